@@ -1,0 +1,85 @@
+"""Memory for AI agents.
+
+The names here and in `memorist.testing` are public. All other modules are private, and may change.
+"""
+
+from memorist.client.clients import AsyncMemorist, Memorist
+from memorist.client.errors import (
+    APIError,
+    AuthenticationError,
+    ConflictError,
+    InvalidRequestError,
+    NotFoundError,
+    PermissionDeniedError,
+    RequestError,
+    RequestTimeoutError,
+    ServerError,
+    UnavailableError,
+    UnexpectedReplyError,
+    UnreachableError,
+    WaitTimeoutError,
+)
+from memorist.models.conversations import Appended, Conversation, ConversationPage, Replay
+from memorist.models.erasures import ErasureReceipt
+from memorist.models.errors import MemoristError, SetupError
+from memorist.models.groups import Group, Pipeline, Scoping, Step, Topic
+from memorist.models.health import Health
+from memorist.models.inputs import ConversationInput, PreExtractedInput, PreExtractedItem, StringInput
+from memorist.models.memories import Memory, MemoryPage, MemoryVersion, PutItem, Source, TopicFilter
+from memorist.models.messages import CustomCall, FunctionCall, Message, MessageHit, MessageInput, ToolCall
+from memorist.models.problems import FieldError
+from memorist.models.runs import CommittedOperation, CommittedOperations, Run, RunReceipt
+from memorist.models.version import VERSION as __version__
+
+__all__ = [
+    "APIError",
+    "Appended",
+    "AsyncMemorist",
+    "AuthenticationError",
+    "CommittedOperation",
+    "CommittedOperations",
+    "ConflictError",
+    "Conversation",
+    "ConversationInput",
+    "ConversationPage",
+    "CustomCall",
+    "ErasureReceipt",
+    "FieldError",
+    "FunctionCall",
+    "Group",
+    "Health",
+    "InvalidRequestError",
+    "Memorist",
+    "MemoristError",
+    "Memory",
+    "MemoryPage",
+    "MemoryVersion",
+    "Message",
+    "MessageHit",
+    "MessageInput",
+    "NotFoundError",
+    "PermissionDeniedError",
+    "Pipeline",
+    "PreExtractedInput",
+    "PreExtractedItem",
+    "PutItem",
+    "Replay",
+    "RequestError",
+    "RequestTimeoutError",
+    "Run",
+    "RunReceipt",
+    "Scoping",
+    "ServerError",
+    "SetupError",
+    "Source",
+    "Step",
+    "StringInput",
+    "ToolCall",
+    "Topic",
+    "TopicFilter",
+    "UnavailableError",
+    "UnexpectedReplyError",
+    "UnreachableError",
+    "WaitTimeoutError",
+    "__version__",
+]

@@ -1,0 +1,3 @@
+from memorist.cli import app
+
+app(prog_name="memorist")

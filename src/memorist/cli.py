@@ -1,0 +1,97 @@
+"""The `memorist` command. The reference's Command line page is generated from this file."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from memorist.models.errors import SetupError
+from memorist.models.version import VERSION
+
+app = typer.Typer(
+    name="memorist",
+    help="Memory for AI agents: a self-hosted server, and the handbook that runs on it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on. 0 takes any free one.")]
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"memorist {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S"))
+    log = logging.getLogger("memorist")
+    log.handlers = [handler]
+    log.setLevel(logging.INFO)
+
+
+@app.command()
+def serve(
+    host: Annotated[
+        str, typer.Option(help="The address to listen on. Any but loopback needs MEMORIST_ADMIN_KEY.")
+    ] = "127.0.0.1",
+    port: Port = 8420,
+    db: Annotated[
+        str | None,
+        typer.Option(
+            metavar="PATH_OR_URL",
+            help="The SQLite database. Default: MEMORIST_DB, or else a file in your user data folder.",
+        ),
+    ] = None,
+) -> None:
+    """Run the API and its worker."""
+    # Imported here so that --help is quick.
+    from memorist.server import listening
+    from memorist.server.app import admit_by, create_app
+    from memorist.server.background import WorkerThread
+    from memorist.server.settings import Settings
+
+    with _plain_errors():
+        settings = Settings.read(db=db)
+        key = settings.admin_key.get_secret_value() if settings.admin_key else None
+        with listening.listen(host, port, has_key=key is not None) as listener:
+            engine = settings.open_engine()
+            worker = WorkerThread(engine)
+            try:
+                typer.echo(f"Memorist {VERSION} is serving at {listening.url_of(listener)}")
+                typer.echo(f"  Data:    {engine.database.path or 'in memory, lost when the server stops'}")
+                typer.echo(f"  Callers: {'those with the key' if key else 'any on this machine (no key is set)'}")
+                listening.serve(create_app(engine, admit_by(key)), listener)
+            finally:
+                worker.stop()
+
+
+@app.command()
+def docs(port: Port = 8420) -> None:
+    """Serve the handbook, with a temporary API on the same port for its examples."""
+    from memorist.handbook.serving import serve_handbook
+
+    with _plain_errors():
+        serve_handbook(port, typer.echo)
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except SetupError as error:
+        typer.echo(f"Error: {error}", err=True)
+        raise typer.Exit(1) from None
+    except KeyboardInterrupt:
+        pass

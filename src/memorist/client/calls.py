@@ -1,0 +1,176 @@
+"""Builds each request and parses each reply, with retries. It does no I/O: it yields what is to be done."""
+
+import json
+import random
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Generic, NamedTuple, TypeVar, overload
+from uuid import UUID, uuid4
+
+import httpx
+from pydantic import BaseModel, ValidationError
+
+from memorist.client import errors
+from memorist.models.problems import ProblemDetails
+
+T = TypeVar("T")
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Pause(NamedTuple):
+    seconds: float
+
+
+Outcome = httpx.Response | httpx.RequestError | None
+Call = Generator[httpx.Request | Pause, Outcome, T]
+"""An operation that yields requests and pauses, is sent their outcomes, and returns a T."""
+
+
+@dataclass(frozen=True)
+class Pages(Generic[T]):
+    """An operation that pages. `fetch` takes a place (None at first), and gives items and the next place."""
+
+    fetch: Callable[[Any], Call[tuple[Sequence[T], Any]]]
+
+
+class Write(NamedTuple):
+    """Marks a request as a write."""
+
+    idempotency_key: str | None
+
+
+_RETRIED_STATUSES = {408, 429, 500, 502, 503, 504}
+_FIRST_PAUSE_SECONDS = 0.25
+_LONGEST_PAUSE_SECONDS = 10
+_ERROR_OF_STATUS: dict[int, type[errors.APIError]] = {
+    **dict.fromkeys((400, 413, 415, 422), errors.InvalidRequestError),
+    **dict.fromkeys((404, 410), errors.NotFoundError),
+    **dict.fromkeys((408, 429, *range(500, 600)), errors.ServerError),
+    401: errors.AuthenticationError,
+    403: errors.PermissionDeniedError,
+    409: errors.ConflictError,
+}
+
+
+@dataclass(frozen=True)
+class Api:
+    http: httpx.Client | httpx.AsyncClient
+    max_retries: int
+
+    @overload
+    def call(self, route: str, reply: type[Model], write: Write | None = None, /, **parts: Any) -> Call[Model]: ...
+    @overload
+    def call(self, route: str, reply: None, write: Write | None = None, /, **parts: Any) -> Call[None]: ...
+    def call(
+        self, route: str, reply: type[Model] | None, write: Write | None = None, /, **parts: Any
+    ) -> Call[Model | None]:
+        """`route` is like "GET /health". `parts` are a `body` and a `query`, each a dict."""
+        key = None
+        if write:
+            key = uuid4().hex if write.idempotency_key is None else write.idempotency_key
+        try:
+            request = self._build(route, key, **parts)
+            outcome = yield request
+            for retry in range(self.max_retries):
+                if (seconds := _pause_before_retry(outcome, retry)) is None:
+                    break
+                yield Pause(seconds)
+                outcome = yield request
+            return self._parse(outcome, reply)
+        except errors.RequestError as error:
+            error.idempotency_key = key
+            raise
+
+    def _build(
+        self,
+        route: str,
+        key: str | None,
+        body: Mapping[str, Any] | None = None,
+        query: Mapping[str, Any] | None = None,
+    ) -> httpx.Request:
+        method, path = route.split(" ")
+        headers = {} if body is None else {"Content-Type": "application/json"}
+        if key is not None:
+            if not fits_in_header(key):
+                raise refused("idempotency_key must be printable ASCII, not empty and not padded with spaces")
+            headers["Idempotency-Key"] = key
+        try:
+            content = (
+                None if body is None else json.dumps(body, default=_plain, allow_nan=False, ensure_ascii=False).encode()
+            )
+            return self.http.build_request(method, path, content=content, params=query, headers=headers)
+        except (TypeError, ValueError, RecursionError, httpx.InvalidURL) as error:
+            raise refused(f"The request cannot be written as JSON in UTF-8: {error}") from error
+
+    def _parse(self, outcome: Outcome, reply: type[Model] | None) -> Model | None:
+        server = self.http.base_url.copy_with(userinfo=b"")
+        if isinstance(outcome, httpx.TimeoutException):
+            raise errors.RequestTimeoutError(f"{server} did not answer within {self.http.timeout.read} s") from outcome
+        if isinstance(outcome, httpx.RequestError):
+            raise errors.UnreachableError(
+                f"Cannot reach Memorist at {server} ({outcome or type(outcome).__name__}). "
+                "Start it with `memorist serve`, or set MEMORIST_URL to where it runs."
+            ) from outcome
+        assert outcome is not None
+        if outcome.is_error:
+            raise _error_from(outcome)
+        unexpected = f"{server} answered {outcome.status_code}, but not as Memorist does. Is that the right address?"
+        if outcome.status_code != (200 if reply else 204):
+            raise errors.UnexpectedReplyError(unexpected)
+        try:
+            return reply.model_validate_json(outcome.content) if reply else None
+        except ValidationError as error:
+            raise errors.UnexpectedReplyError(unexpected) from error
+
+
+def given(**fields: Any) -> dict[str, Any]:
+    """The fields that are not None."""
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+def refused(detail: str) -> errors.InvalidRequestError:
+    return errors.InvalidRequestError(detail, code="invalid-request")
+
+
+def uuid_for_path(value: object, name: str) -> str:
+    """Anything else could lead the request to another route."""
+    try:
+        return str(UUID(str(value)))
+    except ValueError:
+        raise refused(f"{name} must be a UUID, not {value!r}") from None
+
+
+def fits_in_header(text: object) -> bool:
+    return isinstance(text, str) and text.isascii() and text.isprintable() and text == text.strip() != ""
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, BaseModel):
+        return value.model_dump(mode="json", exclude_unset=True)
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, UUID):
+        return str(value)
+    if isinstance(value, Mapping):
+        return dict(value)
+    raise TypeError(f"it holds a {type(value).__name__}")
+
+
+def _pause_before_retry(outcome: Outcome, retry: int) -> float | None:
+    """None if another attempt would not help."""
+    if isinstance(outcome, httpx.Response):
+        if outcome.status_code not in _RETRIED_STATUSES:
+            return None
+        if (asked := outcome.headers.get("Retry-After", "")).isdecimal():
+            return int(asked) if int(asked) <= _LONGEST_PAUSE_SECONDS else None
+    return min(_FIRST_PAUSE_SECONDS * 2.0 ** min(retry, 10), _LONGEST_PAUSE_SECONDS) * random.uniform(0.5, 1)
+
+
+def _error_from(response: httpx.Response) -> errors.APIError:
+    kind = _ERROR_OF_STATUS.get(response.status_code, errors.APIError)
+    try:
+        problem = ProblemDetails.model_validate_json(response.content)
+    except ValidationError:
+        return kind(f"{response.status_code} {response.reason_phrase}: {response.text[:200]}", response.status_code)
+    return kind(problem.detail, response.status_code, problem.code, problem.errors or [])

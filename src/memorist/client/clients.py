@@ -1,0 +1,159 @@
+"""The two clients."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import httpx
+
+from memorist.client.arguments import UNSET, Unset, passed
+from memorist.client.calls import Api, Call, Write
+from memorist.client.connection import http_options
+from memorist.client.conversations import Conversations
+from memorist.client.groups import Groups
+from memorist.client.memories import Memories
+from memorist.client.runs import Runs
+from memorist.client.sessions import Async, Resource, Session, Sync, operation
+from memorist.models.erasures import ErasureReceipt
+from memorist.models.health import Health
+
+_EMBEDDED_URL = "http://embedded.localhost"
+
+
+class _Client(Resource[Session]):
+    memories: Memories[Session]
+    """Store, find and manage memories."""
+    conversations: Conversations[Session]
+    """Keep and read back conversations."""
+    runs: Runs[Session]
+    """See what became of an add."""
+    groups: Groups[Session]
+    """Read and define groups."""
+
+    def __init__(self, session: Session, max_retries: int) -> None:
+        api = Api(session.http, max_retries)
+        super().__init__(session, api)
+        self.memories = Memories(session, api)
+        self.conversations = Conversations(session, api)
+        self.runs = Runs(session, api)
+        self.groups = Groups(session, api)
+
+    @operation
+    def erase(
+        self,
+        *,
+        user_id: str | Unset = UNSET,
+        conversation_id: str | Unset = UNSET,
+        message_id: str | Unset = UNSET,
+        idempotency_key: str | None = None,
+    ) -> Call[ErasureReceipt]:
+        """Remove a user, a conversation or one message, with the memories and runs that came of it, for good.
+
+        Args:
+            user_id: Alone, it erases all that the user has, in every group.
+            conversation_id: One conversation of that user; or, without `user_id`, one that has no user.
+                `None` is refused, so that an unset variable cannot erase the whole user.
+            message_id: One message of that conversation. `None` is refused likewise.
+        """
+        body = passed(user_id=user_id, conversation_id=conversation_id, message_id=message_id)
+        return self._api.call("POST /v1/erasures", ErasureReceipt, Write(idempotency_key), body=body)
+
+    @operation
+    def health(self) -> Call[Health]:
+        """Check that the server is up. This needs no key."""
+        return self._api.call("GET /health", Health)
+
+    @operation
+    def verify_key(self) -> Call[None]:
+        """Check that the server accepts the key.
+
+        Raises:
+            AuthenticationError: It does not.
+        """
+        return self._api.call("GET /v1/auth/verify", None)
+
+
+class Memorist(_Client[Sync]):
+    """The client. Make one and share it, between threads too.
+
+    Args:
+        base_url: The server's address, without `/v1`. Default: `MEMORIST_URL`, or else
+            `http://127.0.0.1:8420`.
+        api_key: The server's key, if it has one. Default: `MEMORIST_API_KEY`.
+        timeout: Seconds to wait for a connection, and for the answer, on each attempt.
+        max_retries: Further attempts after a network fault, a timeout, a 429 or a 5xx. Each write carries an
+            idempotency key, so a retry never stores anything twice.
+        transport: An httpx transport to send through, such as one with your own certificates.
+    """
+
+    def __init__(
+        self,
+        base_url: str | None = None,
+        api_key: str | None = None,
+        *,
+        timeout: float = 30.0,
+        max_retries: int = 2,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        http = httpx.Client(transport=transport, **http_options(base_url, api_key, timeout, max_retries))
+        super().__init__(Sync(http), max_retries)
+
+    @classmethod
+    def embedded(cls, path: str | Path, *, embedder: str | None = None) -> Self:
+        """Run the engine in this process, with no server. One worker thread runs until you close the client.
+
+        Args:
+            path: The SQLite file, which is created if need be, or `":memory:"`.
+            embedder: As `MEMORIST_EMBEDDER`, which is the default.
+        """
+        return cls(**_embedded(path, embedder))
+
+    def close(self) -> None:
+        """Close the connections, or the embedded engine. Leaving a `with` block does this."""
+        self._session.http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+class AsyncMemorist(_Client[Async]):
+    """The client for async code. It takes the same arguments as [`Memorist`][memorist.Memorist].
+
+    It has the same methods too: `await` each, and use `async for` on the iterators.
+    """
+
+    def __init__(
+        self,
+        base_url: str | None = None,
+        api_key: str | None = None,
+        *,
+        timeout: float = 30.0,
+        max_retries: int = 2,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        http = httpx.AsyncClient(transport=transport, **http_options(base_url, api_key, timeout, max_retries))
+        super().__init__(Async(http), max_retries)
+
+    @classmethod
+    def embedded(cls, path: str | Path, *, embedder: str | None = None) -> Self:
+        """As [`Memorist.embedded`][memorist.Memorist.embedded]. Calls run in threads, off the event loop."""
+        return cls(**_embedded(path, embedder))
+
+    async def close(self) -> None:
+        """Close the connections, or the embedded engine. Leaving an `async with` block does this."""
+        await self._session.http.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.close()
+
+
+def _embedded(path: str | Path, embedder: str | None) -> dict[str, Any]:
+    # Imported late, so that a program that only talks to a server does not load one.
+    from memorist.server.embedded import EmbeddedTransport
+
+    return {"base_url": _EMBEDDED_URL, "api_key": "", "transport": EmbeddedTransport(path, embedder)}

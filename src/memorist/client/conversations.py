@@ -1,0 +1,144 @@
+"""`client.conversations`"""
+
+import builtins
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from memorist.client.arguments import MessageLike, as_messages
+from memorist.client.calls import Call, Pages, Write, given
+from memorist.client.sessions import Resource, Session, operation, paged
+from memorist.models import limits
+from memorist.models.conversations import Appended, Conversation, ConversationPage, MessageHits, Replay
+from memorist.models.messages import Message, MessageHit
+
+
+class Conversations(Resource[Session]):
+    """Keep and read back ordered logs of verbatim messages.
+
+    A conversation is named by its `conversation_id` and its `user_id` together. Without `user_id`, a call
+    reaches only conversations that belong to no user.
+    """
+
+    @operation
+    def append(
+        self,
+        conversation_id: str,
+        messages: Sequence[MessageLike],
+        *,
+        user_id: str | None = None,
+        expected_last_sequence: int | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        remember: bool = False,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[Appended]:
+        """Add messages to the end of a conversation, all or none. The first append creates it.
+
+        Args:
+            messages: In OpenAI's chat format, with an optional `id`, `created_at` and `metadata`: see
+                [`MessageInput`][memorist.MessageInput]. One whose `id` is in the log already adds nothing.
+            expected_last_sequence: Append only if the log ends at this number; 0 means that it is empty.
+            metadata: Replaces the conversation's metadata.
+            remember: Also start a run that extracts memories from the new messages.
+            group: The group for that run.
+            properties: The properties for that run.
+
+        Raises:
+            ConflictError: The log ends elsewhere, or an `id` belongs to a different message.
+        """
+        body = given(
+            conversation_id=conversation_id,
+            messages=as_messages(messages),
+            user_id=user_id,
+            expected_last_sequence=expected_last_sequence,
+            metadata=metadata,
+            remember=remember,
+            group=group,
+            properties=properties,
+        )
+        return self._api.call("POST /v1/conversations/append", Appended, Write(idempotency_key), body=body)
+
+    @operation
+    def replay(
+        self,
+        conversation_id: str,
+        *,
+        user_id: str | None = None,
+        after: int | None = None,
+        before: int | None = None,
+        last: int | None = None,
+        limit: int | None = None,
+    ) -> Call[Replay]:
+        """Read one stretch of a conversation, oldest first. For all of it, use `messages`.
+
+        Args:
+            after: Read forwards from just after this sequence number. Default: from the start.
+            before: Read backwards from just before this sequence number.
+            last: Read this many from the end.
+            limit: The most to return, up to 1,000. Default: `last`, or else 100.
+        """
+        return self._replay(conversation_id, user_id=user_id, after=after, before=before, last=last, limit=limit)
+
+    @paged
+    def messages(
+        self, conversation_id: str, *, user_id: str | None = None, newest_first: bool = False
+    ) -> Pages[Message]:
+        """Go through every message of a conversation in order, fetching pages as they are needed.
+
+        Args:
+            newest_first: Go from the end to the start.
+        """
+
+        def fetch(sequence: int | None) -> Call[tuple[Sequence[Message], int | None]]:
+            place = {"before" if newest_first else "after": sequence}
+            if newest_first and sequence is None:
+                place = {"last": limits.REPLAY_PAGE}
+            page = yield from self._replay(conversation_id, user_id=user_id, limit=limits.REPLAY_PAGE, **place)
+            found = page.messages[::-1] if newest_first else page.messages
+            return found, found[-1].sequence if page.has_more else None
+
+        return Pages(fetch)
+
+    @operation
+    def search(
+        self, query: str, *, user_id: str | None = None, conversation_id: str | None = None, limit: int = 10
+    ) -> Call[builtins.list[MessageHit]]:
+        """Find the messages that best match a query, in one conversation or in all of a user's.
+
+        Args:
+            limit: The most to return, up to 100.
+
+        Returns:
+            The messages, best first.
+        """
+        body = given(query=query, user_id=user_id, conversation_id=conversation_id, limit=limit)
+        return (yield from self._api.call("POST /v1/conversations/search", MessageHits, body=body)).messages
+
+    @operation
+    def list(self, *, user_id: str | None = None, limit: int = 20, cursor: str | None = None) -> Call[ConversationPage]:
+        """Read one page of a user's conversations, the most recently started first.
+
+        Args:
+            limit: The most on the page, up to 100.
+            cursor: The `next_cursor` of the page before.
+        """
+        return self._page(user_id, limit, cursor)
+
+    @paged
+    def iterate(self, *, user_id: str | None = None) -> Pages[Conversation]:
+        """Go through all of a user's conversations, the most recently started first."""
+
+        def fetch(cursor: str | None) -> Call[tuple[Sequence[Conversation], str | None]]:
+            page = yield from self._page(user_id, limits.RESULTS, cursor)
+            return page.conversations, page.next_cursor
+
+        return Pages(fetch)
+
+    def _replay(self, conversation_id: str, **options: object) -> Call[Replay]:
+        body = given(conversation_id=conversation_id, **options)
+        return self._api.call("POST /v1/conversations/replay", Replay, body=body)
+
+    def _page(self, user_id: str | None, limit: int, cursor: str | None) -> Call[ConversationPage]:
+        body = given(user_id=user_id, limit=limit, cursor=cursor)
+        return self._api.call("POST /v1/conversations/list", ConversationPage, body=body)

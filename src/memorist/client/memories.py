@@ -1,0 +1,251 @@
+"""`client.memories`"""
+
+import builtins
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Any
+
+from memorist.client.arguments import UNSET, InputLike, Unset, as_input, passed
+from memorist.client.calls import Call, Pages, Write, given, uuid_for_path
+from memorist.client.sessions import Resource, Session, operation, paged
+from memorist.models import limits
+from memorist.models.memories import (
+    History,
+    Memory,
+    MemoryList,
+    MemoryPage,
+    MemoryVersion,
+    PutItem,
+    PutReply,
+    RetrievalType,
+    TopicFilter,
+)
+from memorist.models.runs import RunReceipt
+
+
+class Memories(Resource[Session]):
+    """Store, find and manage memories.
+
+    Most methods take a scope: `user_id` is any unique name for the user; `group` is `"default"` unless you
+    name another; `properties` gives values for the properties that the group's topics are scoped by; and
+    `conversation_id` is short for the property of that name.
+    """
+
+    @operation
+    def add(
+        self,
+        input: InputLike,
+        *,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[RunReceipt]:
+        """Hand input to the group's pipeline, which decides in the background what to remember.
+
+        Args:
+            input: A string or a list of strings; a list of chat messages; or a list of
+                [`PreExtractedItem`][memorist.PreExtractedItem]. To give the input a time, wrap it in
+                [`StringInput`][memorist.StringInput] or [`ConversationInput`][memorist.ConversationInput].
+            idempotency_key: Makes this write happen once, however often you call. Without it, only the
+                client's own retries are covered.
+
+        Returns:
+            The run's id and status. The input is on disk by now, so there is no need to wait.
+        """
+        scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
+        body = {"input": as_input(input), **scope}
+        return self._api.call("POST /v1/memories", RunReceipt, Write(idempotency_key), body=body)
+
+    @operation
+    def put(
+        self,
+        items: Sequence[PutItem | Mapping[str, Any]],
+        *,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[builtins.list[Memory]]:
+        """Write memories verbatim, all or none. They can be found as soon as this returns.
+
+        Args:
+            items: Each is a [`PutItem`][memorist.PutItem], or a dict with its keys.
+
+        Returns:
+            The memories as stored, in the order of the items.
+
+        Raises:
+            ConflictError: An item's `expected_version` is not the stored one.
+        """
+        body = given(items=items, user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
+        return (
+            yield from self._api.call("POST /v1/memories/put", PutReply, Write(idempotency_key), body=body)
+        ).memories
+
+    @operation
+    def search(
+        self,
+        query: str,
+        *,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        topics: Sequence[str | TopicFilter] | None = None,
+        retrieval: RetrievalType = "hybrid",
+        limit: int = 10,
+    ) -> Call[builtins.list[Memory]]:
+        """Find the memories that best match a query.
+
+        Args:
+            query: What to look for. The user's latest message makes a good one.
+            topics: The topics to search. Default: all of the group's.
+            retrieval: By meaning (`"vector"`), by keyword (`"bm25"`), by both (`"hybrid"`), or newest
+                first whatever the query (`"fetch"`).
+            limit: The most to return, up to 100.
+
+        Returns:
+            The memories, best first.
+        """
+        scope = given(
+            user_id=user_id,
+            conversation_id=conversation_id,
+            group=group,
+            properties=properties,
+            topics=topics,
+        )
+        body = {"query": query, "retrieval_config": {"retrieval_type": retrieval, "limit": limit}, **scope}
+        return (yield from self._api.call("POST /v1/memories/search", MemoryList, body=body)).memories
+
+    @operation
+    def list(
+        self,
+        *,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        topics: Sequence[str | TopicFilter] | None = None,
+        limit: int = 20,
+        cursor: str | None = None,
+    ) -> Call[MemoryPage]:
+        """Read one page of memories, newest first.
+
+        Args:
+            limit: The most on the page, up to 100.
+            cursor: The `next_cursor` of the page before.
+        """
+        scope = given(
+            user_id=user_id,
+            conversation_id=conversation_id,
+            group=group,
+            properties=properties,
+            topics=topics,
+        )
+        return self._page(scope, limit, cursor)
+
+    @paged
+    def iterate(
+        self,
+        *,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        topics: Sequence[str | TopicFilter] | None = None,
+    ) -> Pages[Memory]:
+        """Go through every memory in a scope, newest first, fetching pages as they are needed."""
+        scope = given(
+            user_id=user_id,
+            conversation_id=conversation_id,
+            group=group,
+            properties=properties,
+            topics=topics,
+        )
+
+        def fetch(cursor: str | None) -> Call[tuple[Sequence[Memory], str | None]]:
+            page = yield from self._page(scope, limits.RESULTS, cursor)
+            return page.memories, page.next_cursor
+
+        return Pages(fetch)
+
+    @operation
+    def get(self, memory_id: str, *, user_id: str | None = None, group: str | None = None) -> Call[Memory]:
+        """Read one memory.
+
+        Raises:
+            NotFoundError: This user and group have no such memory.
+        """
+        return self._api.call(f"GET {_path(memory_id)}", Memory, query=given(user_id=user_id, group=group))
+
+    @operation
+    def update(
+        self,
+        memory_id: str,
+        *,
+        user_id: str | None = None,
+        group: str | None = None,
+        content: str | Unset = UNSET,
+        metadata: Mapping[str, Any] | Unset | None = UNSET,
+        tags: Sequence[str] | Unset | None = UNSET,
+        importance: float | Unset | None = UNSET,
+        event_time: datetime | Unset | None = UNSET,
+        expires_at: datetime | Unset | None = UNSET,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[Memory]:
+        """Change some fields of a memory, keeping the earlier version in its history.
+
+        A field that you leave out stays as it is, and `None` resets one to its default.
+
+        Args:
+            expected_version: Change it only if it is still at this version.
+
+        Raises:
+            ConflictError: It is at another version.
+        """
+        body = passed(
+            content=content,
+            metadata=metadata,
+            tags=tags,
+            importance=importance,
+            event_time=event_time,
+            expires_at=expires_at,
+        ) | given(expected_version=expected_version)
+        query = given(user_id=user_id, group=group)
+        return self._api.call(f"PATCH {_path(memory_id)}", Memory, Write(idempotency_key), body=body, query=query)
+
+    @operation
+    def history(
+        self, memory_id: str, *, user_id: str | None = None, group: str | None = None
+    ) -> Call[builtins.list[MemoryVersion]]:
+        """Read every version of a memory, oldest first."""
+        query = given(user_id=user_id, group=group)
+        return (yield from self._api.call(f"GET {_path(memory_id)}/history", History, query=query)).versions
+
+    @operation
+    def delete(
+        self,
+        memory_id: str,
+        *,
+        user_id: str | None = None,
+        group: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[None]:
+        """Remove a memory and its history, for good. The run and messages that it came from stay.
+
+        Raises:
+            NotFoundError: This user and group have no such memory.
+        """
+        query = given(user_id=user_id, group=group)
+        return self._api.call(f"DELETE {_path(memory_id)}", None, Write(idempotency_key), query=query)
+
+    def _page(self, scope: dict[str, Any], limit: int, cursor: str | None) -> Call[MemoryPage]:
+        return self._api.call("POST /v1/memories/list", MemoryPage, body=scope | given(limit=limit, cursor=cursor))
+
+
+def _path(memory_id: str) -> str:
+    return f"/v1/memories/{uuid_for_path(memory_id, 'memory_id')}"

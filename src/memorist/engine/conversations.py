@@ -1,0 +1,163 @@
+"""Appends to conversations, and reads them back."""
+
+import json
+from typing import Any
+from uuid import uuid4
+
+from memorist.engine import cursors, runs
+from memorist.engine.retrieval import SEARCH_RESULTS
+from memorist.engine.services import Caller, Services, gone
+from memorist.models.conversations import (
+    Appended,
+    AppendRequest,
+    Conversation,
+    ConversationListRequest,
+    ConversationPage,
+    MessageHits,
+    MessageSearchRequest,
+    Replay,
+    ReplayRequest,
+)
+from memorist.models.inputs import ConversationInput, Input
+from memorist.models.messages import Message, MessageHit, MessageInput, searchable_text
+from memorist.models.problems import Cause, Problem
+from memorist.search.ranking import rank
+from memorist.storage import conversations, partitions
+from memorist.storage.conversations import NewMessage, StoredConversation, StoredMessage
+from memorist.storage.database import Transaction
+from memorist.storage.searchable import Encoded
+
+REPLAY_MESSAGES = 100
+
+
+class Conversations:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+
+    def append(self, caller: Caller, request: AppendRequest) -> Appended:
+        services = self._services
+        sent = [message.model_copy(update={"id": message.id or str(uuid4())}) for message in request.messages]
+        ids = [str(message.id) for message in sent]
+        encoded: dict[str, Encoded] = {}
+
+        def prepare() -> None:
+            for message_id, message in zip(ids, sent, strict=True):
+                encoded[message_id] = services.encoder.encode(searchable_text(message))
+
+        def perform(tx: Transaction) -> dict[str, Any]:
+            now, user_id = services.clock(), services.user(request.user_id)
+            log = conversations.ensure(tx, caller.project_id, user_id, request.conversation_id, now)
+            known = conversations.messages_by_id(tx, log.row, ids)
+            new = _new_among(sent, known)
+            if _may_write(request, log, known, has_new=bool(new)):
+                bodies = {key: {"created_at": now.isoformat()} | _body(message) for key, message in new.items()}
+                rows = [NewMessage(key, body, encoded[key]) for key, body in bodies.items()]
+                conversations.append(tx, log, rows, request.metadata, now)
+            run_row = None
+            if request.remember and new:
+                given = Input(conversation=ConversationInput(messages=list(new.values())))
+                run_row = runs.queue(tx, services, caller, request, given)
+            stored = conversations.messages_by_id(tx, log.row, ids)
+            return {"messages": [stored[message_id].row for message_id in ids], "run": run_row}
+
+        answer = services.write_once(caller, ["append", request], perform, _appended, prepare)
+        if answer.run_id:
+            services.run_queued.set()
+        return answer
+
+    def replay(self, caller: Caller, request: ReplayRequest) -> Replay:
+        limit = min(size for size in (request.limit or request.last or REPLAY_MESSAGES, request.last) if size)
+        forwards = request.before is None and request.last is None
+        with self._services.database.read() as tx:
+            user_id = self._services.user(request.user_id)
+            if (log := conversations.find(tx, caller.project_id, user_id, request.conversation_id)) is None:
+                return Replay(messages=[], has_more=False, metadata={})
+            start = log.last_sequence + 1 if request.last else request.before or request.after or 0
+            found = conversations.walk(tx, log.row, start, limit + 1, forwards=forwards)
+        page = sorted(found[:limit], key=lambda message: message.sequence)
+        return Replay(messages=list(map(_message, page)), has_more=len(found) > limit, metadata=log.metadata)
+
+    def search(self, caller: Caller, request: MessageSearchRequest) -> MessageHits:
+        services, user_id = self._services, self._services.user(request.user_id)
+        query = services.encoder.query(request.query, "hybrid")
+        with services.database.read() as tx:
+            partition = partitions.find(tx, caller.project_id, partitions.MESSAGES, user_id)
+            only = None
+            if request.conversation_id is not None:
+                only = conversations.find(tx, caller.project_id, user_id, request.conversation_id)
+            if partition is None or (request.conversation_id is not None and only is None):
+                return MessageHits(messages=[])
+            segments = services.indexes.segments(tx, "messages", partition)
+            limit = request.limit or SEARCH_RESULTS
+            hits = rank(segments, lambda row: only is None or row == only.row, query, services.clock(), limit)
+            stored = conversations.messages_by_row(tx, [hit.row for hit in hits])
+        return MessageHits(messages=[_hit(stored[row], score) for row, score in hits if row in stored])
+
+    def list_page(self, caller: Caller, request: ConversationListRequest) -> ConversationPage:
+        user_id, limit = self._services.user(request.user_id), request.limit or cursors.PAGE_SIZE
+        before = cursors.row_before(request.cursor, "c")
+        with self._services.database.read() as tx:
+            partition = partitions.find(tx, caller.project_id, partitions.MESSAGES, user_id)
+            found = conversations.newest(tx, partition.row, limit + 1, before) if partition else []
+        return ConversationPage(
+            conversations=[Conversation.model_validate({**log._asdict(), "user_id": user_id}) for log in found[:limit]],
+            next_cursor=cursors.next_cursor(found, limit, "c"),
+        )
+
+
+def _body(message: MessageInput) -> dict[str, Any]:
+    return message.model_dump(mode="json", exclude={"id"})
+
+
+def _new_among(sent: list[MessageInput], known: dict[str, StoredMessage]) -> dict[str, MessageInput]:
+    """The messages that the log lacks. A repeat must match in all but its time, which a retry may set anew."""
+
+    def essence(body: dict[str, Any]) -> str:
+        return json.dumps(body | {"created_at": None}, sort_keys=True)
+
+    seen = {message_id: essence(message.body) for message_id, message in known.items()}
+    new = {}
+    for message in sent:
+        message_id, said = str(message.id), essence(_body(message))
+        if message_id not in seen:
+            seen[message_id], new[message_id] = said, message
+        elif seen[message_id] != said:
+            raise Problem(Cause.MESSAGE_CONFLICT, f"The id {message_id!r} belongs to a different message")
+    return new
+
+
+def _may_write(
+    request: AppendRequest, log: StoredConversation, known: dict[str, StoredMessage], *, has_new: bool
+) -> bool:
+    """Check `expected_last_sequence`. False for the retry of an append that succeeded: it changes nothing."""
+    expected = request.expected_last_sequence
+    if expected is None or expected == log.last_sequence:
+        return has_new or request.metadata is not None
+    if known and not has_new and max(message.sequence for message in known.values()) > expected:
+        return False
+    raise Problem(Cause.SEQUENCE_CONFLICT, f"The conversation ends at sequence {log.last_sequence}, not {expected}")
+
+
+def _appended(tx: Transaction, outcome: dict[str, Any]) -> Appended:
+    stored = conversations.messages_by_row(tx, outcome["messages"])
+    if not stored.keys() >= set(outcome["messages"]):
+        raise gone()
+    run = runs.receipt(tx, outcome["run"]) if outcome["run"] else None
+    return Appended(
+        messages=[_message(stored[row]) for row in outcome["messages"]],
+        run_id=run.run_id if run else None,
+        status=run.status if run else None,
+    )
+
+
+def _message(stored: StoredMessage) -> Message:
+    return Message(id=stored.id, sequence=stored.sequence, **stored.body)
+
+
+def _hit(stored: StoredMessage, score: float) -> MessageHit:
+    place: dict[str, Any] = {
+        "id": stored.id,
+        "sequence": stored.sequence,
+        "conversation_id": stored.conversation_id,
+    }
+    return MessageHit(score=score, **place, **stored.body)

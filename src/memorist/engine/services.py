@@ -1,0 +1,94 @@
+"""What every use case works with."""
+
+import hmac
+import json
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from memorist.models.problems import Cause, Problem
+from memorist.providers.clock import Clock
+from memorist.search.cache import IndexCache
+from memorist.search.encoding import Encoder
+from memorist.storage import idempotency
+from memorist.storage.database import Database, Transaction
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Options:
+    fold_user_ids: bool | None = None
+    """None takes what the database has recorded."""
+    cache_bytes: int = 256 * 1024 * 1024
+    compact_on_erase: bool = True
+
+
+@dataclass(frozen=True)
+class Caller:
+    project_id: str
+    idempotency_key: str | None = None
+
+
+@dataclass(frozen=True)
+class Services:
+    database: Database
+    clock: Clock
+    encoder: Encoder
+    indexes: IndexCache
+    folds_user_ids: bool
+    secret: bytes
+    run_queued: threading.Event = field(default_factory=threading.Event)
+    """Set when a run may have been queued, so that whoever drives the worker need not poll fast."""
+
+    def user(self, user_id: str | None) -> str | None:
+        return user_id.lower() if user_id and self.folds_user_ids else user_id
+
+    def write_once(
+        self,
+        caller: Caller,
+        request: list[str | BaseModel | None],
+        perform: Callable[[Transaction], Any],
+        present: Callable[[Transaction, Any], Result],
+        prepare: Callable[[], object] | None = None,
+    ) -> Result:
+        """Do a write, unless its idempotency key shows that it has been done.
+
+        `request` is what makes two requests the same. `prepare` does slow work outside the transaction.
+        `perform` writes, and returns an outcome: JSON without users' text, since it outlives erasure.
+        `present` makes the reply from that outcome, the first time and on every retry.
+        """
+        key = caller.idempotency_key
+        key_hash = self._hash([caller.project_id, key])
+        request_hash = self._hash(request) if key else ""
+
+        def recall(tx: Transaction) -> idempotency.Record | None:
+            record = idempotency.find(tx, key_hash) if key else None
+            if record and record.request_hash != request_hash:
+                raise Problem(Cause.IDEMPOTENCY_CONFLICT, "This Idempotency-Key came with a different request")
+            return record
+
+        if prepare:
+            with self.database.read() as tx:
+                if record := recall(tx):
+                    return present(tx, record.outcome)
+            prepare()
+        with self.database.write() as tx:
+            if not (record := recall(tx)):
+                record = idempotency.Record(request_hash, perform(tx))
+                if key:
+                    idempotency.add(tx, key_hash, record, self.clock())
+            return present(tx, record.outcome)
+
+    def _hash(self, parts: list[Any]) -> str:
+        plain = [
+            part.model_dump(mode="json", exclude_unset=True) if isinstance(part, BaseModel) else part for part in parts
+        ]
+        return hmac.new(self.secret, json.dumps(plain, sort_keys=True).encode(), "sha256").hexdigest()[:32]
+
+
+def gone() -> Problem:
+    return Problem(Cause.GONE, "This request succeeded before, and what it stored has since been removed")

@@ -1,0 +1,1 @@
+"""`memorist docs`: builds the site and serves it beside a temporary API."""

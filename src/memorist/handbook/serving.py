@@ -1,0 +1,60 @@
+"""Serves the built site and a temporary API on one port."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from memorist.client.connection import DEFAULT_URL
+from memorist.handbook.building import built_site
+from memorist.handbook.demo import store_demo_data
+from memorist.server import listening
+from memorist.server.app import admit_by, create_app
+from memorist.server.background import WorkerThread
+from memorist.server.settings import Settings
+from memorist.storage.database import IN_MEMORY
+
+_SPEC = "reference/openapi.json"
+
+
+def serve_handbook(port: int, say: Callable[[str], None]) -> None:
+    with listening.listen("127.0.0.1", port, has_key=False) as listener:
+        url = listening.url_of(listener)
+        # The examples must print what the pages show, whatever a real server here is set to.
+        engine = Settings.read(db=IN_MEMORY, fold_user_ids=False).open_engine()
+        worker = WorkerThread(engine)
+        try:
+            site = built_site(say)
+            api = create_app(engine, admit_by(None))
+            app = _combined(api, site, {DEFAULT_URL: url, **store_demo_data(api)})
+            say(f"The handbook is at {url}")
+            say("The API for its examples is on the same port. Its data is temporary: it is gone when you stop.")
+            if url != DEFAULT_URL:
+                say(f"Before you run an example, run:  export MEMORIST_URL={url}")
+            say("Press Ctrl+C to stop.")
+            listening.serve(app, listener)
+        finally:
+            worker.stop()
+
+
+def _combined(api: ASGIApp, site: Path, replacements: dict[str, str]) -> ASGIApp:
+    spec = (site / _SPEC).read_text(encoding="utf-8")
+    for placeholder, real in replacements.items():
+        spec = spec.replace(placeholder, real)
+    pages = GZipMiddleware(StaticFiles(directory=site, html=True), compresslevel=1)
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        path = scope["path"]
+        if path.startswith("/v1/") or path == "/health" or scope.get("method") not in ("GET", "HEAD"):
+            await api(scope, receive, send)
+        elif path == f"/{_SPEC}":
+            await Response(spec, media_type="application/json", headers={"Cache-Control": "no-store"})(
+                scope, receive, send
+            )
+        else:
+            await pages(scope, receive, send)
+
+    return app

@@ -1,0 +1,1 @@
+"""The types that client and server share. Those that `memorist` exports are public."""

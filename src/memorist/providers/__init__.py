@@ -1,0 +1,1 @@
+"""What the engine is given from outside: a clock and an embedder."""

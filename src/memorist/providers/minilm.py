@@ -1,0 +1,100 @@
+"""The default embedder: all-MiniLM-L6-v2, quantised, run on the CPU."""
+
+import hashlib
+import logging
+import os
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from memorist.models.errors import SetupError
+from memorist.providers.embedder import Vectors
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+MODEL = "onnx/model_quantized.onnx"
+TOKENIZER = "tokenizer.json"
+SHA256 = {
+    MODEL: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+
+# The length that the model was trained on. Windows overlap so that no phrase is only seen in halves.
+WINDOW_TOKENS = 128
+OVERLAP_TOKENS = 24
+
+log = logging.getLogger("memorist")
+
+
+class MiniLM:
+    name = "all-MiniLM-L6-v2-int8"
+
+    def __init__(self, model: Path, tokenizer: Path) -> None:
+        # onnxruntime reports to its makers unless this is set before it loads.
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+        import onnxruntime
+        from tokenizers import Tokenizer
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        # Requests run side by side already; more threads per text would only compete with them.
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._start, self._end = self._tokenizer.token_to_id("[CLS]"), self._tokenizer.token_to_id("[SEP]")
+
+    def embed(self, text: str) -> Vectors:
+        tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
+        width = WINDOW_TOKENS - 2
+        starts = range(0, max(len(tokens) - OVERLAP_TOKENS, 1), width - OVERLAP_TOKENS)
+        # One window at a time: in a padded batch, the quantised model's vectors depend on their neighbours.
+        return np.stack([self._embed_window(tokens[start : start + width]) for start in starts])
+
+    def _embed_window(self, tokens: list[int]) -> Vectors:
+        ids = np.array([[self._start, *tokens, self._end]], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        mean = self._session.run(None, inputs)[0][0].mean(axis=0)
+        return np.asarray(mean / np.linalg.norm(mean), dtype=np.float32)
+
+
+@cache
+def load_minilm(folder: Path | None = None) -> MiniLM:
+    """Load the model from a folder, or else from the Hugging Face cache, downloading it once."""
+    paths = {name: _in_folder(folder, name) if folder else _from_hub(name) for name in SHA256}
+    for name, path in paths.items():
+        if hashlib.sha256(path.read_bytes()).hexdigest() != SHA256[name]:
+            raise SetupError(f"{path} is damaged, or is not {name} of {REPOSITORY}. Delete it and get it again.")
+    return MiniLM(paths[MODEL], paths[TOKENIZER])
+
+
+def _in_folder(folder: Path, name: str) -> Path:
+    for path in (folder / name, folder / Path(name).name):
+        if path.is_file():
+            return path
+    raise SetupError(f"The embedder's folder {folder} has no {Path(name).name}. Get it from {_address(name)}")
+
+
+def _from_hub(name: str) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    if isinstance(cached := try_to_load_from_cache(REPOSITORY, name, revision=REVISION), str):
+        return Path(cached)
+    log.info("Downloading %s of the embedding model %s. This happens once.", Path(name).name, REPOSITORY)
+    try:
+        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
+    except Exception as error:  # The hub's client raises those of whichever HTTP library it uses.
+        raise SetupError(
+            f"The embedding model could not be downloaded ({type(error).__name__}). You can:\n"
+            "  - try again with a network connection; it is needed once, for 24 MB\n"
+            "  - set MEMORIST_EMBEDDER=none to search by keywords only\n"
+            "  - put these two files in a folder, and set MEMORIST_EMBEDDER to its path:\n"
+            + "\n".join(f"      {_address(file)}" for file in SHA256)
+        ) from error
+
+
+def _address(name: str) -> str:
+    return f"https://huggingface.co/{REPOSITORY}/resolve/{REVISION}/{name}"

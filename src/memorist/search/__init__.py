@@ -1,0 +1,1 @@
+"""Tokenising, the index and ranking."""

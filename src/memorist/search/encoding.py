@@ -1,0 +1,65 @@
+"""Turns text into what is stored for search, and a query into what is compared with that."""
+
+import hashlib
+import logging
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memorist.models.memories import RetrievalType
+from memorist.models.problems import Cause, Problem
+from memorist.providers.embedder import Embedder, Vectors
+from memorist.search.tokens import document_terms, query_terms
+from memorist.storage.searchable import Encoded
+
+# Little-endian, so that a database file can move between machines.
+TERM = np.dtype("<u8")
+COMPONENT = np.dtype("<f4")
+
+log = logging.getLogger("memorist")
+
+
+class Query(NamedTuple):
+    """Either part is None if the search does not use it."""
+
+    terms: NDArray[np.uint64] | None
+    vector: Vectors | None
+
+
+class Encoder:
+    def __init__(self, embedder: Embedder | None) -> None:
+        self.embedder = embedder
+
+    def encode(self, text: str) -> Encoded:
+        terms = _hashed(document_terms(text))
+        if self.embedder is None:
+            return Encoded(terms, None)
+        return Encoded(terms, self._embed(text).astype(COMPONENT).tobytes() if text.strip() else b"")
+
+    def query(self, text: str, retrieval: RetrievalType) -> Query:
+        terms = None if retrieval == "vector" else np.frombuffer(_hashed(query_terms(text)), TERM)
+        if retrieval == "bm25" or (retrieval == "hybrid" and self.embedder is None):
+            return Query(terms, None)
+        mean = self._embed(text).mean(axis=0)
+        return Query(terms, mean / np.linalg.norm(mean))
+
+    def _embed(self, text: str) -> Vectors:
+        if self.embedder is None:
+            raise Problem(Cause.NO_EMBEDDER, "Search by vector needs an embedder, and this server has none")
+        try:
+            return self.embedder.embed(text)
+        except Exception as error:
+            log.exception("The embedder failed")
+            raise Problem(Cause.EMBEDDER_FAILED, f"The embedder failed: {error}") from error
+
+
+def fingerprint(text: str) -> str:
+    """The same for two texts that differ only in case, spacing or a closing full stop."""
+    plain = " ".join(unicodedata.normalize("NFC", text).casefold().replace("’", "'").split())
+    return hashlib.sha256(plain.rstrip(".!。！ ").encode()).hexdigest()[:32]
+
+
+def _hashed(terms: list[str]) -> bytes:
+    return b"".join(hashlib.blake2b(term.encode(), digest_size=TERM.itemsize).digest() for term in terms)

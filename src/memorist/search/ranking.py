@@ -1,0 +1,85 @@
+"""Scores every candidate, exactly. All statistics come from the candidates, so no other user sways them."""
+
+import math
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memorist.search.encoding import Query
+from memorist.search.segment import Accept, Mask, Segment
+
+Scores = NDArray[np.float64]
+Pool = list[tuple[Segment, Mask]]
+
+# BM25's usual constants: how soon repeats of a term stop counting, and how much length counts against a text.
+K1 = 1.2
+B = 0.75
+
+# A handful of texts says little about how scores spread: of two, one is always a whole deviation ahead.
+# So the spread is reckoned as if there were a few more, with a spread that is typical.
+PRIOR_TEXTS = 5
+TYPICAL_COSINE_SPREAD = 0.1
+TYPICAL_BM25_SPREAD = 1.0
+
+
+class Hit(NamedTuple):
+    row: int
+    score: float
+
+
+def rank(segments: Sequence[Segment], accept: Accept, query: Query, now: datetime, limit: int) -> list[Hit]:
+    """The best candidates first; among equals, the newest."""
+    pool = [(segment, segment.candidates(accept, now.timestamp())) for segment in segments]
+    if not any(mask.any() for _, mask in pool):
+        return []
+    rows = np.concatenate([segment.rows[mask] for segment, mask in pool])
+    if query.vector is None:
+        assert query.terms is not None
+        scores = _bm25(pool, query.terms)
+        rows, scores = rows[scores > 0], scores[scores > 0]
+    else:
+        cosines = [segment.similarities(query.vector)[mask] for segment, mask in pool]
+        scores = np.concatenate(cosines, dtype=np.float64)
+        if query.terms is not None:
+            scores = _fuse(scores, _bm25(pool, query.terms))
+    # The last digits depend on the processor and on how the index is laid out.
+    return _best(rows, scores.round(5), limit)
+
+
+def _bm25(pool: Pool, terms: NDArray[np.uint64]) -> Scores:
+    lengths = np.concatenate([segment.lengths[mask] for segment, mask in pool])
+    damping = K1 * (1 - B + B * lengths / max(lengths.mean(), 1))
+    starts = np.cumsum([0] + [int(mask.sum()) for _, mask in pool])
+    places = [np.cumsum(mask) - 1 + start for (_, mask), start in zip(pool, starts, strict=False)]
+    scores = np.zeros(len(lengths))
+    for term in terms:
+        found = []
+        for (segment, mask), place in zip(pool, places, strict=True):
+            holders = segment.holders(term)
+            found.append(place[holders[mask[holders]]])
+        texts, counts = np.unique(np.concatenate(found), return_counts=True)
+        rarity = math.log(1 + (len(lengths) - len(texts) + 0.5) / (len(texts) + 0.5))
+        scores[texts] += rarity * counts * (K1 + 1) / (counts + damping[texts])
+    return scores
+
+
+def _fuse(cosines: Scores, keywords: Scores) -> Scores:
+    """Add the two as z-scores, and squeeze the sum between 0 and 1."""
+    total = _standardised(cosines, TYPICAL_COSINE_SPREAD) + _standardised(keywords, TYPICAL_BM25_SPREAD)
+    squeezed: Scores = 0.5 + total / (2 * (np.abs(total) + 2))
+    return squeezed
+
+
+def _standardised(scores: Scores, typical_spread: float) -> Scores:
+    variance = (len(scores) * scores.var() + PRIOR_TEXTS * typical_spread**2) / (len(scores) + PRIOR_TEXTS)
+    return (scores - float(scores.mean())) / math.sqrt(variance)
+
+
+def _best(rows: NDArray[np.int64], scores: Scores, limit: int) -> list[Hit]:
+    if len(scores) > limit:
+        contenders = scores >= np.partition(scores, -limit)[-limit]
+        rows, scores = rows[contenders], scores[contenders]
+    return [Hit(int(rows[at]), float(scores[at])) for at in np.lexsort((-rows, -scores))[:limit]]

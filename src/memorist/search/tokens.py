@@ -1,0 +1,111 @@
+"""Splits any text that people type into keyword terms.
+
+The terms of a text are stored with it, so a change to what `document_terms` gives needs a migration.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+import snowballstemmer
+
+# Scripts written without spaces, or (Hangul) with particles joined to the word.
+_UNSPACED = ("HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
+_IDEOGRAPHS = ("CJK", "IDEOGRAPHIC")
+
+# Accents, Hebrew and Arabic vowel points, joiners and variation selectors: people type them or don't.
+_OPTIONAL_MARKS = re.compile(
+    "[\u00ad\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670\u200c-\u200f\ufe00-\ufe0f]"
+)
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"}
+)
+
+# This matches a text's outline, in which each character stands for its kind; see _kind.
+_PIECE = re.compile(
+    r"(?P<word>[a0]+(?:-[a0]+)*(?:\+{1,2}(?![a0]))?)|(?P<unspaced>[hu]+)|(?P<symbol>s)"
+    r"|(?P<marks>(?<![^ ])[-+.]+(?![^ ]))"
+)
+_PART = re.compile(r"a+|0+")
+
+_STOP_WORDS = frozenset(
+    """a about am an and any are as at be been but by can could did do does for from had has have he her
+    him his how i if in is it its me my of on or our she should so that the their them then there these
+    they this those to us was we were what when where which who whom why will with would you your
+    """.split()  # noqa: SIM905
+)
+_CONTRACTION = re.compile(r"(?<=[a-z])'(?:s|m|d|re|ve|ll)\b")
+
+
+def document_terms(text: str) -> list[str]:
+    return [term for term, _ in _terms(text)]
+
+
+def query_terms(text: str) -> list[str]:
+    """The terms to look up. Those that say little are kept only if there is nothing else ("The Who")."""
+    terms = list(_terms(text))
+    telling = [term for term, is_telling in terms if is_telling]
+    return list(dict.fromkeys(telling or [term for term, _ in terms]))
+
+
+def _terms(text: str) -> Iterator[tuple[str, bool]]:
+    """Each term, and whether it tells texts apart."""
+    text = _CONTRACTION.sub("", _fold(text))
+    outline = "".join(map(_kind, text))
+    for match in _PIECE.finditer(outline):
+        piece = text[match.start() : match.end()]
+        if match.lastgroup == "word":
+            yield from _word_terms(piece, match.group())
+        elif match.lastgroup == "unspaced":
+            # With no spaces to go by, pairs of characters stand in for words. One ideograph can be a word.
+            yield from ((piece[at : at + 2], True) for at in range(len(piece) - 1))
+            yield from ((each, kind == "h" or len(piece) == 1) for each, kind in zip(piece, match.group(), strict=True))
+        else:
+            yield piece, match.lastgroup == "symbol"
+
+
+def _word_terms(word: str, outline: str) -> Iterator[tuple[str, bool]]:
+    parts = [word[part.start() : part.end()] for part in _PART.finditer(outline)]
+    for part in parts:
+        yield _stem(part), part not in _STOP_WORDS
+    if len(parts) > 1:
+        # So that "AB-1234", "ab1234" and "AB 1234" find each other, and the whole code counts most.
+        yield _stem("".join(parts)), True
+    if outline.endswith("+"):
+        yield word, True  # C++, C#
+
+
+def _fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+@lru_cache(maxsize=16_384)
+def _kind(character: str) -> str:
+    """a: letter, 0: digit, h: ideograph, u: other unspaced script, s: emoji or sign, -: joins a code."""
+    category = unicodedata.category(character)
+    if category[0] in "LM":
+        name = unicodedata.name(character, "")
+        return "h" if name.startswith(_IDEOGRAPHS) else "u" if name.startswith(_UNSPACED) else "a"
+    if category[0] == "N":
+        return "0"
+    if category in ("So", "Sc"):
+        return "s"
+    if character in "-‐–_./:@'&,":
+        return "-"
+    if character in "+#":
+        return "+"
+    return "." if category[0] in "PS" else " "
+
+
+def _stem(word: str) -> str:
+    return _english_stem(word) if 2 < len(word) < 32 and word.isascii() and word.isalpha() else word
+
+
+@lru_cache(maxsize=65_536)
+def _english_stem(word: str) -> str:
+    # A stemmer keeps state, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))

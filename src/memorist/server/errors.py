@@ -1,0 +1,74 @@
+"""Turns every kind of refusal into problem+json."""
+
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+
+from memorist.models.problems import Cause, FieldError, Problem
+
+PROBLEM_JSON = "application/problem+json"
+
+_BY_CODE = {cause.code: cause for cause in Cause}
+_MOST_FAULTS = 20
+_LONGEST_VALUE = 100
+
+
+def problem_response(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
+    if problem.cause is Cause.UNAUTHENTICATED:
+        headers = {"WWW-Authenticate": "Bearer"}
+    return Response(problem.body().model_dump_json(), problem.cause.status, headers, PROBLEM_JSON)
+
+
+async def on_invalid_request(request: Request, error: RequestValidationError) -> Response:
+    faults = error.errors()[:_MOST_FAULTS]
+    listed = [
+        FieldError(message=_message(fault), location=_place(fault["loc"]), value=_short(fault)) for fault in faults
+    ]
+    cause = _BY_CODE.get(faults[0]["type"], Cause.INVALID_REQUEST)
+    detail = "; ".join(f"{fault.location}: {fault.message}" for fault in listed[:3])
+    return problem_response(Problem(cause, detail, listed))
+
+
+async def on_http_error(request: Request, error: HTTPException) -> Response:
+    """The framework's own refusals: no route, the wrong method, or a body that it cannot parse."""
+    route = f"{request.method} {request.scope['path'][:200]}"
+    if error.status_code == 405:
+        return problem_response(Problem(Cause.METHOD_NOT_ALLOWED, f"{route} is not allowed"), error.headers)
+    if error.status_code == 404:
+        return problem_response(Problem(Cause.ROUTE_NOT_FOUND, f"There is no route {route}"))
+    return problem_response(Problem(Cause.MALFORMED_JSON, error.detail))
+
+
+async def errors_page(request: Request) -> Response:
+    """Where an error's `type` leads on a server that does not carry the handbook."""
+
+    def entry(cause: Cause) -> str:
+        pieces = escape(cause.advice).split("`")
+        advice = "".join(f"<code>{piece}</code>" if at % 2 else piece for at, piece in enumerate(pieces))
+        return f'<h2 id="{cause.code}">{cause.code}</h2><p><b>{cause.status}: {escape(cause.title)}.</b> {advice}</p>'
+
+    return HTMLResponse(
+        '<!doctype html><html lang="en"><meta name="viewport" content="width=device-width">'
+        '<title>Memorist errors</title><body style="font: 1rem/1.5 system-ui; max-width: 44rem; margin: auto">'
+        f"<main><h1>Memorist errors</h1>{''.join(map(entry, Cause))}</main>"
+    )
+
+
+def _message(fault: Mapping[str, Any]) -> str:
+    if fault["type"] == "extra_forbidden":
+        return "Unknown field"
+    return str(fault["msg"]).removeprefix("Value error, ")
+
+
+def _place(steps: tuple[str | int, ...]) -> str:
+    return "".join(f"[{step}]" if isinstance(step, int) else f".{step[:64]}" for step in steps).lstrip(".")
+
+
+def _short(fault: Mapping[str, Any]) -> str | float | None:
+    value = fault.get("input")
+    return value if isinstance(value, str | int | float) and len(str(value)) <= _LONGEST_VALUE else None

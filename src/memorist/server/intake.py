@@ -1,0 +1,84 @@
+"""Checks that a request is sound JSON and sound text, within the limits, before any route sees it."""
+
+import json
+import math
+import re
+from urllib.parse import unquote_to_bytes
+
+from starlette.requests import Request
+
+from memorist.models import limits
+from memorist.models.problems import Cause, Problem
+
+# PostgreSQL cannot store NUL, and nothing can store half a surrogate pair.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def check_query(request: Request) -> None:
+    # Decoded leniently, two broken ids would become the same id.
+    _check_text(_decoded(unquote_to_bytes(request.scope["query_string"]), "The query string"), "The query string")
+
+
+async def read_body(request: Request) -> bytes:
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > limits.BODY_BYTES:
+        raise _too_large()
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limits.BODY_BYTES:
+            raise _too_large()
+    if body:
+        _check_json(bytes(body), request.headers.get("content-type", ""))
+    return bytes(body)
+
+
+def _check_json(body: bytes, content_type: str) -> None:
+    if content_type.partition(";")[0].strip().lower() != "application/json":
+        raise Problem(Cause.NOT_JSON, f"Content-Type is {content_type[:80]!r}; it must be application/json")
+    try:
+        value = json.loads(_decoded(body, "The body").removeprefix("\ufeff"))
+    except json.JSONDecodeError as error:
+        raise Problem(Cause.MALFORMED_JSON, f"The body is not valid JSON: {error}") from None
+    except ValueError:
+        raise Problem(Cause.MALFORMED_JSON, "The body's JSON holds a number with too many digits") from None
+    except RecursionError:
+        raise _too_deep() from None
+    _check_value(value, "body", depth=1)
+
+
+def _check_value(value: object, place: str, depth: int) -> None:
+    if isinstance(value, str):
+        _check_text(value, place)
+    elif isinstance(value, float) and not math.isfinite(value):
+        raise Problem(Cause.MALFORMED_JSON, f"{place} is not a finite number, which JSON cannot hold")
+    elif isinstance(value, dict | list) and depth > limits.NESTING:
+        raise _too_deep()
+    elif isinstance(value, dict):
+        for name, inner in value.items():
+            _check_text(name, f"A key in {place}")
+            _check_value(inner, f"{place}.{name[:64]}", depth + 1)
+    elif isinstance(value, list):
+        for index, inner in enumerate(value):
+            _check_value(inner, f"{place}[{index}]", depth + 1)
+
+
+def _check_text(text: str, place: str) -> None:
+    if found := _UNSTORABLE.search(text):
+        what = "a NUL character" if found[0] == "\x00" else "half of a Unicode surrogate pair"
+        raise Problem(Cause.INVALID_TEXT, f"{place} has {what} at position {found.start()}")
+
+
+def _decoded(raw: bytes, subject: str) -> str:
+    try:
+        return raw.decode()
+    except UnicodeDecodeError as error:
+        raise Problem(Cause.INVALID_TEXT, f"{subject} is not valid UTF-8 at byte {error.start}") from None
+
+
+def _too_large() -> Problem:
+    return Problem(Cause.TOO_LARGE, f"The body is larger than the limit of {limits.BODY_BYTES:,} bytes")
+
+
+def _too_deep() -> Problem:
+    return Problem(Cause.TOO_LARGE, f"The body's JSON is nested deeper than the limit of {limits.NESTING} levels")

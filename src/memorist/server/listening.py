@@ -1,0 +1,53 @@
+"""The server behind uvicorn."""
+
+import errno
+import signal
+import socket
+import sys
+
+from starlette.types import ASGIApp
+
+from memorist.models.errors import SetupError
+from memorist.server.access import is_loopback
+
+
+def listen(host: str, port: int, *, has_key: bool) -> socket.socket:
+    """Take the port before any slow work, so that a taken one fails at once."""
+    try:
+        # Without the protocol that this gives, asyncio leaves Nagle's delay on.
+        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+    except (OSError, UnicodeError) as error:
+        raise SetupError(f"The host {host!r} is not known: {error}.") from error
+    if not has_key and not is_loopback(str(address[0])):
+        raise SetupError(
+            f"Without a key, anyone who reaches {host} could read every memory. "
+            "Set MEMORIST_ADMIN_KEY, or leave --host at 127.0.0.1."
+        )
+    listener = socket.socket(family, kind, protocol)
+    try:
+        # On Windows this option would let two servers share the port.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
+        listener.bind(address)
+        listener.listen()
+    except OSError as error:
+        listener.close()
+        if error.errno == errno.EADDRINUSE:
+            raise SetupError(f"Port {port} is in use. Stop what is on it, or choose another with --port.") from error
+        raise SetupError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from error
+    return listener
+
+
+def url_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def serve(app: ASGIApp, listener: socket.socket) -> None:
+    """Answer requests until Ctrl+C or SIGTERM."""
+    import uvicorn
+
+    # uvicorn raises the signal again once it has stopped. This lets the caller clean up after that.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    # No access log: addresses hold user ids, and a log would keep them past an erasure.
+    config = uvicorn.Config(app, log_level="warning", access_log=False, proxy_headers=False, lifespan="off")
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,109 @@
+"""The OpenAPI document: FastAPI's own, with our errors, key and examples filled in."""
+
+from collections import defaultdict
+from typing import Any
+
+from fastapi.openapi.utils import get_openapi
+
+from memorist.models.problems import ERRORS_PAGE, Cause, ProblemDetails
+from memorist.models.version import VERSION
+from memorist.server.app import create_app
+from memorist.server.errors import PROBLEM_JSON
+from memorist.server.examples import EXAMPLES, Example
+from memorist.server.routes.common import CAUSES
+
+_DESCRIPTION = """Memory for AI agents: what to remember of each user, and the conversations that it came from.
+
+Under `memorist docs`, the requests on this page go to a temporary server that holds a little data for the \
+user `demo-reader`, and need no key."""
+
+_TAGS = {
+    "Memories": "Short texts that are worth knowing in a later conversation.",
+    "Conversations": "Ordered logs of verbatim messages.",
+    "Runs": "One input going through a pipeline, in the background.",
+    "Groups": "Topics, and the pipeline that fills them.",
+    "Erasures": "Removal of a user, a conversation or a message.",
+    "Service": "Checks of the server and the key.",
+}
+
+_OF_A_KEY = [Cause.UNAUTHENTICATED, Cause.INTERNAL, Cause.STORAGE_UNAVAILABLE]
+_OF_A_BODY = [Cause.MALFORMED_JSON, Cause.INVALID_ID, Cause.TOO_LARGE, Cause.NOT_JSON]
+_OF_ANY_INPUT = [Cause.INVALID_TEXT, Cause.INVALID_REQUEST]
+
+
+def document() -> dict[str, Any]:
+    spec = get_openapi(
+        title="Memorist",
+        version=VERSION,
+        description=_DESCRIPTION,
+        routes=create_app(None, None).routes,
+        tags=[{"name": name, "description": text} for name, text in _TAGS.items()],
+        servers=[{"url": "http://127.0.0.1:8420"}],
+        license_info={"name": "Apache-2.0", "identifier": "Apache-2.0"},
+        separate_input_output_schemas=False,
+    )
+    schemas = spec["components"]["schemas"]
+    del schemas["HTTPValidationError"], schemas["ValidationError"]
+    problem = ProblemDetails.model_json_schema(ref_template="#/components/schemas/{model}")
+    schemas |= problem.pop("$defs") | {"ProblemDetails": problem}
+    for schema in schemas.values():
+        for field in schema.get("properties", {}).values():
+            field.pop("title", None)  # Only the field's name again.
+    spec["components"]["securitySchemes"] = {
+        "key": {
+            "type": "http",
+            "scheme": "bearer",
+            "description": "The server's `MEMORIST_ADMIN_KEY`, if it has one.",
+        }
+    }
+    for path, operations in spec["paths"].items():
+        for operation in operations.values():
+            operation["summary"] = operation["summary"].capitalize()
+            operation["security"] = [{"key": []}, {}] if path.startswith("/v1") else []
+            _add_example(operation, EXAMPLES[operation["operationId"]])
+            _add_errors(operation)
+    return spec
+
+
+def _add_example(operation: dict[str, Any], example: Example) -> None:
+    if example.body is not None:
+        operation["requestBody"]["content"]["application/json"]["example"] = example.body
+    if example.reply is not None:
+        operation["responses"]["200"]["content"]["application/json"]["example"] = example.reply
+    for parameter in operation.get("parameters", []):
+        parameter["schema"] = _without_null(parameter["schema"])
+        if value := (example.parameters or {}).get(parameter["name"]):
+            # Scalar leaves an optional parameter out of its request unless told otherwise.
+            parameter["examples"] = {"default": {"value": value, "x-disabled": False}}
+
+
+def _without_null(schema: dict[str, Any]) -> dict[str, Any]:
+    """A parameter can be absent, but never null."""
+    plain = schema["anyOf"][0] if "anyOf" in schema else schema
+    return {name: value for name, value in plain.items() if name not in ("title", "description")}
+
+
+def _add_errors(operation: dict[str, Any]) -> None:
+    causes = {Cause.LOCAL_ONLY, *(Cause[name] for name in operation.pop(CAUSES, []))}
+    parameters = [parameter["name"] for parameter in operation.get("parameters", [])]
+    causes.update(_OF_A_KEY if operation["security"] else [])
+    causes.update(_OF_A_BODY if "requestBody" in operation else [])
+    causes.update(_OF_ANY_INPUT if parameters or "requestBody" in operation else [])
+    causes.update([Cause.IDEMPOTENCY_CONFLICT] if "Idempotency-Key" in parameters else [])
+    by_status = defaultdict(list)
+    for cause in Cause:
+        if cause in causes:
+            by_status[str(cause.status)].append(cause)
+    operation["responses"].pop("422", None)
+    for status, listed in by_status.items():
+        first = listed[0]
+        example = {"type": f"{ERRORS_PAGE}#{first.code}", "code": first.code, "title": first.title}
+        operation["responses"][status] = {
+            "description": " ".join(f"`{cause.code}`: {cause.title}." for cause in listed),
+            "content": {
+                PROBLEM_JSON: {
+                    "schema": {"$ref": "#/components/schemas/ProblemDetails"},
+                    "example": {**example, "status": first.status, "detail": first.title},
+                }
+            },
+        }

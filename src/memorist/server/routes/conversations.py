@@ -1,0 +1,57 @@
+from fastapi import APIRouter
+
+from memorist.models.conversations import (
+    Appended,
+    AppendRequest,
+    ConversationListRequest,
+    ConversationPage,
+    MessageHits,
+    MessageSearchRequest,
+    Replay,
+    ReplayRequest,
+)
+from memorist.models.problems import Cause
+from memorist.server.routes.common import Read, Write, can_fail_with
+
+router = APIRouter(prefix="/v1/conversations", tags=["Conversations"])
+
+APPENDING = (
+    Cause.EMPTY_CONTENT,
+    Cause.SEQUENCE_CONFLICT,
+    Cause.MESSAGE_CONFLICT,
+    Cause.GONE,
+    Cause.EMBEDDER_FAILED,
+)
+REMEMBERING = (Cause.MISSING_SCOPE, Cause.UNKNOWN_PROPERTY, Cause.UNKNOWN_GROUP, Cause.NO_ENTRY_STEP)
+
+
+@router.post("/append", openapi_extra=can_fail_with(Cause.CONFLICTING_FIELDS, *APPENDING, *REMEMBERING))
+async def append_messages(request: AppendRequest, call: Write) -> Appended:
+    """Add messages to the end of a conversation's log, verbatim. The server numbers them from 1.
+
+    They can be replayed and searched as soon as the reply comes. A message whose `id` is already in the
+    log adds nothing. With `remember`, a run also extracts memories from the new messages.
+    """
+    return await call(call.engine.conversations.append, request)
+
+
+@router.post("/replay", openapi_extra=can_fail_with(Cause.CONFLICTING_FIELDS))
+async def replay_conversation(request: ReplayRequest, call: Read) -> Replay:
+    """Read a stretch of the log, in order: from the start, `after` or `before` a message, or the `last` few.
+
+    While `has_more` is true, go on with `after` set to the last sequence number that you got or, reading
+    backwards, with `before` set to the first.
+    """
+    return await call(call.engine.conversations.replay, request)
+
+
+@router.post("/search", openapi_extra=can_fail_with(Cause.MISSING_SCOPE, Cause.EMBEDDER_FAILED))
+async def search_messages(request: MessageSearchRequest, call: Read) -> MessageHits:
+    """Find the messages that best match a query, in one conversation or in all of a user's."""
+    return await call(call.engine.conversations.search, request)
+
+
+@router.post("/list", openapi_extra=can_fail_with(Cause.INVALID_CURSOR))
+async def list_conversations(request: ConversationListRequest, call: Read) -> ConversationPage:
+    """Page through a user's conversations, the most recently started first."""
+    return await call(call.engine.conversations.list_page, request)

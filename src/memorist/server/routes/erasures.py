@@ -1,0 +1,16 @@
+from fastapi import APIRouter
+
+from memorist.models.erasures import ErasureReceipt, ErasureRequest
+from memorist.models.problems import Cause
+from memorist.server.routes.common import Write, can_fail_with
+
+router = APIRouter(prefix="/v1/erasures", tags=["Erasures"])
+
+
+@router.post("", openapi_extra=can_fail_with(Cause.MISSING_SCOPE))
+async def erase(request: ErasureRequest, call: Write) -> ErasureReceipt:
+    """Remove a user, a conversation or one message, with the memories and runs that came of it, for good.
+
+    Queued runs go too, so nothing comes back afterwards. Erasing what does not exist gives counts of 0.
+    """
+    return await call(call.engine.erasures.erase, request)

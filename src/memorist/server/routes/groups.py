@@ -1,0 +1,37 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query
+
+from memorist.models.fields import Name
+from memorist.models.groups import Group, GroupList, GroupRequest
+from memorist.models.problems import Cause
+from memorist.server.routes.common import Read, Write, can_fail_with
+
+router = APIRouter(prefix="/v1/groups", tags=["Groups"])
+
+
+@router.get("")
+async def list_groups(call: Read) -> GroupList:
+    """Read every group of the project, with its topics and pipeline."""
+    return await call(call.engine.groups.list_all)
+
+
+@router.get("/by-name", openapi_extra=can_fail_with(Cause.UNKNOWN_GROUP))
+async def get_group(
+    call: Read, name: Annotated[str | None, Query(description="The group's name. Default: `default`.")] = None
+) -> Group:
+    """Read one group, with its topics and pipeline."""
+    return await call(call.engine.groups.get, name)
+
+
+@router.put("/{name}", openapi_extra=can_fail_with(Cause.EMPTY_CONTENT, Cause.INVALID_GROUP, Cause.GROUP_IN_USE))
+async def put_group(
+    name: Annotated[Name, Path(description="Letters, digits, `_` and `-`.")],
+    request: GroupRequest,
+    call: Write,
+) -> Group:
+    """Create a group, or replace its definition. Its memories stay.
+
+    A change that would leave memories or unfinished runs without their topic or step is refused.
+    """
+    return await call(call.engine.groups.put, name, request)

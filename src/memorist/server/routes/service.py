@@ -1,0 +1,17 @@
+from fastapi import APIRouter
+
+from memorist.models.health import Health
+from memorist.models.version import VERSION
+
+router = APIRouter(tags=["Service"])
+
+
+@router.get("/health")
+async def check_health() -> Health:
+    """See whether the server is up. This needs no key."""
+    return Health(status="healthy", service="engram-memory-server", version=VERSION)
+
+
+@router.get("/v1/auth/verify", status_code=204)
+async def verify_key() -> None:
+    """See whether the server accepts your key, without reading or changing anything."""

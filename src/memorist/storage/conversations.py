@@ -1,0 +1,142 @@
+"""Conversations and their messages."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, delete, insert, select, update
+
+from memorist.storage import partitions
+from memorist.storage.database import Transaction, in_batches
+from memorist.storage.searchable import Encoded
+from memorist.storage.tables import conversations, messages
+
+
+class StoredConversation(NamedTuple):
+    row: int
+    partition_row: int
+    conversation_id: str
+    last_sequence: int
+    metadata: dict[str, Any]
+    created_at: datetime
+    updated_at: datetime
+
+
+class StoredMessage(NamedTuple):
+    row: int
+    id: str
+    sequence: int
+    body: dict[str, Any]
+    conversation_id: str
+
+
+class NewMessage(NamedTuple):
+    id: str
+    body: dict[str, Any]
+    encoded: Encoded
+
+
+_CONVERSATIONS = select(*conversations.c[StoredConversation._fields])
+_MESSAGES = select(*messages.c["row", "id", "sequence", "body"], conversations.c.conversation_id).join_from(
+    messages, conversations
+)
+
+
+def find(tx: Transaction, project_id: str, user_id: str | None, conversation_id: str) -> StoredConversation | None:
+    if not (partition := partitions.find(tx, project_id, partitions.MESSAGES, user_id)):
+        return None
+    query = _CONVERSATIONS.where(
+        conversations.c.partition_row == partition.row, conversations.c.conversation_id == conversation_id
+    )
+    found = tx.execute(query).first()
+    return StoredConversation(*found) if found else None
+
+
+def ensure(
+    tx: Transaction, project_id: str, user_id: str | None, conversation_id: str, now: datetime
+) -> StoredConversation:
+    if found := find(tx, project_id, user_id, conversation_id):
+        return found
+    creation = insert(conversations).values(
+        partition_row=partitions.ensure(tx, project_id, partitions.MESSAGES, user_id),
+        conversation_id=conversation_id,
+        last_sequence=0,
+        metadata={},
+        created_at=now,
+        updated_at=now,
+    )
+    return StoredConversation(*tx.execute(creation.returning(*_CONVERSATIONS.selected_columns)).one())
+
+
+def newest(tx: Transaction, partition_row: int, limit: int, before_row: int | None) -> list[StoredConversation]:
+    query = _CONVERSATIONS.where(conversations.c.partition_row == partition_row)
+    if before_row is not None:
+        query = query.where(conversations.c.row < before_row)
+    query = query.order_by(conversations.c.row.desc()).limit(limit)
+    return [StoredConversation(*found) for found in tx.execute(query)]
+
+
+def append(
+    tx: Transaction,
+    conversation: StoredConversation,
+    new: list[NewMessage],
+    metadata: dict[str, Any] | None,
+    now: datetime,
+) -> None:
+    place = {
+        "partition_row": conversation.partition_row,
+        "conversation_row": conversation.row,
+        "stamp": partitions.next_stamp(tx, conversation.partition_row),
+    }
+    rows = [
+        {**place, "sequence": sequence, "id": message.id, "body": message.body, **message.encoded._asdict()}
+        for sequence, message in enumerate(new, conversation.last_sequence + 1)
+    ]
+    if rows:
+        tx.execute(insert(messages), rows)
+    change = update(conversations).where(conversations.c.row == conversation.row)
+    tx.execute(
+        change.values(
+            last_sequence=conversation.last_sequence + len(new),
+            metadata=conversation.metadata if metadata is None else metadata,
+            updated_at=now,
+        )
+    )
+
+
+def messages_by_id(tx: Transaction, conversation_row: int, ids: Sequence[str]) -> dict[str, StoredMessage]:
+    in_conversation = messages.c.conversation_row == conversation_row
+    batches = (_messages(tx, in_conversation & messages.c.id.in_(batch)) for batch in in_batches(ids))
+    return {message.id: message for batch in batches for message in batch}
+
+
+def messages_by_row(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredMessage]:
+    batches = (_messages(tx, messages.c.row.in_(batch)) for batch in in_batches(rows))
+    return {message.row: message for batch in batches for message in batch}
+
+
+def walk(tx: Transaction, conversation_row: int, start: int, limit: int, *, forwards: bool) -> list[StoredMessage]:
+    """The messages next to the sequence number `start`, nearest first."""
+    sequence = messages.c.sequence
+    query = _MESSAGES.where(messages.c.conversation_row == conversation_row)
+    query = query.where(sequence > start if forwards else sequence < start)
+    query = query.order_by(sequence if forwards else sequence.desc()).limit(limit)
+    return [StoredMessage._make(found) for found in tx.execute(query)]
+
+
+def remove_messages(tx: Transaction, conversation: StoredConversation, message_id: str | None) -> int:
+    """Remove one message, or else all. Returns how many went."""
+    deletion = delete(messages).where(messages.c.conversation_row == conversation.row)
+    if message_id is not None:
+        deletion = deletion.where(messages.c.id == message_id)
+    rows = list(tx.scalars(deletion.returning(messages.c.row)))
+    partitions.mark_removed(tx, conversation.partition_row, rows)
+    return len(rows)
+
+
+def remove(tx: Transaction, conversation: StoredConversation) -> None:
+    tx.execute(delete(conversations).where(conversations.c.row == conversation.row))
+
+
+def _messages(tx: Transaction, condition: ColumnElement[bool]) -> list[StoredMessage]:
+    return [StoredMessage._make(found) for found in tx.execute(_MESSAGES.where(condition))]

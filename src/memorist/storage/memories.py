@@ -1,0 +1,239 @@
+"""Memories and their earlier versions."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from datetime import datetime
+from typing import Any, NamedTuple
+from uuid import UUID, uuid4, uuid5
+
+from sqlalchemy import ColumnElement, Row, and_, delete, exists, false, insert, or_, select, update
+
+from memorist.models.groups import Topic
+from memorist.storage import partitions, tables
+from memorist.storage.database import Transaction, in_batches
+from memorist.storage.groups import StoredGroup
+from memorist.storage.searchable import Encoded
+from memorist.storage.tables import earlier_versions, memories
+
+
+@dataclass(frozen=True)
+class Body:
+    """All that a new version can change."""
+
+    content: str
+    metadata: dict[str, Any] = field(default_factory=dict)
+    tags: list[str] = field(default_factory=list)
+    importance: float = 0.5
+    event_time: datetime | None = None
+    expires_at: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Version:
+    body: Body
+    version: int
+    text_version: int
+    updated_at: datetime
+
+
+@dataclass(frozen=True)
+class StoredMemory(Version):
+    row: int
+    id: str
+    partition_row: int
+    user_id: str | None
+    topic: str
+    properties: dict[str, str]
+    key: str | None
+    said_at: datetime
+    created_at: datetime
+
+    def has_expired(self, now: datetime) -> bool:
+        return self.body.expires_at is not None and self.body.expires_at <= now
+
+
+class Text(NamedTuple):
+    """What is stored beside a memory's text."""
+
+    fingerprint: str
+    encoded: Encoded
+    said_at: datetime
+
+
+@dataclass(frozen=True)
+class Scope:
+    """A topic, with the user and property values that it is scoped by."""
+
+    group: StoredGroup
+    topic: Topic
+    user_id: str | None
+    properties: dict[str, str]
+
+    @classmethod
+    def of(cls, group: StoredGroup, topic: Topic, user_id: str | None, properties: dict[str, str]) -> "Scope":
+        """Keep, of a request's user and properties, those that the topic is scoped by."""
+        kept = {name: properties[name] for name in topic.scoping.scope_properties if name in properties}
+        return cls(group, topic, user_id if topic.scoping.user_scoped else None, kept)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether it names all that the topic is scoped by, as a write must."""
+        scoping = self.topic.scoping
+        has_user = self.user_id is not None or not scoping.user_scoped
+        return has_user and self.properties.keys() >= set(scoping.scope_properties)
+
+    @property
+    def digest(self) -> str:
+        named = json.dumps([self.topic.topic_name, self.properties], sort_keys=True)
+        return hashlib.sha256(named.encode()).hexdigest()[:32]
+
+    @property
+    def bounded_id(self) -> str:
+        return str(uuid5(UUID(self.group.id), json.dumps([self.digest, self.user_id])))
+
+    def partition(self, tx: Transaction) -> partitions.Partition | None:
+        return partitions.find(tx, self.group.project_id, self.group.id, self.user_id)
+
+
+_BODY = [each.name for each in fields(Body)]
+_VERSION = [*_BODY, "version", "text_version", "updated_at"]
+_IDENTITY = ["row", "id", "partition_row", "topic", "properties", "key", "said_at", "created_at"]
+_SELECT = select(*memories.c[*_VERSION, *_IDENTITY], tables.partitions.c.user_id).join(tables.partitions)
+
+
+def by_id(tx: Transaction, group: StoredGroup, memory_id: str) -> StoredMemory | None:
+    return _first(tx, memories.c.id == memory_id, tables.partitions.c.group_id == group.id)
+
+
+def by_rows(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredMemory]:
+    queries = (_SELECT.where(memories.c.row.in_(batch)) for batch in in_batches(rows))
+    return {found.row: _memory(found) for query in queries for found in tx.execute(query)}
+
+
+def occupant(tx: Transaction, scope: Scope, key: str | None) -> StoredMemory | None:
+    """The memory that a write here would replace: a bounded topic's only one, or the one with the key."""
+    if scope.topic.is_bounded:
+        return by_id(tx, scope.group, scope.bounded_id)
+    return None if key is None else _first(tx, _within(tx, scope), memories.c.key == key)
+
+
+def saying(tx: Transaction, scope: Scope, fingerprint: str) -> StoredMemory | None:
+    """The memory that already says this. One that will expire can't stand in for one that won't."""
+    return _first(tx, _within(tx, scope), memories.c.fingerprint == fingerprint, memories.c.expires_at.is_(None))
+
+
+def newest(
+    tx: Transaction, scopes: list[Scope], now: datetime, limit: int, before_row: int | None = None
+) -> list[StoredMemory]:
+    """The latest memories in any of the scopes. A property that a scope leaves out matches all values."""
+    filters: dict[int, list[ColumnElement[bool]]] = defaultdict(list)
+    for scope in scopes:
+        if partition := scope.partition(tx):
+            values = [memories.c.properties[name].as_string() == value for name, value in scope.properties.items()]
+            filters[partition.row].append(and_(memories.c.topic == scope.topic.topic_name, *values))
+    query = _SELECT.where(or_(memories.c.expires_at.is_(None), memories.c.expires_at > now))
+    if before_row is not None:
+        query = query.where(memories.c.row < before_row)
+    query = query.order_by(memories.c.row.desc()).limit(limit)
+    # One query a partition, so that each walks its index in order and stops at the limit.
+    found = [
+        _memory(each)
+        for partition_row, any_of in filters.items()
+        for each in tx.execute(query.where(memories.c.partition_row == partition_row, or_(*any_of)))
+    ]
+    return sorted(found, key=lambda memory: -memory.row)[:limit]
+
+
+def history(tx: Transaction, memory: StoredMemory) -> list[Version]:
+    query = select(*earlier_versions.c[*_VERSION]).where(earlier_versions.c.memory_row == memory.row)
+    earlier = tx.execute(query.order_by(earlier_versions.c.version))
+    return [*(Version(**_version_fields(found)) for found in earlier), memory]
+
+
+def any_in_topic(tx: Transaction, group: StoredGroup, topic: str) -> bool:
+    in_group = select(tables.partitions.c.row).where(tables.partitions.c.group_id == group.id)
+    return bool(tx.scalar(select(exists().where(memories.c.partition_row.in_(in_group), memories.c.topic == topic))))
+
+
+def create(tx: Transaction, scope: Scope, key: str | None, body: Body, text: Text, now: datetime) -> StoredMemory:
+    partition_row = partitions.ensure(tx, scope.group.project_id, scope.group.id, scope.user_id)
+    values: dict[str, Any] = {
+        "id": scope.bounded_id if scope.topic.is_bounded else str(uuid4()),
+        "partition_row": partition_row,
+        "topic": scope.topic.topic_name,
+        "properties": scope.properties,
+        "key": key,
+        "version": 1,
+        "text_version": 1,
+        "created_at": now,
+        "updated_at": now,
+    }
+    values |= vars(body) | _text_columns(text)
+    values |= {"scope": scope.digest, "stamp": partitions.next_stamp(tx, partition_row)}
+    row = tx.execute(insert(memories).returning(memories.c.row), values).scalar_one()
+    return by_rows(tx, [row])[row]
+
+
+def revise(tx: Transaction, memory: StoredMemory, body: Body, text: Text | None, now: datetime) -> StoredMemory:
+    """Add a version, unless nothing would change. `text` is needed if the content changes."""
+    if _same(body, memory.body):
+        return memory
+    kept = {"version": memory.version, "text_version": memory.text_version, "updated_at": memory.updated_at}
+    tx.execute(insert(earlier_versions), {"memory_row": memory.row, **kept, **vars(memory.body)})
+    values = vars(body) | {"version": memory.version + 1, "updated_at": now}
+    if body.content != memory.body.content:
+        assert text is not None
+        values |= _text_columns(text) | {"text_version": memory.version + 1}
+    values["stamp"] = partitions.next_stamp(tx, memory.partition_row)
+    tx.execute(update(memories).where(memories.c.row == memory.row).values(values))
+    return by_rows(tx, [memory.row])[memory.row]
+
+
+def confirm(tx: Transaction, memory: StoredMemory, said_at: datetime) -> None:
+    """Note that the memory's text was said again, so that older input cannot count as newer."""
+    if said_at > memory.said_at:
+        tx.execute(update(memories).where(memories.c.row == memory.row).values(said_at=said_at))
+
+
+def remove(tx: Transaction, rows: Sequence[int]) -> None:
+    """Remove memories with their versions and sources."""
+    removed: dict[int, list[int]] = defaultdict(list)
+    for batch in in_batches(rows):
+        deletion = delete(memories).where(memories.c.row.in_(batch))
+        for partition_row, row in tx.execute(deletion.returning(memories.c.partition_row, memories.c.row)):
+            removed[partition_row].append(row)
+    for partition_row, gone in removed.items():
+        partitions.mark_removed(tx, partition_row, gone)
+
+
+def _same(one: Body, other: Body) -> bool:
+    # Python holds True equal to 1, and JSON does not.
+    as_json = {json.dumps(body.metadata, sort_keys=True) for body in (one, other)}
+    return one == other and len(as_json) == 1
+
+
+def _within(tx: Transaction, scope: Scope) -> ColumnElement[bool]:
+    partition = scope.partition(tx)
+    return (memories.c.partition_row == partition.row) & (memories.c.scope == scope.digest) if partition else false()
+
+
+def _first(tx: Transaction, *conditions: ColumnElement[bool]) -> StoredMemory | None:
+    found = tx.execute(_SELECT.where(*conditions).limit(1)).first()
+    return _memory(found) if found else None
+
+
+def _text_columns(text: Text) -> dict[str, Any]:
+    return {"fingerprint": text.fingerprint, "said_at": text.said_at, **text.encoded._asdict()}
+
+
+def _version_fields(found: Row[*tuple[Any, ...]]) -> dict[str, Any]:
+    body = Body(*found[: len(_BODY)])
+    return {"body": body, **dict(zip(_VERSION[len(_BODY) :], found[len(_BODY) :], strict=False))}
+
+
+def _memory(found: Row[*tuple[Any, ...]]) -> StoredMemory:
+    identity = dict(zip(_IDENTITY, found[len(_VERSION) :], strict=False))
+    return StoredMemory(**_version_fields(found), **identity, user_id=found[-1] or None)

@@ -1,0 +1,67 @@
+"""Partitions, and the counters by which a cached index learns what has changed."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from memorist.storage.database import Transaction
+from memorist.storage.tables import partitions, tombstones
+
+MESSAGES = ""
+"""In place of a group's id: the partition that holds a user's conversations."""
+
+
+class Partition(NamedTuple):
+    row: int
+    counter: int
+
+
+_FIND = select(partitions.c.row, partitions.c.counter).where(
+    partitions.c.project_id == bindparam("project_id"),
+    partitions.c.user_id == bindparam("user_id"),
+    partitions.c.group_id == bindparam("group_id"),
+)
+
+
+def find(tx: Transaction, project_id: str, group_id: str, user_id: str | None) -> Partition | None:
+    found = tx.execute(_FIND, _key(project_id, group_id, user_id)).first()
+    return Partition(*found) if found else None
+
+
+def ensure(tx: Transaction, project_id: str, group_id: str, user_id: str | None) -> int:
+    if partition := find(tx, project_id, group_id, user_id):
+        return partition.row
+    values = {"counter": 0, **_key(project_id, group_id, user_id)}
+    return int(tx.execute(insert(partitions).returning(partitions.c.row), values).scalar_one())
+
+
+def of_user(tx: Transaction, project_id: str, user_id: str | None) -> list[int]:
+    condition = (partitions.c.project_id == project_id) & (partitions.c.user_id == (user_id or ""))
+    return list(tx.scalars(select(partitions.c.row).where(condition)))
+
+
+def next_stamp(tx: Transaction, partition_row: int) -> int:
+    """Raise the counter, and return the stamp for the rows that change now."""
+    raised = update(partitions).where(partitions.c.row == partition_row).values(counter=partitions.c.counter + 1)
+    return int(tx.execute(raised.returning(partitions.c.counter)).scalar_one())
+
+
+def mark_removed(tx: Transaction, partition_row: int, rows: Iterable[int]) -> None:
+    stamp = next_stamp(tx, partition_row)
+    if values := [{"partition_row": partition_row, "stamp": stamp, "removed_row": row} for row in rows]:
+        tx.execute(insert(tombstones), values)
+
+
+def removed_since(tx: Transaction, partition_row: int, counter: int) -> list[int]:
+    condition = (tombstones.c.partition_row == partition_row) & (tombstones.c.stamp > counter)
+    return list(tx.scalars(select(tombstones.c.removed_row).where(condition)))
+
+
+def remove(tx: Transaction, rows: list[int]) -> None:
+    """Remove the partitions with all that they hold."""
+    tx.execute(delete(partitions).where(partitions.c.row.in_(rows)))
+
+
+def _key(project_id: str, group_id: str, user_id: str | None) -> dict[str, str]:
+    return {"project_id": project_id, "group_id": group_id, "user_id": user_id or ""}

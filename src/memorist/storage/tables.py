@@ -1,0 +1,237 @@
+"""The tables of the current format. A change here needs a migration, and a new `FORMAT`.
+
+A `row` is a table's own number for an entry. Rows rise with arrival and are never used twice, which
+cursors, caches and idempotency records rely on.
+"""
+
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+FORMAT = "0001"
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+# SQLite numbers rows by itself only for a column that is spelt INTEGER.
+_Row = BigInteger().with_variant(Integer, "sqlite")
+
+
+class Moment(TypeDecorator[datetime]):
+    """A time as microseconds since 1970, which every database compares alike."""
+
+    impl = BigInteger
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> int | None:
+        return None if value is None else (value - _EPOCH) // timedelta(microseconds=1)
+
+    def process_result_value(self, value: int | None, dialect: Dialect) -> datetime | None:
+        return None if value is None else _EPOCH + timedelta(microseconds=value)
+
+
+schema = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def _numbered(name: str, *parts: Any) -> Table:
+    return Table(name, schema, Column("row", _Row, primary_key=True), *parts, sqlite_autoincrement=True)
+
+
+def _part_of(owner: str, name: str, **options: Any) -> Column[int]:
+    return Column(name, _Row, ForeignKey(f"{owner}.row", ondelete="CASCADE"), nullable=False, **options)
+
+
+def _times() -> list[Column[Any]]:
+    return [Column("created_at", Moment, nullable=False), Column("updated_at", Moment, nullable=False)]
+
+
+def _searchable() -> list[Column[Any]]:
+    return [
+        # The partition's counter when the row last changed.
+        Column("stamp", BigInteger, nullable=False),
+        Column("terms", LargeBinary, nullable=False),
+        # Null if it was written without an embedder.
+        Column("vectors", LargeBinary),
+    ]
+
+
+def _versioned() -> list[Column[Any]]:
+    return [
+        Column("version", Integer, nullable=False),
+        # The version that last changed the text. Sources belong to a text, not to a change of tags.
+        Column("text_version", Integer, nullable=False),
+        Column("content", Text, nullable=False),
+        Column("metadata", JSON, nullable=False),
+        Column("tags", JSON, nullable=False),
+        Column("importance", Double, nullable=False),
+        Column("event_time", Moment),
+        Column("expires_at", Moment),
+    ]
+
+
+# Alembic's own table, declared here so that making a new database does not need Alembic.
+alembic_version = Table("alembic_version", MetaData(), Column("version_num", String(32), primary_key=True))
+
+settings = Table("settings", schema, Column("name", Text, primary_key=True), Column("value", Text, nullable=False))
+
+projects = Table(
+    "projects",
+    schema,
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False, unique=True),
+)
+
+groups = Table(
+    "groups",
+    schema,
+    Column("id", Text, primary_key=True),
+    Column("project_id", Text, ForeignKey("projects.id"), nullable=False),
+    Column("name", Text, nullable=False),
+    Column("topics", JSON, nullable=False),
+    Column("pipeline", JSON, nullable=False),
+    UniqueConstraint("project_id", "name"),
+)
+
+# "" stands for "no user" and, in the partitions of messages, "no group": nulls would never collide.
+partitions = _numbered(
+    "partitions",
+    Column("project_id", Text, ForeignKey("projects.id"), nullable=False),
+    Column("user_id", Text, nullable=False),
+    Column("group_id", Text, nullable=False),
+    Column("counter", BigInteger, nullable=False),
+    UniqueConstraint("project_id", "user_id", "group_id"),
+)
+
+tombstones = Table(
+    "tombstones",
+    schema,
+    _part_of("partitions", "partition_row", primary_key=True),
+    Column("stamp", BigInteger, primary_key=True),
+    Column("removed_row", BigInteger, primary_key=True),
+)
+
+memories = _numbered(
+    "memories",
+    Column("id", Text, nullable=False, unique=True),
+    _part_of("partitions", "partition_row"),
+    Column("topic", Text, nullable=False),
+    Column("properties", JSON, nullable=False),
+    # A hash of topic and properties, since JSON cannot be indexed alike everywhere.
+    Column("scope", Text, nullable=False),
+    Column("key", Text),
+    # A hash of the text, by which a repeat is found.
+    Column("fingerprint", Text, nullable=False),
+    # When the text was said, by the input's own time.
+    Column("said_at", Moment, nullable=False),
+    *_times(),
+    *_versioned(),
+    *_searchable(),
+    UniqueConstraint("partition_row", "scope", "key"),
+    Index(None, "partition_row", "row"),
+    Index(None, "partition_row", "stamp"),
+    Index(None, "partition_row", "fingerprint"),
+)
+
+earlier_versions = _numbered(
+    "earlier_versions",
+    _part_of("memories", "memory_row"),
+    Column("updated_at", Moment, nullable=False),
+    *_versioned(),
+    UniqueConstraint("memory_row", "version"),
+)
+
+sources = _numbered(
+    "sources",
+    _part_of("memories", "memory_row", index=True),
+    Column("text_version", Integer, nullable=False),
+    # The partition of whoever said it, which is not the memory's own in a shared topic.
+    _part_of("partitions", "speaker_row"),
+    Column("run_id", Text),
+    Column("conversation_id", Text),
+    Column("message_id", Text),
+    # Whether this source gave the whole text, and not just a part of a summary.
+    Column("is_whole", Boolean, nullable=False),
+    Index(None, "speaker_row", "conversation_id"),
+)
+
+conversations = _numbered(
+    "conversations",
+    _part_of("partitions", "partition_row"),
+    Column("conversation_id", Text, nullable=False),
+    Column("last_sequence", BigInteger, nullable=False),
+    *_times(),
+    Column("metadata", JSON, nullable=False),
+    UniqueConstraint("partition_row", "conversation_id"),
+    Index(None, "partition_row", "row"),
+)
+
+messages = _numbered(
+    "messages",
+    _part_of("partitions", "partition_row"),
+    _part_of("conversations", "conversation_row"),
+    Column("sequence", BigInteger, nullable=False),
+    Column("id", Text, nullable=False),
+    # The message as sent. Its time is in here too, so that it keeps its zone.
+    Column("body", JSON, nullable=False),
+    *_searchable(),
+    UniqueConstraint("conversation_row", "sequence"),
+    UniqueConstraint("conversation_row", "id"),
+    Index(None, "partition_row", "stamp"),
+)
+
+runs = _numbered(
+    "runs",
+    Column("id", Text, nullable=False, unique=True),
+    _part_of("partitions", "partition_row"),
+    Column("conversation_id", Text),
+    Column("status", Text, nullable=False),
+    # The end of a lease or of a back-off: no worker takes the run before then.
+    Column("due_at", Moment, nullable=False),
+    Column("lease", Text),
+    Column("failures", Integer, nullable=False),
+    Column("input_type", Text, nullable=False),
+    Column("starting_step", Integer, nullable=False),
+    *_times(),
+    Column("error", Text),
+    Column("properties", JSON, nullable=False),
+    Column("operations", JSON, nullable=False),
+    # The steps still to take, each with its input.
+    Column("agenda", JSON, nullable=False),
+    Column("input", JSON, nullable=False),
+    Index(None, "status", "row"),
+    Index(None, "partition_row", "status", "row"),
+    Index(None, "partition_row", "conversation_id"),
+)
+
+# Keyed hashes and row numbers, never text, so these can outlive an erasure.
+idempotency = Table(
+    "idempotency",
+    schema,
+    Column("key_hash", Text, primary_key=True),
+    Column("request_hash", Text, nullable=False),
+    Column("outcome", JSON, nullable=False),
+    Column("created_at", Moment, nullable=False),
+)

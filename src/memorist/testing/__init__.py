@@ -1,0 +1,10 @@
+"""A mocked server, for testing your own application."""
+
+from importlib.util import find_spec
+
+if find_spec("respx") is None:
+    raise ImportError('memorist.testing needs the "testing" extra. In a clone, run: pip install ".[testing]"')
+
+from memorist.testing.server import MockServer
+
+__all__ = ["MockServer"]

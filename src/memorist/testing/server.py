@@ -1,0 +1,135 @@
+"""The real app on an in-memory database, behind respx."""
+
+import threading
+from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from typing import Self
+
+import httpx
+
+from memorist.client.connection import server_url
+from memorist.engine import Engine, Options
+from memorist.models.errors import SetupError
+from memorist.server.app import admit_by, create_app
+from memorist.server.inline import InlineTransport
+from memorist.server.settings import Settings
+from memorist.storage.database import IN_MEMORY
+from memorist.testing.faults import BreakableEmbedder, Fault, FaultKind
+from memorist.testing.interception import intercept
+
+
+class MockServer:
+    """Inside `with MockServer():`, every client in this process talks to a fresh server in memory.
+
+    It is the real server with no socket and no thread. Its clock stands still until you move it, and it
+    processes runs only when you move the clock, call `finish_runs`, or wait for a run. Requests to other
+    addresses are left alone.
+
+    Args:
+        url: The address to stand in for. Default: the one that `Memorist()` would use.
+        api_key: The key to demand. Default: none.
+        embedder: As `MEMORIST_EMBEDDER`, which is the default. `"none"` needs no download.
+        now: The time at which the clock starts, with a zone. Default: the real time.
+    """
+
+    def __init__(
+        self,
+        *,
+        url: str | None = None,
+        api_key: str | None = None,
+        embedder: str | None = None,
+        now: datetime | None = None,
+    ) -> None:
+        if now is not None and now.tzinfo is None:
+            raise ValueError("now needs a time zone, such as tzinfo=UTC")
+        self.requests: list[httpx.Request] = []
+        """Every request that was sent to it, oldest first, retries included."""
+        self._url = server_url(url)
+        self._admit = admit_by(api_key) if api_key else None
+        loaded = Settings.read(embedder=embedder).load_embedder()
+        self._embedder = BreakableEmbedder(loaded) if loaded else None
+        self._now = (now or datetime.now(UTC)).astimezone(UTC)
+        self._faults: list[Fault] = []
+        self._runs_asked_for: set[str] = set()
+        self._lock = threading.RLock()
+        self._exits = ExitStack()
+
+    def __enter__(self) -> Self:
+        self._transport = InlineTransport(create_app(self._engine, self._admit))
+        self._exits.enter_context(intercept(self._url, self._answer))
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._exits.close()
+        self._engine.close()
+        del self._engine
+
+    @property
+    def now(self) -> datetime:
+        """The time on the server's clock."""
+        return self._now
+
+    def advance(self, *, days: float = 0, hours: float = 0, minutes: float = 0, seconds: float = 0) -> None:
+        """Move the clock forwards, and process the runs that are due by then."""
+        step = timedelta(days=days, hours=hours, minutes=minutes, seconds=seconds)
+        if step < timedelta(0):
+            raise ValueError("The clock only moves forwards")
+        with self._lock:
+            self._now += step
+            self._engine.worker.do_due()
+
+    def finish_runs(self) -> None:
+        """Process every queued run to its end. For a run that fails, the clock moves over its retries."""
+        with self._lock:
+            while (wait := self._engine.worker.time_until_due()) is not None:
+                self._now += wait
+                self._engine.worker.do_due()
+
+    def fail(
+        self,
+        fault: FaultKind = 503,
+        *,
+        times: int | None = 1,
+        path: str | None = None,
+        after_commit: bool = False,
+    ) -> None:
+        """Make the next requests fail.
+
+        Args:
+            fault: An HTTP status, `"disconnect"` or `"timeout"`.
+            times: How many requests fail; a client's retries count. `None` means all, until `recover`.
+            path: Fail only requests to this path, such as `"/v1/memories/search"`.
+            after_commit: Carry the request out first, so that only its reply is lost.
+        """
+        self._faults.append(Fault(fault, times, path, after_commit))
+
+    def break_embedder(self) -> None:
+        """Make the embedder fail until `recover`. Runs then end as `failed`, and searches get a 503."""
+        if self._embedder is None:
+            raise SetupError("This mocked server has no embedder to break.")
+        self._embedder.is_broken = True
+
+    def recover(self) -> None:
+        """End all faults."""
+        self._faults.clear()
+        if self._embedder:
+            self._embedder.is_broken = False
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return Engine(IN_MEMORY, self._embedder, lambda: self._now, Options())
+
+    def _answer(self, request: httpx.Request) -> httpx.Response:
+        with self._lock:
+            self.requests.append(request)
+            fault = next((fault for fault in self._faults if fault.strikes(request)), None)
+            if fault and not fault.after_commit:
+                return fault.answer(request)
+            if request.url.path.startswith("/v1/runs/"):
+                # Whoever asks after a run a second time is waiting for it, whichever client they use.
+                if request.url.path in self._runs_asked_for:
+                    self.finish_runs()
+                self._runs_asked_for.add(request.url.path)
+            response = self._transport.handle_request(request)
+            return fault.answer(request) if fault else response

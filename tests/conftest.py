@@ -1,0 +1,42 @@
+import os
+
+import httpx
+import pytest
+
+from memorist import Memorist
+from tests.support.engines import Rig
+from tests.support.processes import running
+
+# A developer's own server and settings must not leak into the tests.
+for name in [name for name in os.environ if name.startswith(("MEMORIST_", "OPENAI_"))]:
+    del os.environ[name]
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture
+def client(memorist_server):
+    with Memorist() as client:
+        yield client
+
+
+@pytest.fixture
+def http(memorist_server):
+    with httpx.Client(base_url="http://127.0.0.1:8420") as http:
+        yield http
+
+
+@pytest.fixture
+def rig(tmp_path):
+    with Rig(tmp_path / "memorist.db") as rig:
+        yield rig
+
+
+@pytest.fixture(scope="session")
+def live(tmp_path_factory):
+    """One real `memorist serve`, shared by all tests."""
+    with running("serve", "--db", tmp_path_factory.mktemp("live") / "memorist.db") as server:
+        yield server

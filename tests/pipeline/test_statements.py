@@ -1,0 +1,81 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memorist.pipeline import statements
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I'm vegetarian",
+        "Hi, I'm Maya.",
+        "No, I moved to Porto.",
+        "I saw Dr. Rao at 3 p.m. about J. K. Rowling.",
+        "I use Python 3.12 and example.com/a?b=1 daily.",
+        "I have a dog. She is four. Her name is Bo.",
+        "What I want is a quiet room.",
+        "When I was young I lived in Oslo",
+        "Will is my brother",
+        "Do not call me before ten",
+        "Call me Sam.",
+        "Always answer in French.",
+        "Book a table for my wife's birthday.",
+        "Can you remember that I'm allergic to nuts?",
+        "My allergies:\n- nuts\n- eggs",
+        "My plan:\n1. Pack\n2. Leave",
+        "I work at a bakery that opens\nat five.",
+        "My config is:\n```\na = 1.\n\nB = 2?\n```",
+        "User viewed the pricing page",
+        "I am a good cook.",
+        "42",
+        "Vivo en Málaga.",
+        "私は猫を飼っています。",
+    ],
+)
+def test_a_statement_is_kept_whole(text):
+    assert statements.find(text) == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Hello there!",
+        "Thanks so much, that's really helpful.",
+        "OK, good to know 👍",
+        "I'm fine, thanks. And you?",
+        "What should I cook?",
+        "what time is it",
+        "hey can you help",
+        "Really?!",
+        "Tell me a joke.",
+        "Please write a poem about autumn",
+        "I was wondering, is it far?",
+        "¿Dónde está la estación?",
+        "今日は何曜日ですか？",
+        "谢谢！",
+        "...",
+    ],
+)
+def test_questions_requests_and_pleasantries_are_dropped(text):
+    assert statements.find(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Hi! I live in Lyon. Where should I eat? I hate fish. Thanks!", ["I live in Lyon.", "I hate fish."]),
+        ("I’m vegan, can you suggest a dinner?", ["I’m vegan"]),
+        ("I run daily so what shoes are best?", ["I run daily"]),
+        ("i like tea\nwhat time is it?", ["i like tea"]),
+        ("So do I. My shift ends at 5. I cycle home.", ["So do I.", "My shift ends at 5.", "I cycle home."]),
+        ("我住在北京。你呢？我喜欢茶。", ["我住在北京。", "我喜欢茶。"]),
+    ],
+)
+def test_statements_are_picked_out(text, expected):
+    assert statements.find(text) == expected
+
+
+@given(st.text() | st.text("I am. She?\n-`,!"))
+def test_whatever_is_kept_was_said_in_those_words(text):
+    assert all(found.strip() and found in text for found in statements.find(text))

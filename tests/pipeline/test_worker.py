@@ -1,0 +1,107 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from memorist import Memorist
+from memorist.pipeline.worker import BACK_OFF_SECONDS, LEASE
+from tests.support.engines import Rig
+from tests.support.helpers import contents, put, remember, topic
+from tests.support.processes import running
+
+
+def raising(error):
+    def action():
+        raise error
+
+    return action
+
+
+def statuses(rig, *receipts):
+    return [rig.client.runs.get(receipt.run_id).status for receipt in receipts]
+
+
+def test_a_dead_workers_run_is_taken_over_when_its_lease_ends(rig):
+    run = rig.client.memories.add("I keep bees.", user_id="ann")
+    rig.embedder.meanwhile = raising(KeyboardInterrupt)
+    with pytest.raises(KeyboardInterrupt):
+        rig.work()
+    rig.work(after_seconds=LEASE.seconds - 1)
+    assert statuses(rig, run) == ["running"]
+    rig.work(after_seconds=1)
+    assert statuses(rig, run) == ["completed"]
+
+
+def test_a_slow_worker_cannot_commit_after_it_was_replaced(rig):
+    # Without a transform, only the lease stands between this run and a double write.
+    pipeline = {"steps": [{"id": "in", "type": "ExtractFromString", "next": ["s"]}, {"id": "s", "type": "Commit"}]}
+    rig.client.groups.put("g", topics=[topic("A")], pipeline=pipeline)
+    rig.client.memories.add("I keep bees.", user_id="ann", group="g")
+    rig.embedder.meanwhile = lambda: rig.work(after_seconds=LEASE.seconds)
+    rig.work()
+    assert rig.client.memories.list(user_id="ann", group="g").total == 1
+
+
+def test_a_retrying_run_holds_up_its_own_user_only(rig):
+    add = rig.client.memories.add
+    runs = add("I am first.", user_id="ann"), add("I am second.", user_id="ann"), add("I am Bob.", user_id="bob")
+    rig.embedder.meanwhile = raising(OSError("out of memory"))
+    rig.work()
+    assert statuses(rig, *runs) == ["running", "running", "completed"]
+    rig.work(after_seconds=BACK_OFF_SECONDS[0])
+    assert contents(rig.client.memories.iterate(user_id="ann")) == ["I am second.", "I am first."]
+
+
+def test_a_run_that_keeps_failing_says_why_and_holds_nobody_up(client, memorist_server):
+    memorist_server.break_embedder()
+    run = client.runs.wait(client.memories.add("I keep bees.", user_id="ann").run_id)
+    assert (run.status, run.committed_operations.created) == ("failed", [])
+    assert "embedder" in run.error
+
+    memorist_server.recover()
+    remember(client, "I play the oboe.", user_id="ann")
+    assert contents(client.memories.iterate(user_id="ann")) == ["I play the oboe."]
+
+
+def test_a_commit_rechecks_what_its_transform_read(rig):
+    rig.client.memories.add("I keep bees.", user_id="ann")
+    rig.embedder.meanwhile = lambda: put(rig.client, "I keep bees.")
+    rig.work()
+    assert contents(rig.client.memories.iterate(user_id="ann")) == ["I keep bees."]
+
+
+def test_a_summary_does_not_overwrite_an_edit_made_meanwhile(rig):
+    rig.client.groups.put("g", topics=[topic("Profile", bounded=True)])
+    put(rig.client, "Old line.", group="g")
+    rig.client.memories.add("I keep bees.", user_id="ann", group="g")
+    rig.embedder.meanwhile = lambda: put(rig.client, "Edited line.", group="g")
+    rig.work()
+    assert contents(rig.client.memories.iterate(user_id="ann", group="g")) == ["Edited line.\nI keep bees."]
+
+
+def test_a_queued_run_survives_a_restart(tmp_path):
+    with Rig(tmp_path / "db") as rig:
+        run = rig.client.memories.add("I keep bees.", user_id="ann")
+    with Rig(tmp_path / "db") as rig:
+        rig.work()
+        assert statuses(rig, run) == ["completed"]
+
+
+def test_every_acknowledged_add_is_applied_once_after_a_kill(tmp_path):
+    with running("serve", "--db", tmp_path / "db") as server:
+        client = Memorist(server.url)
+        batches = [[f"I own item {batch}-{n}." for n in range(20)] for batch in range(30)]
+        receipts = [client.memories.add(batch, user_id="ann") for batch in batches]
+        server.process.kill()
+    with running("serve", "--db", tmp_path / "db") as server:
+        client = Memorist(server.url)
+        created = [client.runs.wait(each.run_id, timeout=120).committed_operations.created for each in receipts]
+        assert list(map(len, created)) == [20] * 30
+        assert contents(client.memories.iterate(user_id="ann"))[::-1] == [text for batch in batches for text in batch]
+
+
+def test_ten_concurrent_adds_of_one_fact_leave_one_memory(live):
+    client = Memorist(live.url)
+    with ThreadPoolExecutor(10) as pool:
+        list(pool.map(lambda _: remember(client, "I keep bees.", user_id="echo"), range(10)))
+    [memory] = client.memories.iterate(user_id="echo")
+    assert len(memory.sources) == 10

@@ -1,0 +1,65 @@
+import socket
+import sqlite3
+
+import pytest
+
+from memorist import Memorist
+from memorist.models.errors import SetupError
+from memorist.server.listening import listen
+from tests.support.helpers import contents, put
+from tests.support.processes import run, running
+
+NO_MODEL = {"MEMORIST_EMBEDDER": "none"}
+
+
+def test_data_lives_in_the_users_folder_and_survives_a_clean_stop(tmp_path):
+    env = NO_MODEL | {"XDG_DATA_HOME": str(tmp_path), "HOME": str(tmp_path)}
+    with running("serve", env=env) as server:
+        put(Memorist(server.url), "I keep bees.")
+    assert server.process.returncode == 0
+    [database] = tmp_path.rglob("memorist.db*")
+    assert database.stat().st_mode & 0o077 == 0
+    with running("serve", "--db", f"sqlite:///{database}", env=NO_MODEL) as server:
+        assert contents(Memorist(server.url).memories.iterate(user_id="ann")) == ["I keep bees."]
+
+
+def test_without_a_key_it_binds_to_loopback_only():
+    with pytest.raises(SetupError, match="MEMORIST_ADMIN_KEY"):
+        listen("0.0.0.0", 0, has_key=False)
+
+
+@pytest.mark.parametrize("command", ["serve", "docs"])
+def test_a_taken_port_is_an_error(command):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = run(command, "--port", taken.getsockname()[1], env={"MEMORIST_DB": ":memory:"})
+    assert (done.returncode, "is in use" in done.stderr) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("env", "named"),
+    [
+        ({"MEMORIST_FOLD_USER_IDS": "maybe"}, "MEMORIST_FOLD_USER_IDS"),
+        ({"MEMORIST_EMBEDDER": "gpt"}, "minilm, none"),
+        ({"MEMORIST_ADMIN_KEY": "hunter2 x"}, "MEMORIST_ADMIN_KEY"),
+        ({"MEMORIST_DB": "mysql://me:hunter2@localhost/db"}, "mysql://"),
+        ({"MEMORIST_DB": "."}, "is a folder"),
+    ],
+)
+def test_a_bad_setting_is_named_without_a_traceback_or_a_secret(env, named):
+    done = run("serve", "--port", 0, env=NO_MODEL | {"MEMORIST_DB": ":memory:"} | env)
+    assert done.returncode == 1
+    assert named in done.stderr
+    assert "Traceback" not in done.stderr and "hunter2" not in done.stderr
+
+
+def test_a_locked_database_is_a_503_and_then_recovers(tmp_path, monkeypatch):
+    monkeypatch.setattr("memorist.storage.database.BUSY_SECONDS", 0.05)
+    with Memorist.embedded(tmp_path / "db", embedder="none") as client:
+        other = sqlite3.connect(tmp_path / "db", isolation_level=None)
+        other.execute("BEGIN IMMEDIATE")
+        with pytest.raises(Exception, match="locked") as error:
+            put(client, "Refused")
+        assert error.value.status == 503
+        other.close()
+        put(client, "Stored")
+        assert contents(client.memories.iterate(user_id="ann")) == ["Stored"]

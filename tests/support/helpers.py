@@ -1,0 +1,30 @@
+from memorist import Scoping, Topic
+
+
+def contents(found):
+    return [each.content for each in found]
+
+
+def remember(client, given, **scope):
+    """Add, and wait until the run has completed."""
+    run = client.runs.wait(client.memories.add(given, **scope).run_id)
+    assert run.status == "completed", run.error
+    return run
+
+
+def put(client, content, *, user_id="ann", group=None, properties=None, **fields):
+    return client.memories.put([{"content": content, **fields}], user_id=user_id, group=group, properties=properties)[0]
+
+
+def said(content, **fields):
+    return {"role": "user", "content": content, **fields}
+
+
+def topic(name, description="Anything.", *, user=True, by=(), bounded=False):
+    scoping = Scoping(user_scoped=user, scope_properties=list(by))
+    return Topic(topic_name=name, description=description, scoping=scoping, is_bounded=bounded)
+
+
+def file_bytes(database):
+    """The database with its write-ahead log."""
+    return b"".join(path.read_bytes() for path in database.parent.glob(f"{database.name}*"))
