@@ -29,7 +29,7 @@ def serve_handbook(port: int, say: Callable[[str], None]) -> None:
         try:
             site = built_site(say)
             api = create_app(engine, admit_by(None))
-            app = _combined(api, site, {DEFAULT_URL: url, **store_demo_data(api)})
+            app = _combined(api, site, store_demo_data(api))
             say(f"The handbook is at {url}")
             say("The API for its examples is on the same port. Its data is temporary: it is gone when you stop.")
             if url != DEFAULT_URL:
@@ -40,9 +40,10 @@ def serve_handbook(port: int, say: Callable[[str], None]) -> None:
             worker.stop()
 
 
-def _combined(api: ASGIApp, site: Path, replacements: dict[str, str]) -> ASGIApp:
-    spec = (site / _SPEC).read_text(encoding="utf-8")
-    for placeholder, real in replacements.items():
+def _combined(api: ASGIApp, site: Path, real_ids: dict[str, str]) -> ASGIApp:
+    # "/" is wherever the page came from, be that 127.0.0.1, localhost or a forwarded port.
+    spec = (site / _SPEC).read_text(encoding="utf-8").replace(f'"{DEFAULT_URL}"', '"/"')
+    for placeholder, real in real_ids.items():
         spec = spec.replace(placeholder, real)
     pages = GZipMiddleware(StaticFiles(directory=site, html=True), compresslevel=1)
 

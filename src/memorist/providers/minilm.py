@@ -79,12 +79,14 @@ def _in_folder(folder: Path, name: str) -> Path:
 
 def _from_hub(name: str) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     if isinstance(cached := try_to_load_from_cache(REPOSITORY, name, revision=REVISION), str):
         return Path(cached)
     log.info("Downloading %s of the embedding model %s. This happens once.", Path(name).name, REPOSITORY)
     try:
+        # This fails at once without a network, where the download would retry for half a minute.
+        get_hf_file_metadata(hf_hub_url(REPOSITORY, name, revision=REVISION))
         return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
     except Exception as error:  # The hub's client raises those of whichever HTTP library it uses.
         raise SetupError(

@@ -1,5 +1,6 @@
 """The OpenAPI document: FastAPI's own, with our errors, key and examples filled in."""
 
+import json
 from collections import defaultdict
 from typing import Any
 
@@ -107,3 +108,7 @@ def _add_errors(operation: dict[str, Any]) -> None:
                 }
             },
         }
+
+
+if __name__ == "__main__":
+    print(json.dumps(document(), indent=2))

@@ -1,0 +1,64 @@
+"""Expands a line such as `::generated errors` into reference text made from the code, and publishes the spec."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import griffe
+import typer.main
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure.files import File, Files
+
+from memorist import cli
+from memorist.models import limits
+from memorist.models.problems import Cause
+from memorist.server.settings import Settings
+
+SPEC = Path(__file__).parents[2] / "specs" / "openapi.json"
+
+
+def on_files(files: Files, config: MkDocsConfig) -> Files:
+    files.append(File.generated(config, "reference/openapi.json", abs_src_path=str(SPEC)))
+    return files
+
+
+def on_page_markdown(markdown: str, **_: Any) -> str:
+    writers = {"errors": _errors, "limits": _limits, "settings": _settings, "commands": _commands}
+    return re.sub(r"(?m)^::generated (\w+)$", lambda match: "\n\n".join(writers[match[1]]()), markdown)
+
+
+def _errors() -> Iterator[str]:
+    for cause in Cause:
+        yield f"## `{cause.code}`"
+        yield f'<span class="badge">{cause.status}</span> **{cause.title}.** {cause.advice}'
+
+
+def _limits() -> Iterator[str]:
+    path = Path(limits.__file__)
+    module = griffe.visit("limits", path, path.read_text(encoding="utf-8"))
+    described = {name: member.docstring.value for name, member in module.members.items() if member.docstring}
+    yield _table(["At most", "Of what"], ([f"{getattr(limits, name):,}", text] for name, text in described.items()))
+
+
+def _settings() -> Iterator[str]:
+    for name, field in Settings.model_fields.items():
+        default = str(field.default).lower()
+        yield f"### `MEMORIST_{name.upper()}`"
+        yield f"{field.description}" + ("" if field.default is None else f" Default: `{default}`.")
+
+
+def _commands() -> Iterator[str]:
+    group: Any = typer.main.get_command(cli.app)
+    for name, command in group.commands.items():
+        yield f"## `memorist {name}`"
+        yield command.help
+        rows = (
+            [f"`{option.opts[0]}`", option.help + ("" if option.default is None else f" Default: `{option.default}`.")]
+            for option in command.params
+        )
+        yield _table(["Option", "Meaning"], rows)
+
+
+def _table(heads: list[str], rows: Iterable[list[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [heads, ["---"] * len(heads), *rows])

@@ -1,0 +1,44 @@
+"""Runs a temporary server while the notebooks execute, so that they hold no set-up that a reader would lack."""
+
+import os
+import re
+import threading
+from contextlib import ExitStack
+from typing import Any
+from unittest.mock import patch
+
+import uvicorn
+from mkdocs.structure.pages import Page
+
+from memorist.server import listening
+from memorist.server.app import admit_by, create_app
+from memorist.server.background import WorkerThread
+from memorist.server.settings import Settings
+
+_running = ExitStack()
+
+
+def on_pre_page(page: Page, **_: Any) -> None:
+    if not page.file.src_uri.endswith(".ipynb"):
+        return
+    listener = _running.enter_context(listening.listen("127.0.0.1", 0, has_key=False))
+    engine = Settings.read(db=":memory:").open_engine()
+    _running.callback(WorkerThread(engine).stop)
+    server = uvicorn.Server(uvicorn.Config(create_app(engine, admit_by(None)), log_level="warning", lifespan="off"))
+    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+    thread.start()
+    _running.callback(thread.join)
+    _running.callback(setattr, server, "should_exit", True)
+    _running.enter_context(patch.dict(os.environ, MEMORIST_URL=listening.url_of(listener)))
+
+
+def on_page_content(html: str, page: Page, **_: Any) -> str:
+    _running.close()
+    if not page.file.src_uri.endswith(".ipynb"):
+        return html
+    # Jupyter's own styles and scripts weigh 600 KB, call a CDN, and do not follow the site's colours.
+    return re.sub(r"(?s)<(style|script)\b.*?</\1>", "", html)
+
+
+def on_build_error(**_: Any) -> None:
+    _running.close()

@@ -1,0 +1,63 @@
+"""Expands a line such as `::snippet guides/store/put` into that program, with a tab for each of its forms.
+
+Text in quotes after the name highlights the lines that hold it: `::snippet guides/chatbot/after "recall("`.
+"""
+
+import re
+import shlex
+from html import escape
+from pathlib import Path
+from textwrap import indent
+from typing import Any
+
+from mkdocs.exceptions import PluginError
+
+SNIPPETS = Path(__file__).parents[2] / "snippets"
+DIRECTIVE = re.compile(r"^::snippet (\S+)(.*)$", re.MULTILINE)
+FORMS = {"Sync": ".py", "Async": "_async.py", "curl": ".sh"}
+LANGUAGE_MODEL = "a language model"
+
+
+def forms_of(name: str) -> dict[str, Path]:
+    paths = {label: SNIPPETS / f"{name}{ending}" for label, ending in FORMS.items()}
+    return {label: path for label, path in paths.items() if path.is_file()}
+
+
+def needs_of(source: str) -> list[str]:
+    found = re.search(r"^# needs: (.+)$", source, re.MULTILINE)
+    return found[1].split(", ") if found else []
+
+
+def on_page_markdown(markdown: str, **_: Any) -> str:
+    return DIRECTIVE.sub(lambda match: _tabs(match[1], shlex.split(match[2])), markdown)
+
+
+def on_page_content(html: str, **_: Any) -> str:
+    return html.replace('<span class="c1">#&gt;', '<span class="c1 output">#&gt;')
+
+
+def _tabs(name: str, marks: list[str]) -> str:
+    if not (forms := forms_of(name)):
+        raise PluginError(f"There is no snippet named {name} in {SNIPPETS}")
+    blocks = {label: _block(path, marks) for label, path in forms.items()}
+    if len(blocks) == 1:
+        return "".join(blocks.values())
+    return "\n\n".join(f'=== "{label}"\n\n{indent(block, "    ")}' for label, block in blocks.items())
+
+
+def _block(path: Path, marks: list[str]) -> str:
+    source = path.read_text(encoding="utf-8")
+    if absent := [mark for mark in marks if mark not in source]:
+        raise PluginError(f"{path.name} has no line with {absent[0]!r} to highlight")
+    lines = [str(at) for at, line in enumerate(source.splitlines(), 1) if any(mark in line for mark in marks)]
+    options = f' hl_lines="{" ".join(lines)}"' if lines else ""
+    language = "bash" if path.suffix == ".sh" else "python"
+    return f"{_badges(needs_of(source))}```{language}{options}\n{source}```"
+
+
+def _badges(needs: list[str]) -> str:
+    labels = [f"Needs {need}" for need in needs]
+    if LANGUAGE_MODEL in needs:
+        labels.append("Output from a scripted model")
+    badges = " ".join(f'<span class="badge">{escape(label)}</span>' for label in labels)
+    return f"{badges}\n{{ .badges }}\n\n" if labels else ""

@@ -1,0 +1,143 @@
+site_name: Memorist
+site_description: A handbook of memory for AI agents in which every example runs, and the server that they run on.
+copyright: Apache-2.0. Memorist sends no telemetry, and neither does this site.
+
+nav:
+  - Start:
+      - index.md
+      - quickstart.md
+  - Concepts:
+      - concepts/index.md
+      - concepts/memories.md
+      - concepts/topics.md
+      - concepts/groups.md
+      - concepts/scopes.md
+      - concepts/input-types.md
+      - concepts/pipelines.md
+      - concepts/runs.md
+      - concepts/search.md
+      - concepts/conversations.md
+  - Guides:
+      - guides/index.md
+      - guides/chatbot.md
+      - guides/store.md
+      - guides/search.md
+      - guides/manage.md
+      - guides/conversations.md
+      - guides/erase.md
+      - guides/runs.md
+      - guides/errors.md
+      - guides/testing.md
+      - guides/server.md
+  - Tutorial:
+      - A chat app with memory: tutorials/chat-app.ipynb
+  - Patterns:
+      - patterns/index.md
+      - patterns/episodic-replay.md
+  - Reference:
+      - reference/index.md
+      - reference/http.md
+      - Python API:
+          - reference/python/client.md
+          - reference/python/types.md
+          - reference/python/exceptions.md
+          - reference/python/testing.md
+      - reference/cli.md
+      - reference/settings.md
+      - reference/errors.md
+      - reference/limits.md
+      - reference/engram.md
+  - Contributing: contributing.md
+
+exclude_docs: |
+  /hooks/
+  /overrides/
+
+watch: [snippets, specs, src]
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+# No repo_url and no web font: either would make each page call another site.
+theme:
+  name: material
+  custom_dir: docs/overrides
+  static_templates: [reference/scalar.html]
+  font: false
+  logo: assets/mark.svg
+  favicon: assets/mark.svg
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-night, name: Switch to dark mode}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: {icon: material/white-balance-sunny, name: Switch to light mode}
+  features:
+    - content.code.copy
+    - content.tabs.link
+    - navigation.footer
+    - navigation.sections
+    - navigation.tabs
+    - navigation.tabs.sticky
+    - toc.follow
+
+extra_css: [assets/theme.css, assets/content.css]
+extra_javascript: [assets/accessibility.js]
+
+hooks:
+  - docs/hooks/snippets.py
+  - docs/hooks/generated.py
+  - docs/hooks/vendor.py
+  - docs/hooks/notebooks.py
+
+plugins:
+  - search
+  - mkdocs-jupyter:
+      include: ["*.ipynb"]
+      execute: true
+      allow_errors: false
+      # Its cache ignores the code that a notebook imports.
+      cache: false
+      include_source: true
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            extensions: [docs/hooks/signatures.py]
+            docstring_section_style: list
+            filters: ["!^_", "!^model_"]
+            inherited_members: true
+            line_length: 80
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_bases: false
+            show_labels: false
+            show_root_full_path: false
+            show_root_heading: true
+            show_signature_annotations: true
+            signature_crossrefs: true
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - def_list
+  - md_in_html
+  - tables
+  - toc: {permalink: true, toc_depth: 3}
+  - pymdownx.details
+  - pymdownx.highlight: {pygments_lang_class: true}
+  - pymdownx.tabbed: {alternate_style: true}
+  - pymdownx.superfences:
+      custom_fences:
+        - name: mermaid
+          class: mermaid
+          format: !!python/name:pymdownx.superfences.fence_code_format

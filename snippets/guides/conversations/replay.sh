@@ -1,0 +1,23 @@
+API=${MEMORIST_URL:-http://127.0.0.1:8420}/v1
+JSON='Content-Type: application/json'
+
+curl -fsS "$API/conversations/append" -H "$JSON" -d '{
+  "user_id": "demo-kai",
+  "conversation_id": "boiler",
+  "messages": [
+    {"id": "m1", "role": "user", "content": "My boiler is leaking."},
+    {"id": "m2", "role": "assistant", "content": "Is the water turned off?"},
+    {"id": "m3", "role": "user", "content": "It is now."}
+  ]
+}' > /dev/null
+
+# The latest two, then what came before them.
+curl -fsS "$API/conversations/replay" -H "$JSON" -d '{
+  "user_id": "demo-kai", "conversation_id": "boiler", "last": 2
+}' | jq -c '[.messages[].content, .has_more]'
+#> ["Is the water turned off?","It is now.",true]
+
+curl -fsS "$API/conversations/replay" -H "$JSON" -d '{
+  "user_id": "demo-kai", "conversation_id": "boiler", "before": 2
+}' | jq -c '[.messages[].content, .has_more]'
+#> ["My boiler is leaking.",false]

@@ -1,0 +1,17 @@
+API=${MEMORIST_URL:-http://127.0.0.1:8420}/v1
+JSON='Content-Type: application/json'
+
+ID=$(curl -fsS "$API/memories/put" -H "$JSON" -d '{
+  "user_id": "demo-ivo", "items": [{"content": "Is a nurse."}]
+}' | jq -r '.memories[0].id')
+
+curl -fsS -X PATCH "$API/memories/$ID?user_id=demo-ivo" -H "$JSON" -d '{
+  "content": "Is a midwife.", "expected_version": 1
+}' > /dev/null
+
+curl -fsS "$API/memories/$ID/history?user_id=demo-ivo" |
+  jq -r '.versions[] | "\(.version) \(.content)"'
+#> 1 Is a nurse.
+#> 2 Is a midwife.
+
+curl -fsS "$API/erasures" -H "$JSON" -d '{"user_id": "demo-ivo"}' > /dev/null

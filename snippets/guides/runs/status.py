@@ -1,0 +1,14 @@
+from memorist import Memorist
+
+client = Memorist()
+
+for text in ["I collect maps.", "I collect maps.", "Thanks, bye!"]:
+    receipt = client.memories.add(text, user_id="demo-nia")
+    # Only so that this example can print. client.runs.get asks just once.
+    run = client.runs.wait(receipt.run_id)
+    print(run.status, "| created:", len(run.committed_operations.created))
+    #> completed | created: 1
+    #> completed | created: 0
+    #> completed | created: 0
+
+client.erase(user_id="demo-nia")

@@ -1,0 +1,21 @@
+import asyncio
+
+from memorist import AsyncMemorist
+
+client = AsyncMemorist()
+
+
+async def main():
+    for text in ["I collect maps.", "I collect maps.", "Thanks, bye!"]:
+        receipt = await client.memories.add(text, user_id="demo-nia")
+        # Only so that this example can print. client.runs.get asks just once.
+        run = await client.runs.wait(receipt.run_id)
+        print(run.status, "| created:", len(run.committed_operations.created))
+        #> completed | created: 1
+        #> completed | created: 0
+        #> completed | created: 0
+
+    await client.erase(user_id="demo-nia")
+
+
+asyncio.run(main())

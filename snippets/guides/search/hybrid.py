@@ -1,0 +1,14 @@
+from memorist import Memorist
+
+client = Memorist()
+items = [
+    {"key": "allergy", "content": "Is allergic to peanuts."},
+    {"key": "commute", "content": "Cycles to work."},
+    {"key": "family", "content": "Has a daughter called Ada."},
+]
+client.memories.put(items, user_id="demo-elin")
+
+query = "Which snacks are unsafe?"
+for memory in client.memories.search(query, user_id="demo-elin", limit=1):
+    print(memory.content)
+    #> Is allergic to peanuts.

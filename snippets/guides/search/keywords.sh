@@ -1,0 +1,18 @@
+API=${MEMORIST_URL:-http://127.0.0.1:8420}/v1
+JSON='Content-Type: application/json'
+
+curl -fsS "$API/memories/put" -H "$JSON" -d '{
+  "user_id": "demo-farid",
+  "items": [
+    {"key": "first", "content": "Order KX-2041 arrived damaged."},
+    {"key": "second", "content": "Order KX-2014 went to the café in 東京."}
+  ]
+}' > /dev/null
+
+curl -fsS "$API/memories/search" -H "$JSON" -d '{
+  "user_id": "demo-farid",
+  "query": "kx2041",
+  "retrieval_config": {"retrieval_type": "bm25"}
+}' | jq -r '.memories[].key'
+#> first
+#> second

@@ -1,0 +1,12 @@
+from memorist import Memorist
+
+client = Memorist()
+messages = [
+    {"id": "m1", "role": "user", "content": "What should I read next?"},
+    {"id": "m2", "role": "assistant", "content": "Try the novel Middlemarch."},
+]
+client.conversations.append("books", messages, user_id="demo-gita")
+
+[hit] = client.conversations.search("Which novel?", user_id="demo-gita", limit=1)
+print(hit.conversation_id, hit.sequence, hit.content)
+#> books 2 Try the novel Middlemarch.

@@ -1,0 +1,16 @@
+API=${MEMORIST_URL:-http://127.0.0.1:8420}/v1
+JSON='Content-Type: application/json'
+
+curl -fsS "$API/conversations/append" -H "$JSON" -d '{
+  "user_id": "demo-gita",
+  "conversation_id": "books",
+  "messages": [
+    {"id": "m1", "role": "user", "content": "What should I read next?"},
+    {"id": "m2", "role": "assistant", "content": "Try the novel Middlemarch."}
+  ]
+}' > /dev/null
+
+curl -fsS "$API/conversations/search" -H "$JSON" -d '{
+  "user_id": "demo-gita", "query": "Which novel?", "limit": 1
+}' | jq -r '.messages[] | "\(.conversation_id) \(.sequence) \(.content)"'
+#> books 2 Try the novel Middlemarch.

@@ -1,0 +1,20 @@
+API=${MEMORIST_URL:-http://127.0.0.1:8420}/v1
+JSON='Content-Type: application/json'
+
+RUN=$(curl -fsS "$API/memories" -H "$JSON" -d '{
+  "user_id": "demo-chen",
+  "input": {"pre_extracted": {"items": [
+    {"content": "Prefers aisle seats.", "topic": "UserKnowledge"},
+    {"content": "Prefers aisle seats.", "topic": "UserKnowledge"}
+  ]}}
+}' | jq -r .run_id)
+
+# Only so that this example can print.
+while curl -fsS "$API/runs/$RUN" | jq -e '.status == "running"' > /dev/null; do
+  sleep 0.1
+done
+
+curl -fsS "$API/memories/list" -H "$JSON" -d '{
+  "user_id": "demo-chen"
+}' | jq -r '.memories[].content'
+#> Prefers aisle seats.

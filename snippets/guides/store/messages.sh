@@ -1,0 +1,20 @@
+API=${MEMORIST_URL:-http://127.0.0.1:8420}/v1
+JSON='Content-Type: application/json'
+
+RUN=$(curl -fsS "$API/memories" -H "$JSON" -d '{
+  "user_id": "demo-amir",
+  "input": {"conversation": {"messages": [
+    {"role": "user", "content": "Hi! I am training for a marathon. Any tips?"},
+    {"role": "assistant", "content": "Build up your distance slowly."}
+  ]}}
+}' | jq -r .run_id)
+
+# Only so that this example can print.
+while curl -fsS "$API/runs/$RUN" | jq -e '.status == "running"' > /dev/null; do
+  sleep 0.1
+done
+
+curl -fsS "$API/memories/list" -H "$JSON" -d '{
+  "user_id": "demo-amir"
+}' | jq -r '.memories[].content'
+#> I am training for a marathon.

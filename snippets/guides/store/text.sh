@@ -1,0 +1,20 @@
+API=${MEMORIST_URL:-http://127.0.0.1:8420}/v1
+JSON='Content-Type: application/json'
+
+RUN=$(curl -fsS "$API/memories" -H "$JSON" -d '{
+  "user_id": "demo-bea",
+  "input": {"string": {"content": [
+    "Upgraded to the family plan.", "Turned off weekly emails."
+  ]}}
+}' | jq -r .run_id)
+
+# Only so that this example can print.
+while curl -fsS "$API/runs/$RUN" | jq -e '.status == "running"' > /dev/null; do
+  sleep 0.1
+done
+
+curl -fsS "$API/memories/list" -H "$JSON" -d '{
+  "user_id": "demo-bea"
+}' | jq -r '.memories[].content'
+#> Turned off weekly emails.
+#> Upgraded to the family plan.

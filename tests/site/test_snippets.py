@@ -1,0 +1,135 @@
+"""Every snippet runs, and prints what its page shows."""
+
+import os
+import random
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from pytest_examples import CodeExample
+
+from docs.hooks.snippets import DIRECTIVE, LANGUAGE_MODEL, SNIPPETS, forms_of, needs_of
+from memorist import Memorist
+from tests.support.processes import ROOT, require, running
+from tests.support.scripted_model import scripted_model
+
+ALL = sorted(path for path in SNIPPETS.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+PYTHON = [path for path in ALL if path.suffix == ".py"]
+CURL = [path for path in ALL if path.suffix == ".sh"]
+PAGES = {path: path.read_text() for path in (ROOT / "docs").rglob("*.md")}
+PROVIDED = {LANGUAGE_MODEL, "openai", "pytest", "weaviate-engram"}
+COLUMNS = 88
+OUTPUT = re.compile(r"^ *#> ?(.*)\n", re.MULTILINE)
+
+# Another order in each run. A failure's report shows the order, and SNIPPET_SEED repeats it.
+SEED = os.environ.get("SNIPPET_SEED") or str(random.randrange(10**6))
+TWICE_SHUFFLED = random.Random(SEED).sample(ALL * 2, len(ALL) * 2)
+
+
+def name(path):
+    return str(path.relative_to(SNIPPETS))
+
+
+@pytest.fixture(scope="module")
+def model_environment():
+    with scripted_model() as environment:
+        yield environment
+
+
+@pytest.fixture(scope="module")
+def live_environment(model_environment, tmp_path_factory):
+    with running("serve", "--db", tmp_path_factory.mktemp("snippets") / "memorist.db") as server:
+        default = Memorist(server.url).groups.get()
+        yield os.environ | model_environment | {"MEMORIST_URL": server.url}
+        assert Memorist(server.url).groups.get() == default, "A snippet changed the default group"
+
+
+def output_of(path, environment, folder):
+    """Run a copy in a fresh process, away from the checkout, as a reader would."""
+    copy = shutil.copy(path, folder)
+    if path.suffix == ".sh":
+        require(all(map(shutil.which, ("bash", "curl", "jq"))), "bash, curl or jq")
+        command = ["bash", "-euo", "pipefail", copy]
+    else:
+        command = [sys.executable, *(["-m", "pytest", "-q"] if is_test(path) else []), copy]
+    done = subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, f"{done.stdout}\n{done.stderr}\nSNIPPET_SEED={SEED}"
+    return done.stdout
+
+
+def is_test(path):
+    return "pytest" in needs_of(path.read_text())
+
+
+@pytest.mark.parametrize("path", PYTHON, ids=name)
+def test_shown_output_against_the_mock(path, memorist_server, eval_example, model_environment, monkeypatch, tmp_path):
+    if is_test(path):
+        # It brings its own mock, by the fixture.
+        assert " passed" in output_of(path, os.environ, tmp_path)
+        return
+    for variable, value in model_environment.items():
+        monkeypatch.setenv(variable, value)
+    example = CodeExample.create(path.read_text(), path=path, end_index=len(path.read_text()))
+    # Wide enough that output stays in `#>` lines.
+    eval_example.set_config(line_length=200)
+    (eval_example.run_print_update if eval_example.update_examples else eval_example.run_print_check)(example)
+
+
+@pytest.mark.parametrize("path", CURL, ids=name)
+def test_shown_output_of_curl_stands_under_its_command(path, live_environment, tmp_path, request):
+    paragraphs = OUTPUT.sub("", path.read_text()).rstrip("\n").split("\n\n")
+    marked = tmp_path / "marked" / path.name
+    marked.parent.mkdir()
+    marked.write_text("\nprintf '\\0'\n".join(paragraphs))
+    outputs = output_of(marked, live_environment, tmp_path).split("\0")
+    shown = "\n".join(
+        f"{paragraph}\n" + "".join(f"#> {line}\n" for line in output.splitlines())
+        for paragraph, output in zip(paragraphs, outputs, strict=True)
+    )
+    if request.config.getoption("update_examples"):
+        path.write_text(shown)
+    assert path.read_text() == shown
+
+
+@pytest.mark.parametrize("path", TWICE_SHUFFLED, ids=name)
+def test_live(path, live_environment, tmp_path):
+    output = output_of(path, live_environment, tmp_path)
+    if is_test(path):
+        assert " passed" in output
+    else:
+        assert output.splitlines() == OUTPUT.findall(path.read_text()) != [], f"SNIPPET_SEED={SEED}"
+
+
+@pytest.mark.parametrize("path", ALL, ids=name)
+def test_a_snippet_keeps_to_the_rules(path):
+    source = path.read_text()
+    assert set(needs_of(source)) <= PROVIDED, "The tests do not provide for what it needs"
+    assert max(map(len, source.splitlines())) <= COLUMNS
+    assert not re.search(r"[0-9a-f]{8}-[0-9a-f]{4}-", source), "It shows a generated id"
+    assert ("runs.wait(" in source or "sleep" in source) == ("# Only so that this example can print." in source)
+
+
+def test_every_snippet_is_on_a_page():
+    shown = {
+        path for page in PAGES.values() for found, _ in DIRECTIVE.findall(page) for path in forms_of(found).values()
+    }
+    assert shown == set(ALL)
+
+
+def test_sync_and_async_forms_print_the_same():
+    for path in PYTHON:
+        if path.stem.endswith("_async"):
+            twin = path.with_stem(path.stem.removesuffix("_async"))
+            assert OUTPUT.findall(path.read_text()) == OUTPUT.findall(twin.read_text()), name(path)
+
+
+def test_no_example_escapes_the_tests():
+    sources = {path.read_text() for path in ALL}
+    docstrings = {path: path.read_text() for path in (ROOT / "src").rglob("*.py")}
+    for path, text in (PAGES | docstrings | {ROOT / "README.md": (ROOT / "README.md").read_text()}).items():
+        for language, code in re.findall(r"^ *```(\w*).*\n((?:.*\n)*?) *```$", text, re.MULTILINE):
+            assert language, f"A code block in {path} names no language"
+            if language.startswith("py") or "curl " in code:
+                assert code in sources, f"{path} has an example that is not a snippet"
