@@ -29,8 +29,8 @@ snippets: install  ## Run every snippet, and rewrite its #> lines with what it p
 spec: install  ## Write specs/openapi.json from the server.
 	$(BIN)/python -m memorist.server.openapi > specs/openapi.json
 
-constraints:  ## Pin the versions in constraints.txt again. This needs uv.
-	uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
+constraints: install  ## Pin the versions in constraints.txt again.
+	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \
 		--no-annotate --no-header --quiet --output-file constraints.txt
 
 .venv/.created:

@@ -5,10 +5,10 @@ document$.subscribe(() => {
   // The theme gives these the role of a toolbar's landmark; a page has many, and none needs finding.
   for (const buttons of document.querySelectorAll(".md-code__nav")) buttons.setAttribute("role", "none");
 
-  // The menu, search and colour buttons are labels, which no key reaches or presses.
+  // The menu button is a label, which no key reaches.
   for (const button of document.querySelectorAll("label.md-header__button[for=__drawer]")) {
     button.tabIndex = 0;
-    button.setAttribute("aria-label", "Menu");
+    button.insertAdjacentHTML("beforeend", '<span class="unseen">Menu</span>');
     button.addEventListener("keydown", (event) => {
       if (event.key === " ") {
         event.preventDefault();

@@ -1,13 +1,13 @@
-"""Runs a temporary server while the notebooks execute, so that they hold no set-up that a reader would lack."""
+"""Gives each notebook a temporary server while it executes, so that it needs no hidden set-up, and the site's look."""
 
 import os
-import re
 import threading
 from contextlib import ExitStack
 from typing import Any
 from unittest.mock import patch
 
 import uvicorn
+from bs4 import BeautifulSoup
 from mkdocs.structure.pages import Page
 
 from memorist.server import listening
@@ -34,11 +34,24 @@ def on_pre_page(page: Page, **_: Any) -> None:
 
 def on_page_content(html: str, page: Page, **_: Any) -> str:
     _running.close()
-    if not page.file.src_uri.endswith(".ipynb"):
-        return html
-    # Jupyter's own styles and scripts weigh 600 KB, call a CDN, and do not follow the site's colours.
-    return re.sub(r"(?s)<(style|script)\b.*?</\1>", "", html)
+    return _restyled(html) if page.file.src_uri.endswith(".ipynb") else html
 
 
 def on_build_error(**_: Any) -> None:
     _running.close()
+
+
+def _restyled(html: str) -> str:
+    """Jupyter's own styles and scripts weigh 600 KB, can call a CDN, and do not follow the site's colours."""
+    soup = BeautifulSoup(html, "html.parser")
+    chrome = ".zeroclipboard-container, .clipboard-copy-txt, .jp-InputPrompt, .jp-OutputPrompt, .jp-Collapser"
+    for part in soup.select(f"style, script, .anchor-link, {chrome}"):
+        part.extract()
+    for part in soup.select("[tabindex]"):
+        del part["tabindex"]
+    for block in soup.select(".highlight-ipynb"):
+        block["class"] = "highlight"
+    for listing in soup.select(".highlight > pre"):
+        listing.name = "code"
+        listing.wrap(soup.new_tag("pre"))
+    return str(soup)

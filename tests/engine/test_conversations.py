@@ -5,7 +5,7 @@ import pytest
 from memorist import ConflictError, InvalidRequestError, Memorist
 from tests.support.helpers import contents, said
 
-CALL = {"id": "c1", "type": "function", "function": {"name": "weather", "arguments": '{"city": "Tromsø"}'}}
+CALL = {"id": "c1", "type": "function", "function": {"name": "weather", "arguments": '{"city": "Troms\\u00f8"}'}}
 EVERY_KIND = [
     {"role": "system", "content": "Be brief."},
     {"role": "developer", "content": ""},

@@ -130,3 +130,17 @@ def test_an_erased_user_can_start_afresh(client):
     client.erase(user_id="ann")
     put(client, "New life")
     assert contents(client.memories.search("life", user_id="ann")) == ["New life"]
+
+
+def test_a_memory_that_stays_loses_the_fields_that_the_erased_gave_it(rig):
+    client = rig.client
+    client.groups.put("shared", topics=[topic("Lessons", user=False)])
+    memory = put(client, "Bob's lesson", user_id="bob", group="shared", tags=["bobs"])
+    client.memories.update(memory.id, user_id="ann", group="shared", metadata={"note": "annsecret"})
+    client.memories.update(memory.id, user_id="bob", group="shared", content="Bob's better lesson")
+
+    client.erase(user_id="ann")
+
+    versions = client.memories.history(memory.id, group="shared")
+    assert [(version.metadata, version.tags) for version in versions] == [({}, ["bobs"]), ({}, []), ({}, [])]
+    assert b"annsecret" not in file_bytes(rig.path)

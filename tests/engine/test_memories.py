@@ -110,7 +110,8 @@ def test_a_memory_is_gone_at_its_expiry_and_its_key_is_free(client, memorist_ser
     assert client.memories.search("gate", user_id="ann") == client.memories.list(user_id="ann").memories == []
     with pytest.raises(NotFoundError):
         client.memories.get(memory.id, user_id="ann")
-    assert put(client, "Gate C3", key="gate", expected_version=0).expires_at is None
+    again = put(client, "Gate C3", key="gate", expected_version=0)
+    assert contents(client.memories.history(again.id, user_id="ann")) == ["Gate C3"]
 
 
 def test_times_at_the_ends_of_the_calendar_survive(client):

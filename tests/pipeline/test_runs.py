@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 from memorist import PreExtractedItem, StringInput
 from memorist.pipeline.summaries import SUMMARY_CHARACTERS
-from tests.support.helpers import contents, remember, said, topic
+from tests.support.helpers import contents, put, remember, said, topic
 
 
 def test_each_type_of_input_has_its_entry_and_reports_what_it_made(client):
@@ -87,3 +87,21 @@ def test_a_conversations_summary_gets_every_statement_and_stays_bounded(client):
     assert len(summary.content) <= SUMMARY_CHARACTERS
     assert summary.content.endswith("number 99 today.")
     assert len(list(client.memories.iterate(topics=["Facts"], **scope))) == 102
+
+
+def test_a_long_profile_gives_way_sentence_by_sentence(client):
+    client.groups.put("g", topics=[topic("Profile", bounded=True)])
+    put(client, " ".join(f"I visited hive number {n}." for n in range(100)), group="g")
+    remember(client, "I like tea.", user_id="ann", group="g")
+    [profile] = client.memories.iterate(user_id="ann", group="g")
+    assert profile.content.endswith("number 99.\nI like tea.")
+    assert len(profile.content) > SUMMARY_CHARACTERS - 50
+
+
+def test_a_late_input_does_not_replace_what_was_said_again_since(client):
+    steps = [{"id": "in", "type": "ExtractFromString", "next": ["save"]}, {"id": "save", "type": "Commit"}]
+    client.groups.put("g", topics=[topic("Home", bounded=True)], pipeline={"steps": steps})
+    for city, month in [("Oslo", 1), ("Oslo", 6), ("Rome", 3)]:
+        given = StringInput(content=[f"I live in {city}."], created_at=datetime(2025, month, 1, tzinfo=UTC))
+        remember(client, given, user_id="ann", group="g")
+    assert contents(client.memories.iterate(user_id="ann", group="g")) == ["I live in Oslo."]

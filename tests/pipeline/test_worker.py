@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from memorist import Memorist
-from memorist.pipeline.worker import BACK_OFF_SECONDS, LEASE
+from memorist.pipeline.attempt import LEASE
+from memorist.pipeline.worker import BACK_OFF_SECONDS
 from tests.support.engines import Rig
 from tests.support.helpers import contents, put, remember, topic
 from tests.support.processes import running
@@ -105,3 +106,27 @@ def test_ten_concurrent_adds_of_one_fact_leave_one_memory(live):
         list(pool.map(lambda _: remember(client, "I keep bees.", user_id="echo"), range(10)))
     [memory] = client.memories.iterate(user_id="echo")
     assert len(memory.sources) == 10
+
+
+def test_a_long_input_goes_in_whole_and_lets_other_users_in(tmp_path):
+    texts = [f"I sold item {n} to Dr. Rao." for n in range(1000)]
+    with Rig(tmp_path / "db", embeds=False) as rig:
+        long = rig.client.memories.add([" ".join(texts[:700]), *texts[700:]], user_id="ann")
+        short = rig.client.memories.add("I keep bees.", user_id="bob")
+        rig.now += LEASE
+        assert rig.engine.worker.do_next() and rig.engine.worker.do_next()
+        assert statuses(rig, long, short) == ["running", "completed"]
+        rig.work()
+        assert contents(rig.client.memories.iterate(user_id="ann"))[::-1] == texts
+        assert len(rig.client.runs.get(long.run_id).committed_operations.created) == 1000
+
+
+def test_a_plan_that_an_earlier_commit_outdated_is_made_again(client):
+    steps = [
+        {"id": "in", "type": "ExtractFromString", "next": ["merge"]},
+        {"id": "merge", "type": "TransformWithContext", "next": ["a", "b"]},
+        {"id": "a", "type": "Commit"},
+        {"id": "b", "type": "Commit"},
+    ]
+    client.groups.put("g", topics=[topic("A")], pipeline={"steps": steps})
+    assert len(remember(client, "I keep bees.", user_id="ann", group="g").committed_operations.created) == 1

@@ -30,6 +30,7 @@ KEYWORDS = {
     "أحب القَهْوَة": ["القهوة"],
     "Я живу в Москве": ["МОСКВЕ"],
     "iPhone15を買った": ["iphone", "ｉＰｈｏｎｅ１５"],
+    "Edits in Photoshop™": ["photoshop"],
     "Pizza night 🍕": ["🍕"],
     "Signs off with :-)": [":-)"],
 }

@@ -81,13 +81,10 @@ class Erasures:
     def _take_message_out(self, tx: Transaction, run: StoredRun, message_id: str) -> bool:
         given, agenda = runs.payload(tx, run.row)
         sent = given["conversation"]["messages"] if run.input_type == "conversation" else []
-        others = [message for message in sent if message.get("id") != message_id]
-        if len(others) == len(sent):
+        if all(message.get("id") != message_id for message in sent):
             return False
-        if not others:
-            runs.remove(tx, run)
-            return True
-        given["conversation"]["messages"] = others
+        # Emptied where it stands, since the run may have got as far as a message after it.
+        sent[:] = [{"role": "user"} if message.get("id") == message_id else message for message in sent]
         tasks = [Task.model_validate(task) for task in agenda]
         for task in tasks:
             task.drafts = [

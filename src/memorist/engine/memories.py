@@ -59,8 +59,11 @@ class Memories:
             revised = memories.revise(
                 tx, memory, _body(vars(memory.body) | request.changes), text, self._services.clock()
             )
+            origins = [_direct_origin(tx, group, user_id, None)]
             if revised.text_version != memory.text_version:
-                sources.link(tx, revised, [_direct_origin(tx, group, user_id, None)], is_whole=True)
+                sources.link(tx, revised, origins, "text")
+            if request.metadata or request.tags:
+                sources.link(tx, revised, origins, "fields")
             return [(revised.row, revised.version)]
 
         def present(tx: Transaction, written: list[tuple[int, int]]) -> Memory:
@@ -95,13 +98,19 @@ class Memories:
         now = self._services.clock()
         body = _body(item.model_dump(exclude={"topic", "key", "expected_version"}))
         known = memories.occupant(tx, scope, item.key)
-        version = known.version if known and not known.has_expired(now) else 0
-        _check_version(item.expected_version, version, f"The memory {item.key or scope.topic.topic_name!r}")
+        if known and known.has_expired(now):
+            memories.remove(tx, [known.row])
+            known = None
+        _check_version(
+            item.expected_version, known.version if known else 0, f"The memory {item.key or scope.topic.topic_name!r}"
+        )
         if known:
             memory = memories.revise(tx, known, body, text, now)
         else:
             memory = memories.create(tx, scope, item.key, body, text, now)
-        sources.link(tx, memory, [origin], is_whole=True)
+        sources.link(tx, memory, [origin], "text")
+        if item.metadata or item.tags:
+            sources.link(tx, memory, [origin], "fields")
         return memory
 
     def _find(

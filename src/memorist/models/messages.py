@@ -1,5 +1,7 @@
 """Chat messages, in OpenAI's format."""
 
+import json
+import re
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -105,10 +107,19 @@ def searchable_text(message: ChatMessage) -> str:
     pieces = [message.text]
     for call in message.tool_calls or []:
         if call.function:
-            pieces.append(f"{call.function.name} {call.function.arguments}")
+            pieces.append(f"{call.function.name} {_unescaped(call.function.arguments)}")
         if call.custom:
             pieces.append(f"{call.custom.name} {call.custom.input}")
     return "\n".join(piece for piece in pieces if piece)
+
+
+def _unescaped(arguments: str) -> str:
+    """Arguments are JSON, in which an accent or a line break may be written as an escape."""
+    try:
+        text = json.dumps(json.loads(arguments), ensure_ascii=False)
+    except (ValueError, RecursionError):
+        return arguments
+    return re.sub(r"\\(?:u[0-9a-f]{4}|.)|[\ud800-\udfff]", " ", text)
 
 
 class MessageInput(ChatMessage, Request):

@@ -20,10 +20,8 @@ def prepare(context: StepContext, drafts: list[Draft]) -> list[Text | None]:
     texts: list[Text | None] = []
     for draft in drafts:
         context.keep_alive()
-        if draft.plan and draft.plan.action == "confirm":
-            texts.append(None)
-        else:
-            texts.append(Text(fingerprint(draft.content), context.encoder.encode(draft.content), draft.said_at))
+        content = draft.plan.content if draft.plan else draft.content
+        texts.append(Text(fingerprint(content), context.encoder.encode(content), draft.said_at) if content else None)
     return texts
 
 
@@ -40,14 +38,17 @@ def commit(
     for draft, text in zip(drafts, texts, strict=True):
         scope = context.scope(draft.topic)
         before = _checked_target(tx, scope, draft)
+        if before and before.has_expired(now):
+            memories.remove(tx, [before.row])
+            before = None
         after = _write(tx, scope, draft, text, before, now)
         if after is None:
             continue
-        sources.link(tx, after, draft.origins, is_whole=draft.is_whole)
+        sources.link(tx, after, draft.origins, "text" if draft.is_whole else "part")
         if before is None or before.version != after.version:
             listed = operations.updated if before else operations.created
             listed.append(CommittedOperation(memory_id=after.id, committed_at=now))
-            changed.append(draft.model_copy(update={"plan": None}))
+            changed.append(draft.model_copy(update={"plan": None, "needs_plan": False}))
     return changed
 
 
@@ -58,7 +59,7 @@ def _checked_target(tx: Transaction, scope: Scope, draft: Draft) -> StoredMemory
         return found
     if not scope.topic.is_bounded:
         found = memories.saying(tx, scope, fingerprint(draft.content))
-    if (draft.plan.row, draft.plan.version) != ((found.row, found.version) if found else (None, None)):
+    if draft.plan.target != (found.as_read if found else None):
         raise StalePlan
     return found
 
@@ -67,14 +68,15 @@ def _write(
     tx: Transaction, scope: Scope, draft: Draft, text: Text | None, target: StoredMemory | None, now: datetime
 ) -> StoredMemory | None:
     """Returns the memory that now holds the draft's text, or None if the draft came too late."""
-    if target is None:
-        assert text is not None
-        return memories.create(tx, scope, None, Body(draft.content, event_time=draft.event_time), text, now)
-    if text is None:
+    content = draft.plan.content if draft.plan else draft.content
+    if content is None or text is None:
+        assert target is not None
         memories.confirm(tx, target, draft.said_at)
         return target
-    if target.has_expired(now):
-        return memories.revise(tx, target, Body(draft.content), text, now)
-    if draft.said_at < target.said_at:
+    if target is None:
+        return memories.create(tx, scope, None, Body(content, event_time=draft.event_time), text, now)
+    # A plan has weighed the times. Without one, the draft would simply replace the memory.
+    if draft.plan is None and draft.said_at < target.said_at:
         return None
-    return memories.revise(tx, target, replace(target.body, content=draft.content), text, now)
+    text = text._replace(said_at=max(text.said_at, target.said_at))
+    return memories.revise(tx, target, replace(target.body, content=content), text, now)

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from memorist.pipeline.pieces import Position
 from memorist.providers.clock import Clock
 from memorist.search.encoding import Encoder
 from memorist.storage.database import Database
@@ -19,9 +19,10 @@ from memorist.storage.sources import Origin
 class Plan(BaseModel):
     """What a transform decided. The commit checks that the decision still holds."""
 
-    action: Literal["create", "confirm", "rewrite"]
-    row: int | None = None
-    version: int | None = None
+    content: str | None
+    """The text to write, or None if the target says it already."""
+    target: tuple[int, int] | None = None
+    """The row and version of the stored memory that it concerns."""
 
 
 class Draft(BaseModel):
@@ -34,7 +35,10 @@ class Draft(BaseModel):
     origins: list[Origin]
     is_whole: bool = True
     """Whether each origin said all of the content, and not just a part."""
-    plan: Plan | None = None
+    needs_plan: bool = False
+    """Whether it has passed a transform, and so may be committed only by a plan that holds."""
+    plan: Plan | None = Field(default=None, exclude=True)
+    """Never stored: it would go stale, and may quote memories that are erased meanwhile."""
 
 
 class Task(BaseModel):
@@ -42,6 +46,8 @@ class Task(BaseModel):
 
     step: str
     drafts: list[Draft] = []
+    position: Position = (0, 0)
+    """For an extract step, how far into the input it has got."""
 
 
 @dataclass(frozen=True)

@@ -1,52 +1,30 @@
 """The extract steps: from a run's input to drafts, each in a topic."""
 
-from collections.abc import Iterator
-from datetime import datetime
-from typing import NamedTuple
-
-from memorist.models.inputs import Input
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.pipeline import statements
 from memorist.pipeline.drafts import Draft, StepContext
+from memorist.pipeline.pieces import Passage
 from memorist.search.ranking import rank
 from memorist.search.segment import Segment
 from memorist.storage.searchable import Entry
 from memorist.storage.sources import Origin
 
 
-class _Said(NamedTuple):
-    text: str
-    topic: str | None = None
-    time: datetime | None = None
-    message_id: str | None = None
-
-
-def extract(context: StepContext, given: Input) -> list[Draft]:
+def extract(context: StepContext, piece: list[Passage]) -> list[Draft]:
     run, router = context.run, _Router(context)
     return [
         Draft(
-            content=said.text,
+            content=text,
             topic=topic,
-            said_at=said.time or run.created_at,
-            event_time=said.time,
-            origins=[Origin(run.partition_row, run.id, run.conversation_id, said.message_id)],
+            said_at=passage.time or run.created_at,
+            event_time=passage.time,
+            origins=[Origin(run.partition_row, run.id, run.conversation_id, passage.message_id)],
         )
-        for said in _statements(given)
-        for topic in ([said.topic] if said.topic else router.topics_for(said.text))
+        for passage in piece
+        if passage.role == "user"
+        for text in ([passage.text] if passage.topic else statements.find(passage.text))
+        for topic in ([passage.topic] if passage.topic else router.topics_for(text))
     ]
-
-
-def _statements(given: Input) -> Iterator[_Said]:
-    if given.pre_extracted:
-        yield from (_Said(item.content, item.topic) for item in given.pre_extracted.items)
-    if given.string:
-        for text in given.string.content:
-            yield from (_Said(found, time=given.string.created_at) for found in statements.find(text))
-    if given.conversation:
-        for message in given.conversation.messages:
-            if message.role == "user":
-                time = message.created_at or given.conversation.created_at
-                yield from (_Said(found, None, time, message.id) for found in statements.find(message.text))
 
 
 class _Router:

@@ -2,8 +2,14 @@
 
 import re
 
-_ABBREVIATIONS = "mr|mrs|ms|dr|prof|st|mt|jr|sr|vs|approx|dept|apt|ave|inc|ltd|jan|feb|aug|sept|oct|nov|dec"
-_ENDS_IN_ABBREVIATION = re.compile(rf"(?:\b(?i:{_ABBREVIATIONS})|\b(?:\w\.)+[^\W\d]|(?<![\w'’])[A-HJ-Z])\.$")
+Span = tuple[int, int]
+
+_ENDS_IN_TITLE = re.compile(r"\b(?:mr|mrs|ms|dr|prof|vs|e\.g|i\.e)\.$", re.IGNORECASE)
+_ABBREVIATIONS = "st|mt|jr|sr|approx|dept|apt|ave|inc|ltd|etc|jan|feb|aug|sept|oct|nov|dec"
+_ENDS_IN_ABBREVIATION = re.compile(rf"(?:\b(?i:{_ABBREVIATIONS})|\b(?:\w\.)+[^\W\d]|(?<![\w'’])[A-Z])\.$")
+_OPENS_SENTENCE = re.compile(
+    r"(?:I|My|We|Our|It|He|She|They|The|This|That|Wh[a-z]+|How|Can|Could|Should|Would|Do|Does|Is|Are|Any)\b(?!\.)"
+)
 _ENDS_IN_LIST_NUMBER = re.compile(r"(?:^|\n)[ \t]*\d{1,3}\.$")
 _LIST_ITEM = re.compile(r"[-*•]\s|\d{1,3}[.)]\s|```")
 
@@ -15,7 +21,7 @@ _BOUNDARY = re.compile(
 _NEXT_WORD = re.compile(r"\s*(\S{0,8}\s?)")
 
 
-def split(text: str) -> list[tuple[int, int]]:
+def split(text: str) -> list[Span]:
     """The start and end of each sentence."""
     spans = []
     start = 0
@@ -32,19 +38,23 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
     after = _NEXT_WORD.match(text, boundary.end())
     following = after[1] if after else ""
     if boundary.lastgroup == "stop":
-        if _ENDS_IN_ABBREVIATION.search(before) or _ENDS_IN_LIST_NUMBER.search(before):
+        if _ENDS_IN_TITLE.search(before) or _ENDS_IN_LIST_NUMBER.search(before):
             return False
-        trails_off = before.endswith(("..", "etc.")) or not before.endswith((".", "!", "?"))
+        if _ENDS_IN_ABBREVIATION.search(before):
+            return bool(_OPENS_SENTENCE.match(following))
+        trails_off = before.endswith("..") or not before.endswith((".", "!", "?"))
         return not (trails_off and following[:1].islower())
     if boundary.lastgroup == "line":
+        line = text[boundary.end() : boundary.end() + 300].partition("\n")[0]
+        if line.rstrip().endswith("?"):
+            return True
         if before.endswith((":", ",")) or _LIST_ITEM.match(following):
             return False
-        # Lower case after a single break is a wrapped line, unless that line asks something.
-        line = text[boundary.end() : boundary.end() + 200].partition("\n")[0]
-        return boundary.group().count("\n") > 1 or not following[:1].islower() or line.rstrip().endswith("?")
+        # Lower case after a single break is a wrapped line.
+        return boundary.group().count("\n") > 1 or not following[:1].islower()
     return boundary.lastgroup != "code"
 
 
-def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+def _trimmed(text: str, start: int, end: int) -> Span:
     piece = text[start:end]
     return end - len(piece.lstrip()), start + len(piece.rstrip())

@@ -7,86 +7,81 @@ a needless memory does less harm than a lost one.
 import re
 
 from memorist.pipeline import sentences
+from memorist.pipeline.pleasantries import is_pleasantry
+from memorist.pipeline.sentences import Span
 
 _AUXILIARY = r"(?:do|does|did|is|are|am|was|were|can|could|will|would|should|shall|have|has|may)(?:n't)?"
 _WH = r"(?:what(?: time)?|who|where|when|why|which|how(?: (?:much|many|long|often))?)"
-_ASKS = rf"(?:{_WH}(?:'s| {_AUXILIARY}| about)|(?!do (?:it|this|that)){_AUXILIARY} (?:i|you|we|he|she|it|they|there))\b"
+_INVERTED = rf"(?!do (?:it|this|that)){_AUXILIARY} (?:i|you|we|he|she|it|they|there|that|this)\b"
 _ORDERS = (
-    r"(?:(?:tell|show|give|help|find|get) (?:me|us)|(?:write|suggest|recommend|explain|summari[sz]e|translate"
-    r"|describe|list|draft|generate|create|make|plan|book|fix|check) (?:me|us|a|an|the|some|something|this|that"
-    r"|these|how|why|what))\b"
+    r"(?:(?:tell|show|give|help|find|get) (?:me|us)|write|explain|summari[sz]e|translate|generate|describe"
+    r"|(?:suggest|recommend|list|draft|create|make|plan|book|fix|check) (?:me|us|an?|the|some|something|it|th\w+))\b"
 )
-_LEAD_IN = r"(?:(?:hi|hello|hey|ok|okay|so|and|but|also|now|well|thanks|please|anyway)\b[,!]? )*"
+_LEAD_IN = (
+    r"(?:(?:hi|hello|hey|ok|okay|yes|yeah|no|so|and|but|also|now|well|thanks|please|anyway|actually|btw)\b[,!]? ){0,4}"
+)
 
-_QUESTION_MARK = re.compile(r"""[?？؟][^\w`]*$""")
-_UNMARKED_QUESTION = re.compile(rf"{_LEAD_IN}{_ASKS}", re.IGNORECASE)
-_REQUEST = re.compile(rf"{_LEAD_IN}{_ORDERS}", re.IGNORECASE)
-_ABOUT_SELF = re.compile(r"\b(?:i|my|mine|we|our|always|never)\b", re.IGNORECASE)
-_QUESTION_CLAUSE = re.compile(
-    rf"[,;:—–-] ?(?:(?:so|and|but) )?(?:{_ASKS}|{_WH}\b(?=[^,]*$)|any\b)| so (?:{_ASKS}|{_WH}\b)", re.IGNORECASE
-)
-_TELLS_OF_SELF = re.compile(
-    rf"{_LEAD_IN}(?:(?:since|as|because) )?(?:i|my|we|our)\b(?! (?:was )?wonder)", re.IGNORECASE
-)
-_ASKS_TO_REMEMBER = re.compile(
-    rf"{_LEAD_IN}(?:can|could|will|would) you (?:please )?(?:remember|note) that\b", re.IGNORECASE
-)
-_REFERS_BACK = re.compile(r"(?:he|she|it|they|his|her|its|their|that|this|these|those)\b", re.IGNORECASE)
 
-_PLEASANTRY = re.compile(
-    r"""(?:(?:hi|hello|hey|yo|greetings|howdy)(?:\ (?:there|again|all|everyone))?
-    |good\ (?:morning|afternoon|evening|night|day)|morning|(?:good)?bye|see\ (?:you|ya)|talk|take\ care|cheers
-    |(?:many\ )?thanks|thank\ you|thx|ty|(?:so|very)\ much|a\ lot|again|anyway|soon|later|tomorrow|for\ now
-    |for\ (?:the|your|all\ the|all\ your)\ (?:help|time|tips?|advice|info|answer|suggestions?)
-    |(?:i\ )?(?:really\ )?appreciate\ (?:it|that|your\ help)|(?:much\ )?appreciated
-    |(?:nice|good|great)\ to\ (?:meet\ you|know|hear)|have\ a\ (?:nice|good|great)\ (?:day|one|evening|weekend)
-    |(?:(?:that's|that\ is|that\ was|this\ is|sounds|looks)\ )?(?:(?:very|really|so)\ )?
-     (?:good|great|fine|nice|cool|perfect|awesome|excellent|helpful|wonderful|amazing|interesting|right)
-    |(?:i'm|i\ am)\ (?:doing\ )?(?:good|fine|well|ok|okay|great)|that's\ all|that\ (?:helps|works)|makes\ sense
-    |got\ it|i\ see|understood|will\ do|no\ (?:problem|worries)|you're\ welcome|you\ too|never\ mind|of\ course
-    |ok|okay|k|alright|all\ right|sure|yes|yeah|yep|no|nope|please|sorry|oh|ah|hmm+|wow|lol|(?:ha)+|well|and
-    |hola|gracias|bonjour|salut|merci(?:\ beaucoup)?|hallo|danke|ciao|grazie|obrigad[oa]|спасибо|привет
-    |你好|谢谢|こんにちは|ありがとう(?:ございます)?|안녕하세요|감사합니다)(?:\ |$)""",
-    re.VERBOSE,
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE)
+
+
+_QUESTION_MARK = _pattern(r"[?？؟][^\w`]*$")
+_ASKS = _pattern(rf"{_LEAD_IN}(?:{_WH}(?:'s| {_AUXILIARY}| about)\b|{_INVERTED})")
+_REQUESTS = _pattern(_LEAD_IN + _ORDERS)
+_LASTING = _pattern(r"\b(?:i|my|mine|we|our|always|never|from now on|in future|going forward|by default)\b")
+_ASKS_TO_REMEMBER = _pattern(rf"{_LEAD_IN}(?:can|could|will|would) you (?:please )?(?:remember|note) (?:that|i|my)\b")
+_TELLS_OF_SELF = _pattern(
+    rf"{_LEAD_IN}(?:(?:since|as|because|given that) )?(?P<subject>i|my|we|our)\b(?! (?:was |am )?wonder| question)"
 )
+_CLAUSE_BREAK = _pattern(
+    rf"[,;:]\s+|\s[—–-]\s|—|\s(?=(?:since|because|given that)\s)|\s(?:so|but)\s(?={_WH}\b|{_INVERTED})"
+    rf"|\s(?={_WH} {_INVERTED})"
+)
+_OPENS_QUESTION = _pattern(rf"{_LEAD_IN}(?:(?!who|which){_WH}|{_AUXILIARY}|any)\b")
+_REFERS_BACK = _pattern(r"(?:he|she|it|they|his|her|its|their|that|this|these|those)\b")
 
 
 def find(text: str) -> list[str]:
     """The statements in a text, in its own words."""
-    kept: list[tuple[int, int]] = []
+    plain = text.replace("’", "'")
+    kept: list[Span] = []
     follows_statement = False
-    for start, end in sentences.split(text):
-        length = _statement_length(text[start:end].replace("’", "'"))
-        if length and follows_statement and _REFERS_BACK.match(text, start):
+    for start, end in sentences.split(plain):
+        part = _statement_in(plain[start:end])
+        if part and part[0] == 0 and follows_statement and _REFERS_BACK.match(plain, start):
             # "She is four" means nothing without the sentence before it.
-            kept[-1] = (kept[-1][0], start + length)
-        elif length:
-            kept.append((start, start + length))
-        follows_statement = length == end - start
-    return [text[start:end] for start, end in kept]
+            kept[-1] = (kept[-1][0], start + part[1])
+        elif part:
+            kept.append((start + part[0], start + part[1]))
+        follows_statement = part == (0, end - start)
+    return [text[start:end].rstrip(", ") for start, end in kept]
 
 
-def _statement_length(sentence: str) -> int:
-    """How much of the sentence, from its start, is a statement."""
+def _statement_in(sentence: str) -> Span | None:
     if _ASKS_TO_REMEMBER.match(sentence):
-        return len(sentence)
-    if _QUESTION_MARK.search(sentence[-20:]):
-        # "I'm vegan, what should I cook?" tells something before it asks.
-        clause = _QUESTION_CLAUSE.search(sentence[:1000]) if _TELLS_OF_SELF.match(sentence) else None
-        return _statement_length(sentence[: clause.start()].rstrip()) if clause else 0
-    if _UNMARKED_QUESTION.match(sentence) and not sentence.endswith((".", "!")):
-        return 0
-    if _REQUEST.match(sentence) and not _ABOUT_SELF.search(sentence):
-        return 0
-    return 0 if _is_pleasantry(sentence) else len(sentence)
+        return 0, len(sentence)
+    if (opening := sentence.find("¿")) > 0:
+        return _statement_in(sentence[:opening].rstrip(", "))
+    if _QUESTION_MARK.search(sentence[-20:]) or (_ASKS.match(sentence) and not sentence.endswith((".", "!"))):
+        return _statement_in_question(sentence)
+    if is_pleasantry(sentence) or (_REQUESTS.match(sentence) and not _LASTING.search(sentence)):
+        return None
+    return 0, len(sentence)
 
 
-def _is_pleasantry(sentence: str) -> bool:
-    words = " ".join(re.findall(r"[\w']+", sentence.casefold()))
-    # Phrases overlap ("good", "good to know"), so follow every place that one of them can end at.
-    reached, last = {0}, len(words)
-    for start in [0, *(space.end() for space in re.finditer(" ", words))]:
-        if start in reached:
-            ends = (space.end() for space in re.finditer(" |$", words[start : start + 40]))
-            reached |= {start + end for end in ends if _PLEASANTRY.fullmatch(words, start, start + end)}
-    return last in reached
+def _statement_in_question(question: str) -> Span | None:
+    """The part of "I'm vegan, what should I cook?" that tells something."""
+    breaks = list(_CLAUSE_BREAK.finditer(question))
+    starts = [0, *(each.end() for each in breaks)]
+    ends = [*(each.start() for each in breaks), len(question.rstrip("?!"))]
+    for first, start in enumerate(starts):
+        if not (telling := _TELLS_OF_SELF.match(question, start)):
+            continue
+        asking = (later for later in range(first + 1, len(starts)) if _OPENS_QUESTION.match(question, starts[later]))
+        # If no clause plainly asks, the last one does.
+        was_asked = any(_OPENS_QUESTION.match(question, earlier) for earlier in starts[:first])
+        last = next(asking, len(starts) if was_asked else len(starts) - 1) - 1
+        span = telling.start("subject"), ends[last]
+        return span if last >= first and not is_pleasantry(question[span[0] : span[1]]) else None
+    return None

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from datetime import datetime
+from operator import itemgetter
 
 from memorist.pipeline.drafts import Draft, Plan, StepContext
 from memorist.pipeline.summaries import summarise
@@ -37,24 +38,23 @@ def _merged(tx: Transaction, scope: Scope, drafts: list[Draft]) -> list[Draft]:
             first.said_at = max(first.said_at, draft.said_at)
         else:
             known = memories.saying(tx, scope, key)
-            plan = Plan(action="confirm", row=known.row, version=known.version) if known else Plan(action="create")
-            distinct[key] = draft.model_copy(update={"plan": plan, "origins": list(draft.origins)})
+            plan = Plan(content=None, target=known.as_read) if known else Plan(content=draft.content)
+            distinct[key] = draft.model_copy(update={"plan": plan, "needs_plan": True, "origins": list(draft.origins)})
     return list(distinct.values())
 
 
 def _summary(tx: Transaction, scope: Scope, drafts: list[Draft], now: datetime) -> Draft:
-    timed = [(draft.said_at, draft.content) for draft in drafts]
-    plan = Plan(action="create")
-    if known := memories.occupant(tx, scope, None):
-        if not known.has_expired(now):
-            timed[:0] = [(known.said_at, line) for line in known.body.content.splitlines()]
-        plan = Plan(action="rewrite", row=known.row, version=known.version)
-    timed.sort(key=lambda pair: pair[0])
+    news = sorted(((draft.said_at, draft.content) for draft in drafts), key=itemgetter(0))
+    known = memories.occupant(tx, scope, None)
+    olds = [(known.said_at, known.body.content)] if known and not known.has_expired(now) else []
+    timed = sorted(olds + news, key=itemgetter(0))
+    summary = summarise([line for _, text in timed for line in text.splitlines()])
     return Draft(
-        content=summarise([statement for _, statement in timed]),
+        content="\n".join(text for _, text in news),
         topic=scope.topic.topic_name,
-        said_at=timed[-1][0],
+        said_at=news[-1][0],
         origins=[origin for draft in drafts for origin in draft.origins],
         is_whole=False,
-        plan=plan,
+        needs_plan=True,
+        plan=Plan(content=summary, target=known.as_read if known else None),
     )

@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import unicodedata
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from memorist.models.memories import RetrievalType
 from memorist.models.problems import Cause, Problem
 from memorist.providers.embedder import Embedder, Vectors
-from memorist.search.tokens import document_terms, query_terms
+from memorist.search.tokens import document_terms, normalise, query_terms
 from memorist.storage.searchable import Encoded
 
 # Little-endian, so that a database file can move between machines.
@@ -57,7 +56,7 @@ class Encoder:
 
 def fingerprint(text: str) -> str:
     """The same for two texts that differ only in case, spacing or a closing full stop."""
-    plain = " ".join(unicodedata.normalize("NFC", text).casefold().replace("’", "'").split())
+    plain = " ".join(normalise("NFC", text).casefold().replace("’", "'").split())
     return hashlib.sha256(plain.rstrip(".!。！ ").encode()).hexdigest()[:32]
 
 

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Literal
 
 import snowballstemmer
 
@@ -27,6 +28,7 @@ _PIECE = re.compile(
     r"(?P<word>[a0]+(?:-[a0]+)*(?:\+{1,2}(?![a0]))?)|(?P<unspaced>[hu]+)|(?P<symbol>s)"
     r"|(?P<marks>(?<![^ ])[-+.]+(?![^ ]))"
 )
+_STRETCH = re.compile(r".{1,500}(?:\s|\Z)|.{1,500}", re.DOTALL)
 _PART = re.compile(r"a+|0+")
 
 _STOP_WORDS = frozenset(
@@ -79,8 +81,14 @@ def _word_terms(word: str, outline: str) -> Iterator[tuple[str, bool]]:
 def _fold(text: str) -> str:
     if text.isascii():
         return text.lower()
-    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+    # A trade mark sign would otherwise become two more letters of its word.
+    bare = _OPTIONAL_MARKS.sub("", normalise("NFKD", re.sub("[™℠]", " ", text)).casefold())
+    return normalise("NFC", bare).translate(_PLAIN_LETTERS)
+
+
+def normalise(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """In stretches, because Python's time grows with the square of a run of accents."""
+    return "".join(unicodedata.normalize(form, stretch) for stretch in _STRETCH.findall(text))
 
 
 @lru_cache(maxsize=16_384)

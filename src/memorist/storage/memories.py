@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4, uuid5
 
-from sqlalchemy import ColumnElement, Row, and_, delete, exists, false, insert, or_, select, update
+from sqlalchemy import ColumnElement, Row, Select, and_, bindparam, delete, exists, insert, or_, select, update
 
 from memorist.models.groups import Topic
 from memorist.storage import partitions, tables
@@ -50,6 +50,11 @@ class StoredMemory(Version):
     key: str | None
     said_at: datetime
     created_at: datetime
+
+    @property
+    def as_read(self) -> tuple[int, int]:
+        """Differs from an earlier reading if the memory has changed since."""
+        return self.row, self.version
 
     def has_expired(self, now: datetime) -> bool:
         return self.body.expires_at is not None and self.body.expires_at <= now
@@ -102,10 +107,15 @@ _BODY = [each.name for each in fields(Body)]
 _VERSION = [*_BODY, "version", "text_version", "updated_at"]
 _IDENTITY = ["row", "id", "partition_row", "topic", "properties", "key", "said_at", "created_at"]
 _SELECT = select(*memories.c[*_VERSION, *_IDENTITY], tables.partitions.c.user_id).join(tables.partitions)
+_INSERT = insert(memories).returning(memories.c.row)
+_IN_SCOPE = _SELECT.where(memories.c.partition_row == bindparam("partition"), memories.c.scope == bindparam("scope"))
+_WITH_KEY = _IN_SCOPE.where(memories.c.key == bindparam("value"))
+_SAYING = _IN_SCOPE.where(memories.c.fingerprint == bindparam("value"), memories.c.expires_at.is_(None))
 
 
 def by_id(tx: Transaction, group: StoredGroup, memory_id: str) -> StoredMemory | None:
-    return _first(tx, memories.c.id == memory_id, tables.partitions.c.group_id == group.id)
+    query = _SELECT.where(memories.c.id == memory_id, tables.partitions.c.group_id == group.id)
+    return next(map(_memory, tx.execute(query).all()), None)
 
 
 def by_rows(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredMemory]:
@@ -117,12 +127,12 @@ def occupant(tx: Transaction, scope: Scope, key: str | None) -> StoredMemory | N
     """The memory that a write here would replace: a bounded topic's only one, or the one with the key."""
     if scope.topic.is_bounded:
         return by_id(tx, scope.group, scope.bounded_id)
-    return None if key is None else _first(tx, _within(tx, scope), memories.c.key == key)
+    return None if key is None else _in_scope(tx, _WITH_KEY, scope, key)
 
 
 def saying(tx: Transaction, scope: Scope, fingerprint: str) -> StoredMemory | None:
     """The memory that already says this. One that will expire can't stand in for one that won't."""
-    return _first(tx, _within(tx, scope), memories.c.fingerprint == fingerprint, memories.c.expires_at.is_(None))
+    return _in_scope(tx, _SAYING, scope, fingerprint)
 
 
 def newest(
@@ -173,12 +183,14 @@ def create(tx: Transaction, scope: Scope, key: str | None, body: Body, text: Tex
     }
     values |= vars(body) | _text_columns(text)
     values |= {"scope": scope.digest, "stamp": partitions.next_stamp(tx, partition_row)}
-    row = tx.execute(insert(memories).returning(memories.c.row), values).scalar_one()
-    return by_rows(tx, [row])[row]
+    values["row"] = tx.execute(_INSERT, values).scalar_one()
+    return StoredMemory(body, 1, 1, now, user_id=scope.user_id, **{name: values[name] for name in _IDENTITY})
 
 
 def revise(tx: Transaction, memory: StoredMemory, body: Body, text: Text | None, now: datetime) -> StoredMemory:
     """Add a version, unless nothing would change. `text` is needed if the content changes."""
+    if text and body.content == memory.body.content:
+        confirm(tx, memory, text.said_at)
     if _same(body, memory.body):
         return memory
     kept = {"version": memory.version, "text_version": memory.text_version, "updated_at": memory.updated_at}
@@ -215,13 +227,10 @@ def _same(one: Body, other: Body) -> bool:
     return one == other and len(as_json) == 1
 
 
-def _within(tx: Transaction, scope: Scope) -> ColumnElement[bool]:
-    partition = scope.partition(tx)
-    return (memories.c.partition_row == partition.row) & (memories.c.scope == scope.digest) if partition else false()
-
-
-def _first(tx: Transaction, *conditions: ColumnElement[bool]) -> StoredMemory | None:
-    found = tx.execute(_SELECT.where(*conditions).limit(1)).first()
+def _in_scope(tx: Transaction, query: Select[*tuple[Any, ...]], scope: Scope, value: str) -> StoredMemory | None:
+    if (partition := scope.partition(tx)) is None:
+        return None
+    found = tx.execute(query, {"partition": partition.row, "scope": scope.digest, "value": value}).first()
     return _memory(found) if found else None
 
 

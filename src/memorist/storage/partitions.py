@@ -22,6 +22,12 @@ _FIND = select(partitions.c.row, partitions.c.counter).where(
     partitions.c.user_id == bindparam("user_id"),
     partitions.c.group_id == bindparam("group_id"),
 )
+_RAISE = (
+    update(partitions)
+    .where(partitions.c.row == bindparam("partition"))
+    .values(counter=partitions.c.counter + 1)
+    .returning(partitions.c.counter)
+)
 
 
 def find(tx: Transaction, project_id: str, group_id: str, user_id: str | None) -> Partition | None:
@@ -43,8 +49,7 @@ def of_user(tx: Transaction, project_id: str, user_id: str | None) -> list[int]:
 
 def next_stamp(tx: Transaction, partition_row: int) -> int:
     """Raise the counter, and return the stamp for the rows that change now."""
-    raised = update(partitions).where(partitions.c.row == partition_row).values(counter=partitions.c.counter + 1)
-    return int(tx.execute(raised.returning(partitions.c.counter)).scalar_one())
+    return int(tx.execute(_RAISE, {"partition": partition_row}).scalar_one())
 
 
 def mark_removed(tx: Transaction, partition_row: int, rows: Iterable[int]) -> None:

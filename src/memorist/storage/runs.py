@@ -99,7 +99,7 @@ def remove(tx: Transaction, run: StoredRun) -> None:
 
 
 def _first(tx: Transaction, condition: ColumnElement[bool]) -> StoredRun | None:
-    found = tx.execute(_SELECT.where(condition).order_by(runs.c.row).limit(1)).first()
+    found = tx.execute(_SELECT.where(condition).order_by(runs.c.due_at, runs.c.row).limit(1)).first()
     return _run(*found) if found else None
 
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, insert, select
 
 from memorist.storage.database import Transaction, in_batches
 from memorist.storage.memories import StoredMemory
@@ -24,19 +24,27 @@ class StoredSource(NamedTuple):
     user_id: str | None
 
 
-def link(tx: Transaction, memory: StoredMemory, origins: Iterable[Origin], *, is_whole: bool) -> None:
-    """Record origins of the memory's current text, each once."""
+Share = Literal["text", "part", "fields"]
+"""What a source gave to a version: all of its text, a part of its text, or its metadata and tags."""
+
+_LINKED = ["memory_row", "version", "share", *Origin._fields]
+_IS_LINKED = select(sources.c.row).where(*(sources.c[name].is_not_distinct_from(bindparam(name)) for name in _LINKED))
+
+
+def link(tx: Transaction, memory: StoredMemory, origins: Iterable[Origin], share: Share) -> None:
+    """Record origins of the memory as it now is, each once."""
+    version = memory.version if share == "fields" else memory.text_version
     for origin in dict.fromkeys(origins):
-        values = {"memory_row": memory.row, "text_version": memory.text_version, **origin._asdict()}
-        known = select(sources.c.row).where(*(sources.c[name] == value for name, value in values.items()))
-        if tx.scalar(known.limit(1)) is None:
-            tx.execute(insert(sources), {**values, "is_whole": is_whole})
+        values = dict(zip(_LINKED, (memory.row, version, share, *origin), strict=True))
+        if tx.execute(_IS_LINKED, values).first() is None:
+            tx.execute(insert(sources), values)
 
 
 def of_memories(tx: Transaction, rows: Sequence[int]) -> dict[tuple[int, int], list[StoredSource]]:
     """The sources of each text, oldest first, by memory row and text version."""
-    columns = sources.c["memory_row", "text_version", *Origin._fields]
-    query = select(partitions.c.user_id, *columns).join_from(sources, partitions).order_by(sources.c.row)
+    columns = sources.c["memory_row", "version", *Origin._fields]
+    query = select(partitions.c.user_id, *columns).join_from(sources, partitions)
+    query = query.where(sources.c.share != "fields").order_by(sources.c.row)
     found = defaultdict(list)
     for batch in in_batches(rows):
         for user_id, row, text_version, *origin in tx.execute(query.where(sources.c.memory_row.in_(batch))):

@@ -10,7 +10,6 @@ from typing import Any
 from sqlalchemy import (
     JSON,
     BigInteger,
-    Boolean,
     Column,
     Dialect,
     Double,
@@ -152,7 +151,7 @@ memories = _numbered(
     UniqueConstraint("partition_row", "scope", "key"),
     Index(None, "partition_row", "row"),
     Index(None, "partition_row", "stamp"),
-    Index(None, "partition_row", "fingerprint"),
+    Index(None, "partition_row", "scope", "fingerprint"),
 )
 
 earlier_versions = _numbered(
@@ -165,15 +164,16 @@ earlier_versions = _numbered(
 
 sources = _numbered(
     "sources",
-    _part_of("memories", "memory_row", index=True),
-    Column("text_version", Integer, nullable=False),
+    _part_of("memories", "memory_row"),
+    Column("version", Integer, nullable=False),
     # The partition of whoever said it, which is not the memory's own in a shared topic.
     _part_of("partitions", "speaker_row"),
     Column("run_id", Text),
     Column("conversation_id", Text),
     Column("message_id", Text),
-    # Whether this source gave the whole text, and not just a part of a summary.
-    Column("is_whole", Boolean, nullable=False),
+    # What it gave: see sources.Share.
+    Column("share", Text, nullable=False),
+    Index(None, "memory_row", "version", "speaker_row"),
     Index(None, "speaker_row", "conversation_id"),
 )
 
@@ -221,7 +221,7 @@ runs = _numbered(
     # The steps still to take, each with its input.
     Column("agenda", JSON, nullable=False),
     Column("input", JSON, nullable=False),
-    Index(None, "status", "row"),
+    Index(None, "status", "due_at"),
     Index(None, "partition_row", "status", "row"),
     Index(None, "partition_row", "conversation_id"),
 )

@@ -1,0 +1,36 @@
+"""Tells a sentence that only greets, thanks or steers the chat from one that says something."""
+
+import re
+
+_PHRASE = re.compile(
+    r"""(?:(?:hi|hello|hey|yo|greetings|howdy)(?:\ (?:there|again|all|everyone))?
+    |good\ (?:morning|afternoon|evening|night|day)|morning|(?:good)?bye|see\ (?:you|ya)|talk|take\ care|cheers
+    |(?:many\ )?thanks|thank\ you|thx|ty|(?:so|very)\ much|a\ lot|again|anyway|soon|later|tomorrow
+    |for\ (?:now|that|this|everything|(?:all\ )?(?:the|your)\ (?:help|time|tips?|advice|info|answer|suggestions?))
+    |(?:i\ )?(?:really\ )?appreciate\ (?:it|that|your\ help)|(?:much\ )?appreciated
+    |(?:nice|good|great)\ to\ (?:meet\ you|know|hear)|have\ a\ (?:nice|good|great)\ (?:day|one|evening|weekend)
+    |(?:(?:that's|that\ is|that\ was|this\ is|sounds|looks)\ )?(?:(?:very|really|so)\ )?
+     (?:good|great|fine|nice|cool|perfect|awesome|excellent|helpful|wonderful|amazing|interesting|right)
+    |(?:i'm|i\ am)\ (?:doing\ )?(?:good|fine|well|ok|okay|great)|that's\ all|that\ (?:helps|works)|makes\ sense
+    |got\ it|i\ see|understood|will\ do|no\ (?:problem|worries)|you're\ welcome|you\ too|never\ mind|of\ course
+    |continue|go\ (?:on|ahead)|keep\ going|try\ again|i\ have\ (?:a|another|one\ more)\ question
+    |ok|okay|k|alright|all\ right|sure|yes|yeah|yep|no|nope|please|sorry|oh|ah|hmm+|wow|lol|(?:ha)+|well|and
+    |hola|gracias|bonjour|salut|merci(?:\ beaucoup)?|hallo|danke|ciao|grazie|obrigad[oa]|спасибо|привет
+    |你好|谢谢|こんにちは|ありがとう(?:ございます)?|안녕하세요|감사합니다)\ """,
+    re.VERBOSE,
+)
+_GREETS_BY_NAME = re.compile(r"(?i:hi|hello|hey|thanks|thank you),? [A-Z]\w+[!.,]*")
+_LONGEST_PHRASE_WORDS = 5
+
+
+def is_pleasantry(sentence: str) -> bool:
+    if _GREETS_BY_NAME.fullmatch(sentence):
+        return True
+    words = re.findall(r"[\w']+", sentence.casefold())
+    # Phrases overlap ("good", "good to know"), so follow every place that one of them can end at.
+    reached = {0}
+    for start in range(len(words)):
+        if start in reached:
+            ends = range(start + 1, min(start + _LONGEST_PHRASE_WORDS, len(words)) + 1)
+            reached.update(end for end in ends if _PHRASE.fullmatch(" ".join(words[start:end]) + " "))
+    return len(words) in reached

@@ -1,0 +1,38 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.processes import ROOT, require, running
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The strict build."""
+    folder = tmp_path_factory.mktemp("site")
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir", folder]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return folder
+
+
+@pytest.fixture(scope="session")
+def handbook(tmp_path_factory):
+    """A running `memorist docs`, on a machine that is set up for a real server."""
+    database = tmp_path_factory.mktemp("real") / "memorist.db"
+    with running("docs", env={"MEMORIST_DB": str(database), "MEMORIST_ADMIN_KEY": "real"}) as server:
+        yield server
+    assert not database.exists()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    path = require(
+        next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None), "Chromium"
+    )
+    require(shutil.which("npm"), "npm")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])

@@ -1,0 +1,131 @@
+"""The site in Chromium, as `memorist docs` serves it."""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from docs.hooks.snippets import SNIPPETS
+from docs.hooks.vendor import Script, fetch
+from memorist.server.openapi import document
+from tests.support.processes import ROOT
+
+AXE = Script("axe-core@4.14.1", "axe.min.js", "xt1SFg49QaDwsyt0Xfs2XAyBtYPClXl3X2q5OOLeGAUmq9jZTYIMdztpF99WdhiH")
+WIDE, PHONE = {"width": 1440, "height": 900}, {"width": 360, "height": 740}
+SOURCES = [path for path in sorted((ROOT / "docs").rglob("*")) if path.suffix in (".md", ".ipynb")]
+PAGES = {f"{path.relative_to(ROOT / 'docs').with_suffix('')}/".removesuffix("index/"): path for path in SOURCES}
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def visit(browser, handbook):
+    """Open a page, and fail if it logs an error or asks anything of another host."""
+
+    @contextmanager
+    def visit(path, viewport=WIDE, scheme="light"):
+        context = browser.new_context(
+            viewport=viewport, color_scheme=scheme, permissions=["clipboard-read", "clipboard-write"]
+        )
+        faults = []
+
+        def refuse(route):
+            faults.append(f"Outside request to {route.request.url}")
+            route.abort()
+
+        context.route(lambda url: not url.startswith(handbook.url), refuse)
+        context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+        page = context.new_page()
+        page.goto(f"{handbook.url}/{path}")
+        try:
+            yield page
+        finally:
+            context.close()
+        assert faults == []
+
+    return visit
+
+
+def serious_findings(frame):
+    frame.evaluate(fetch(AXE).read_text())
+    violations = frame.evaluate("axe.run({iframes: false}).then(result => result.violations)")
+    return [
+        (violation["id"], [node["html"][:160] for node in violation["nodes"][:3]])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    ]
+
+
+def test_search_by_keyboard_leads_to_the_page(visit):
+    with visit("") as page:
+        page.keyboard.press("/")
+        page.keyboard.type("episodic replay", delay=30)
+        expect(page.locator(".md-search-result__link").first).to_contain_text("Episodic replay")
+        page.keyboard.press("Enter")
+        expect(page.locator("article h1").first).to_contain_text("Episodic replay")
+
+
+@pytest.mark.parametrize("viewport", [WIDE, PHONE], ids=["wide", "phone"])
+def test_tabs_are_linked_and_the_copy_button_gives_the_tested_file(visit, viewport):
+    with visit("guides/store/", viewport) as page:
+        for label, ending in [("Async", "_async.py"), ("curl", ".sh"), ("Sync", ".py")]:
+            page.locator(".tabbed-labels").first.get_by_text(label, exact=True).click()
+            page.locator(".tabbed-set").last.locator("[data-md-type=copy]:visible").click()
+            copied = page.evaluate("navigator.clipboard.readText()")
+            assert copied.rstrip() == (SNIPPETS / f"guides/store/put{ending}").read_text().rstrip()
+
+
+def test_highlighted_lines_are_copied_unchanged(visit):
+    with visit("guides/chatbot/") as page:
+        page.locator("[data-md-type=copy]").nth(1).click()
+        copied = page.evaluate("navigator.clipboard.readText()")
+        assert copied.rstrip() == (SNIPPETS / "guides/chatbot/after.py").read_text().rstrip()
+
+
+def test_every_request_of_the_reference_works_at_the_first_click(visit):
+    operations = [each for methods in document()["paths"].values() for each in methods.values()]
+    with visit("reference/http/") as page:
+        frame = page.frame_locator(".api-frame")
+        for operation in operations:
+            frame.locator("aside, nav").get_by_text(operation["summary"], exact=True).first.click()
+            section = frame.get_by_role("region", name=operation["summary"], exact=True).last
+            section.get_by_role("button", name="Test Request").click()
+            with page.expect_response(lambda response: "/v1/" in response.url or "/health" in response.url) as sent:
+                frame.get_by_role("dialog").get_by_role("button", name="Send").first.click()
+            assert sent.value.ok, (operation["summary"], sent.value.url, sent.value.text())
+            expect(frame.get_by_role("dialog")).to_contain_text(f"{sent.value.status} {sent.value.status_text}")
+            page.keyboard.press("Escape")
+
+
+def test_the_reference_follows_the_colour_scheme(visit):
+    with visit("reference/http/") as page:
+        body = page.frame_locator(".api-frame").locator("body")
+        expect(body).to_contain_class("light-mode")
+        page.get_by_title("Switch to dark mode").click()
+        expect(body).to_contain_class("dark-mode")
+
+
+def test_the_home_page_fits_its_example_on_one_screen(visit):
+    with visit("", {"width": 1280, "height": 720}) as page:
+        expect(page.locator(".hero .output")).to_be_in_viewport()
+
+
+def test_the_menu_opens_by_keyboard_on_a_narrow_screen(visit):
+    with visit("quickstart/", PHONE) as page:
+        page.locator("header label", has_text="Menu").focus()
+        page.keyboard.press("Enter")
+        expect(page.locator("#__drawer")).to_be_checked()
+
+
+@pytest.mark.parametrize(("viewport", "scheme"), [(WIDE, "light"), (PHONE, "dark")], ids=["wide light", "phone dark"])
+@pytest.mark.parametrize("path", PAGES)
+def test_a_page_is_whole_accessible_and_does_not_scroll_sideways(visit, path, viewport, scheme):
+    with visit(path, viewport, scheme) as page:
+        # The theme puts a div in the place of each diagram that it has drawn.
+        expect(page.locator("div.mermaid")).to_have_count(PAGES[path].read_text().count("```mermaid"))
+        if len(page.frames) > 1:
+            expect(page.frame_locator(".api-frame").get_by_text("Test Request").first).to_be_attached()
+        for frame in page.frames:
+            assert frame.evaluate("document.documentElement.scrollWidth <= innerWidth")
+            assert serious_findings(frame) == []

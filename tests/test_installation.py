@@ -1,0 +1,60 @@
+"""Memorist as a user installs it: away from the checkout, with only what it declares."""
+
+import shutil
+import subprocess
+import sys
+
+import httpx
+import pytest
+
+from memorist import Memorist
+from tests.support.helpers import contents, remember
+from tests.support.processes import ROOT, require, running
+
+
+def call(*command, cwd=None):
+    done = subprocess.run([*map(str, command)], cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a repository of its own, so that changes count before they are committed."""
+    require(shutil.which("git") and (ROOT / ".git").exists(), "git")
+    folder = tmp_path_factory.mktemp("repository")
+    for name in call("git", "ls-files", "--cached", "--others", "--exclude-standard", cwd=ROOT).splitlines():
+        if (ROOT / name).is_file():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, folder / name)
+    git = ["git", "-c", "user.name=Tests", "-c", "user.email=tests@example.org", "-c", "commit.gpgsign=false"]
+    for step in (["init"], ["add", "."], ["commit", "-m", "Snapshot"]):
+        call(*git, *step, cwd=folder)
+    return folder
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_serve_and_docs_work_where_it_is_installed(source, repository, tmp_path):
+    address = f"git+{repository.as_uri()}"
+    if source == "wheel":
+        call(sys.executable, "-m", "build", "--installer", "uv", "--outdir", tmp_path, repository)
+        address = next(tmp_path.glob("*.whl")).as_uri()
+    uv, environment = [sys.executable, "-m", "uv"], tmp_path / "environment"
+    call(*uv, "venv", "--python", sys.executable, environment)
+    install = [*uv, "pip", "install", "--python", environment, "--constraints", ROOT / "constraints.txt"]
+    command = [environment / "bin" / "memorist"]
+
+    call(*install, f"memorist @ {address}")
+    with running("serve", "--db", "data.db", command=command, cwd=tmp_path) as server:
+        remember(Memorist(server.url), "I keep bees.", user_id="ann")
+        assert contents(Memorist(server.url).memories.search("insects", user_id="ann")) == ["I keep bees."]
+    refused = subprocess.run(
+        [*command, "docs", "--port", "0"], cwd=tmp_path, capture_output=True, text=True, timeout=120
+    )
+    assert (refused.returncode, '"docs" extra' in refused.stderr) == (1, True)
+
+    call(*install, f"memorist[docs] @ {address}")
+    with running("docs", command=command, cwd=tmp_path, env={"XDG_CACHE_HOME": str(tmp_path / "cache")}) as server:
+        assert "demo-maya" in httpx.get(server.url).text
+        assert "client.conversations" in httpx.get(f"{server.url}/reference/python/client/").text
+        assert Memorist(server.url).health().status == "healthy"
