@@ -10,7 +10,7 @@ docs: .venv/.docs  ## Serve the handbook, with a temporary API for its examples.
 	@$(BIN)/memorist docs $(if $(PORT),--port $(PORT))
 
 test: install  ## Run every test. ARGS="tests/engine -x" goes to pytest.
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 install: .venv/.all  ## Set up .venv with every extra and test dependency.
 

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 import shutil
 import subprocess
 import tarfile
@@ -62,8 +63,10 @@ def fetch(script: Script) -> Path | None:
     if _digest(content) != script.sha384:
         raise PluginError(f"{script.path} of {script.package} does not have the hash that is pinned for it")
     cached.parent.mkdir(parents=True, exist_ok=True)
-    cached.write_bytes(content)
-    return cached
+    # Another build may be reading the cache.
+    unfinished = cached.with_suffix(f".{os.getpid()}")
+    unfinished.write_bytes(content)
+    return unfinished.replace(cached)
 
 
 def _from_npm(script: Script) -> bytes | None:

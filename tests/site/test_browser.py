@@ -57,6 +57,17 @@ def serious_findings(frame):
     ]
 
 
+def open_operation(page, summary):
+    """Go to an operation in the HTTP reference, and return its button for a test request."""
+    frame = page.frame_locator(".api-frame")
+    if page.viewport_size == PHONE:
+        frame.get_by_role("button", name="Open Menu").click()
+    frame.locator("aside, nav").get_by_text(summary, exact=True).locator("visible=true").first.click()
+    button = frame.get_by_role("region", name=summary, exact=True).last.get_by_role("button", name="Test Request")
+    expect(button).to_be_visible()
+    return button
+
+
 def test_search_by_keyboard_leads_to_the_page(visit):
     with visit("") as page:
         page.keyboard.press("/")
@@ -88,9 +99,7 @@ def test_every_request_of_the_reference_works_at_the_first_click(visit):
     with visit("reference/http/") as page:
         frame = page.frame_locator(".api-frame")
         for operation in operations:
-            frame.locator("aside, nav").get_by_text(operation["summary"], exact=True).first.click()
-            section = frame.get_by_role("region", name=operation["summary"], exact=True).last
-            section.get_by_role("button", name="Test Request").click()
+            open_operation(page, operation["summary"]).click()
             with page.expect_response(lambda response: "/v1/" in response.url or "/health" in response.url) as sent:
                 frame.get_by_role("dialog").get_by_role("button", name="Send").first.click()
             assert sent.value.ok, (operation["summary"], sent.value.url, sent.value.text())
@@ -125,7 +134,7 @@ def test_a_page_is_whole_accessible_and_does_not_scroll_sideways(visit, path, vi
         # The theme puts a div in the place of each diagram that it has drawn.
         expect(page.locator("div.mermaid")).to_have_count(PAGES[path].read_text().count("```mermaid"))
         if len(page.frames) > 1:
-            expect(page.frame_locator(".api-frame").get_by_text("Test Request").first).to_be_attached()
+            open_operation(page, "Add memories")
         for frame in page.frames:
             assert frame.evaluate("document.documentElement.scrollWidth <= innerWidth")
             assert serious_findings(frame) == []

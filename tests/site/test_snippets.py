@@ -23,8 +23,8 @@ PROVIDED = {LANGUAGE_MODEL, "openai", "pytest", "weaviate-engram"}
 COLUMNS = 88
 OUTPUT = re.compile(r"^ *#> ?(.*)\n", re.MULTILINE)
 
-# Another order in each run. A failure's report shows the order, and SNIPPET_SEED repeats it.
-SEED = os.environ.get("SNIPPET_SEED") or str(random.randrange(10**6))
+# Another order in each run. A failure's report shows the seed, and SNIPPET_SEED repeats that order.
+SEED = os.environ.get("SNIPPET_SEED") or os.environ.get("PYTEST_XDIST_TESTRUNUID") or str(random.random())
 TWICE_SHUFFLED = random.Random(SEED).sample(ALL * 2, len(ALL) * 2)
 
 

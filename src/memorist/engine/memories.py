@@ -101,9 +101,8 @@ class Memories:
         if known and known.has_expired(now):
             memories.remove(tx, [known.row])
             known = None
-        _check_version(
-            item.expected_version, known.version if known else 0, f"The memory {item.key or scope.topic.topic_name!r}"
-        )
+        subject = f"The memory {item.key or scope.topic.topic_name!r}"
+        _check_version(item.expected_version, known.version if known else 0, subject)
         if known:
             memory = memories.revise(tx, known, body, text, now)
         else:

@@ -1,0 +1,81 @@
+"""Data that a release stored opens in every later one. Each file in formats/ is a dump of such a database."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from memorist import SetupError
+from memorist.storage import formats, tables
+from tests.support.engines import Rig
+from tests.support.helpers import contents
+
+DUMPS = sorted((Path(__file__).parent / "formats").glob("*.sql"))
+
+
+def execute(path, script):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script)
+
+
+@pytest.fixture(params=DUMPS, ids=lambda path: path.stem)
+def opened(request, tmp_path):
+    execute(tmp_path / "db", request.param.read_text())
+    with Rig(tmp_path / "db") as rig:
+        yield rig
+
+
+def test_the_current_format_has_a_revision_and_a_dump(rig):
+    with rig.engine.database.read() as tx:
+        head = ScriptDirectory.from_config(formats.alembic_config(tx)).get_current_head()
+    assert head == tables.FORMAT == DUMPS[-1].stem
+
+
+def test_an_opened_database_has_the_declared_tables(opened):
+    with opened.engine.database.read() as tx:
+        assert compare_metadata(MigrationContext.configure(tx), tables.schema) == []
+
+
+def test_an_opened_database_has_all_its_data(opened):
+    client = opened.client
+    [home] = client.memories.search("living in ZURICH", user_id="ann", retrieval="bm25", limit=1)
+    assert (home.key, home.tags, home.metadata) == ("home", ["profile"], {"floor": 3})
+    assert contents(client.memories.history(home.id, user_id="ann")) == ["Lives in Bern.", "Lives in Zürich."]
+    [bees] = client.memories.search("insects", user_id="ann", retrieval="vector", limit=1)
+    assert (bees.content, bees.sources[0].message_id) == ("I keep bees.", "m1")
+    assert client.runs.get(bees.sources[0].run_id).status == "completed"
+
+    log = client.conversations.replay("chat", user_id="ann")
+    assert (contents(log.messages), log.metadata) == (["I keep bees.", "Noted."], {"title": "Hives"})
+    retried = client.memories.put([{"content": "Once."}], user_id="bob", idempotency_key="once")
+    assert contents(retried) == contents(client.memories.iterate(user_id="bob")) == ["Once."]
+
+    opened.work()
+    assert "I was still queued." in contents(client.memories.iterate(user_id="ann"))
+
+
+def test_a_database_from_a_later_release_is_refused_untouched(tmp_path):
+    execute(tmp_path / "db", DUMPS[-1].read_text() + "UPDATE alembic_version SET version_num = '9999';")
+    before = (tmp_path / "db").read_bytes()
+    with pytest.raises(SetupError, match="9999"):
+        Rig(tmp_path / "db")
+    assert (tmp_path / "db").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("make", "named"),
+    [
+        (lambda path: execute(path, "CREATE TABLE invoices (id)"), "another program"),
+        (lambda path: path.write_text("My diary.\n" * 100), "not a database"),
+    ],
+)
+def test_someone_elses_file_is_refused_untouched(tmp_path, make, named):
+    make(tmp_path / "db")
+    before = (tmp_path / "db").read_bytes()
+    with pytest.raises(SetupError, match=named):
+        Rig(tmp_path / "db")
+    assert (tmp_path / "db").read_bytes() == before
