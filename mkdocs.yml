@@ -53,7 +53,7 @@ exclude_docs: |
   /hooks/
   /overrides/
 
-watch: [snippets, specs, src]
+watch: [snippets, specs]
 
 validation:
   omitted_files: warn
