@@ -15,22 +15,33 @@ nav:
       - concepts/input-types.md
       - concepts/pipelines.md
       - concepts/runs.md
+      - concepts/buffers.md
       - concepts/search.md
       - concepts/conversations.md
   - Guides:
       - guides/index.md
       - guides/chatbot.md
-      - guides/store.md
-      - guides/search.md
-      - guides/manage.md
-      - guides/conversations.md
-      - guides/erase.md
-      - guides/runs.md
-      - guides/errors.md
-      - guides/testing.md
-      - guides/server.md
-  - Tutorial:
+      - Everyday calls:
+          - guides/store.md
+          - guides/search.md
+          - guides/manage.md
+          - guides/conversations.md
+          - guides/erase.md
+      - Shaping memory:
+          - guides/language-model.md
+          - guides/pipeline.md
+      - When it goes wrong:
+          - guides/runs.md
+          - guides/errors.md
+          - guides/why.md
+          - guides/troubleshooting.md
+      - Shipping:
+          - guides/testing.md
+          - guides/server.md
+  - Tutorials:
       - A chat app with memory: tutorials/chat-app.ipynb
+      - Keep the context window small: tutorials/context-window.ipynb
+      - Shared documents, personal answers: tutorials/personal-retrieval.ipynb
   - Patterns:
       - patterns/index.md
       - patterns/episodic-replay.md

@@ -48,16 +48,21 @@ def _settings() -> Iterator[str]:
         yield f"{field.description}" + ("" if field.default is None else f" Default: `{default}`.")
 
 
-def _commands() -> Iterator[str]:
-    group: Any = typer.main.get_command(cli.app)
-    for name, command in group.commands.items():
-        yield f"## `memorist {name}`"
+def _commands(group: Any = None, prefix: str = "memorist") -> Iterator[str]:
+    parent: Any = group or typer.main.get_command(cli.app)
+    for name, command in parent.commands.items():
+        if hasattr(command, "commands"):
+            yield from _commands(command, f"{prefix} {name}")
+            continue
+        yield f"## `{prefix} {name}`"
         yield command.help
-        rows = (
-            [f"`{option.opts[0]}`", option.help + ("" if option.default is None else f" Default: `{option.default}`.")]
-            for option in command.params
-        )
-        yield _table(["Option", "Meaning"], rows)
+        if command.params:
+            yield _table(["Takes", "Meaning"], map(_parameter, command.params))
+
+
+def _parameter(parameter: Any) -> list[str]:
+    name = parameter.opts[0] if parameter.opts[0].startswith("-") else parameter.opts[0].upper()
+    return [f"`{name}`", parameter.help + (f" Default: `{parameter.default}`." if parameter.default else "")]
 
 
 def _table(heads: list[str], rows: Iterable[list[str]]) -> str:

@@ -12,7 +12,7 @@ from mkdocs.structure.pages import Page
 
 from memorist.server import listening
 from memorist.server.app import admit_by, create_app
-from memorist.server.background import WorkerThread
+from memorist.server.background import WorkerThreads
 from memorist.server.settings import Settings
 
 _running = ExitStack()
@@ -22,8 +22,8 @@ def on_pre_page(page: Page, **_: Any) -> None:
     if not page.file.src_uri.endswith(".ipynb"):
         return
     listener = _running.enter_context(listening.listen("127.0.0.1", 0, has_key=False))
-    engine = Settings.read(db=":memory:").open_engine()
-    _running.callback(WorkerThread(engine).stop)
+    engine = Settings.read(db=":memory:").without_model_servers().open_engine()
+    _running.callback(WorkerThreads(engine).stop)
     server = uvicorn.Server(uvicorn.Config(create_app(engine, admit_by(None)), log_level="warning", lifespan="off"))
     thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
     thread.start()

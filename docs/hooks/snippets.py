@@ -1,6 +1,7 @@
 """Expands a line such as `::snippet guides/store/put` into that program, with a tab for each of its forms.
 
 Text in quotes after the name highlights the lines that hold it: `::snippet guides/chatbot/after "recall("`.
+`::diagram NAME` draws the Mermaid text that a shell snippet prints.
 """
 
 import re
@@ -29,11 +30,17 @@ def needs_of(source: str) -> list[str]:
 
 
 def on_page_markdown(markdown: str, **_: Any) -> str:
+    markdown = re.sub(r"(?m)^::diagram (\S+)$", lambda match: _diagram(match[1]), markdown)
     return DIRECTIVE.sub(lambda match: _tabs(match[1], shlex.split(match[2])), markdown)
 
 
 def on_page_content(html: str, **_: Any) -> str:
     return html.replace('<span class="c1">#&gt;', '<span class="c1 output">#&gt;')
+
+
+def _diagram(name: str) -> str:
+    printed = re.findall(r"(?m)^#> (.*\n)", forms_of(name)["curl"].read_text(encoding="utf-8"))
+    return f"```mermaid\n{''.join(printed)}```"
 
 
 def _tabs(name: str, marks: list[str]) -> str:
@@ -52,12 +59,13 @@ def _block(path: Path, marks: list[str]) -> str:
     lines = [str(at) for at, line in enumerate(source.splitlines(), 1) if any(mark in line for mark in marks)]
     options = f' hl_lines="{" ".join(lines)}"' if lines else ""
     language = "bash" if path.suffix == ".sh" else "python"
-    return f"{_badges(needs_of(source))}```{language}{options}\n{source}```"
+    return f"{_badges(source)}```{language}{options}\n{source}```"
 
 
-def _badges(needs: list[str]) -> str:
+def _badges(source: str) -> str:
+    needs = needs_of(source)
     labels = [f"Needs {need}" for need in needs]
-    if LANGUAGE_MODEL in needs:
+    if LANGUAGE_MODEL in needs or "ScriptedModel" in source:
         labels.append("Output from a scripted model")
     badges = " ".join(f'<span class="badge">{escape(label)}</span>' for label in labels)
     return f"{badges}\n{{ .badges }}\n\n" if labels else ""

@@ -28,7 +28,8 @@ from memorist.models.inputs import ConversationInput, PreExtractedInput, PreExtr
 from memorist.models.memories import Memory, MemoryPage, MemoryVersion, PutItem, Source, TopicFilter
 from memorist.models.messages import CustomCall, FunctionCall, Message, MessageHit, MessageInput, ToolCall
 from memorist.models.problems import FieldError
-from memorist.models.runs import CommittedOperation, CommittedOperations, Run, RunReceipt
+from memorist.models.runs import CommittedOperation, CommittedOperations, Run, RunPage, RunReceipt, Usage
+from memorist.models.traces import DryRun, ModelCall, RunTrace, StepTrace, TraceItem
 from memorist.models.version import VERSION as __version__
 
 __all__ = [
@@ -43,6 +44,7 @@ __all__ = [
     "ConversationInput",
     "ConversationPage",
     "CustomCall",
+    "DryRun",
     "ErasureReceipt",
     "FieldError",
     "FunctionCall",
@@ -57,6 +59,7 @@ __all__ = [
     "Message",
     "MessageHit",
     "MessageInput",
+    "ModelCall",
     "NotFoundError",
     "PermissionDeniedError",
     "Pipeline",
@@ -67,19 +70,24 @@ __all__ = [
     "RequestError",
     "RequestTimeoutError",
     "Run",
+    "RunPage",
     "RunReceipt",
+    "RunTrace",
     "Scoping",
     "ServerError",
     "SetupError",
     "Source",
     "Step",
+    "StepTrace",
     "StringInput",
     "ToolCall",
     "Topic",
     "TopicFilter",
+    "TraceItem",
     "UnavailableError",
     "UnexpectedReplyError",
     "UnreachableError",
+    "Usage",
     "WaitTimeoutError",
     "__version__",
 ]

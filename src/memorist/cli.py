@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from memorist.models.errors import SetupError
+from memorist import Memorist
+from memorist.models.errors import MemoristError
 from memorist.models.version import VERSION
 
 app = typer.Typer(
@@ -17,6 +18,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+groups = typer.Typer(help="Define and inspect the groups of a running server.", no_args_is_help=True)
+app.add_typer(groups, name="groups")
 
 Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on. 0 takes any free one.")]
 
@@ -59,19 +63,20 @@ def serve(
     # Imported here so that --help is quick.
     from memorist.server import listening
     from memorist.server.app import admit_by, create_app
-    from memorist.server.background import WorkerThread
-    from memorist.server.settings import Settings
+    from memorist.server.background import WorkerThreads
+    from memorist.server.settings import Settings, reveal
 
     with _plain_errors():
         settings = Settings.read(db=db)
-        key = settings.admin_key.get_secret_value() if settings.admin_key else None
+        key = reveal(settings.admin_key)
         with listening.listen(host, port, has_key=key is not None) as listener:
             engine = settings.open_engine()
-            worker = WorkerThread(engine)
+            worker = WorkerThreads(engine, settings.llm_concurrency if settings.llm_url else 1)
             try:
                 typer.echo(f"Memorist {VERSION} is serving at {listening.url_of(listener)}")
                 typer.echo(f"  Data:    {engine.database.path or 'in memory, lost when the server stops'}")
                 typer.echo(f"  Callers: {'those with the key' if key else 'any on this machine (no key is set)'}")
+                typer.echo(f"  Model:   {settings.llm_model or 'none, so extraction goes by rules'}")
                 listening.serve(create_app(engine, admit_by(key)), listener)
             finally:
                 worker.stop()
@@ -86,11 +91,51 @@ def docs(port: Port = 8420) -> None:
         serve_handbook(port, typer.echo)
 
 
+@groups.command("apply")
+def apply_groups(
+    file: Annotated[
+        typer.FileBinaryRead,
+        typer.Argument(help="A YAML file with one group in each document, or - for standard input."),
+    ],
+) -> None:
+    """Create or change the groups that a YAML file defines."""
+    from memorist import group_files
+
+    with _plain_errors(), Memorist() as client:
+        wanted = group_files.read(file.read(), getattr(file, "name", "The input"))
+        known = {group.name: group for group in client.groups.list()}
+        for group in wanted:
+            stored = client.groups.put(**group.model_dump())
+            change = "created" if group.name not in known else "unchanged" if stored == known[group.name] else "changed"
+            typer.echo(f"{group.name}: {change}")
+
+
+@groups.command("list")
+def list_groups() -> None:
+    """List the groups, with their topics."""
+    with _plain_errors(), Memorist() as client:
+        for group in client.groups.list():
+            typer.echo(f"{group.name}: {', '.join(topic.topic_name for topic in group.topics)}")
+
+
+@groups.command("show")
+def show_group(
+    name: Annotated[str, typer.Argument(help="The group's name.")] = "default",
+    mermaid: Annotated[bool, typer.Option("--mermaid", help="Draw its pipeline as a Mermaid diagram.")] = False,
+) -> None:
+    """Print a group as YAML that `apply` takes."""
+    from memorist import group_files
+
+    with _plain_errors(), Memorist() as client:
+        group = client.groups.get(name)
+        typer.echo(group_files.as_mermaid(group.pipeline) if mermaid else group_files.as_yaml(group))
+
+
 @contextmanager
 def _plain_errors() -> Iterator[None]:
     try:
         yield
-    except SetupError as error:
+    except MemoristError as error:
         typer.echo(f"Error: {error}", err=True)
         raise typer.Exit(1) from None
     except KeyboardInterrupt:

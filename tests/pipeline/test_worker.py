@@ -3,8 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from memorist import Memorist
-from memorist.pipeline.attempt import LEASE
-from memorist.pipeline.worker import BACK_OFF_SECONDS
+from memorist.pipeline.attempt import BACK_OFF_SECONDS, LEASE
 from tests.support.engines import Rig
 from tests.support.helpers import contents, put, remember, topic
 from tests.support.processes import running

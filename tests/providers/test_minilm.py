@@ -11,7 +11,7 @@ from tests.support.processes import run
 
 @pytest.mark.parametrize(("words", "windows"), [(0, 1), (126, 1), (127, 2), (228, 2), (229, 3)])
 def test_windows_cover_the_whole_text(words, windows):
-    vectors = minilm.load_minilm().embed("bee " * words)
+    [vectors] = minilm.load_minilm().embed(["bee " * words])
     assert vectors.shape == (windows, 384)
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
 
@@ -24,7 +24,7 @@ def test_the_model_loads_from_a_folder_and_a_damaged_one_is_named(tmp_path):
     with pytest.raises(SetupError, match=r"tokenizer\.json is damaged"):
         minilm.load_minilm(tmp_path)
     shutil.copy(minilm._from_hub(minilm.TOKENIZER), tmp_path / "tokenizer.json")
-    assert (minilm.load_minilm(tmp_path).embed("bees") == minilm.load_minilm().embed("bees")).all()
+    assert (minilm.load_minilm(tmp_path).embed(["bees"])[0] == minilm.load_minilm().embed(["bees"])[0]).all()
 
 
 def test_without_a_network_the_message_says_how_to_go_on(tmp_path):

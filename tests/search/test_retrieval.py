@@ -102,4 +102,4 @@ def test_another_embedder_is_refused_with_both_named(rig):
     other = WatchedEmbedder()
     other.name = "other-model"
     with pytest.raises(SetupError, match=r"all-MiniLM-L6-v2.*other-model"):
-        Engine(rig.path, other, system_clock, Options())
+        Engine(rig.path, other, None, system_clock, Options())

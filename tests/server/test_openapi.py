@@ -4,7 +4,6 @@ import jsonschema
 import pytest
 
 from memorist.handbook.demo import store_demo_data
-from memorist.server.app import create_app
 from memorist.server.openapi import document
 from tests.support.processes import ROOT
 
@@ -26,7 +25,7 @@ def test_the_published_spec_is_current():
 
 @pytest.mark.parametrize(("method", "path", "operation"), OPERATIONS.values(), ids=OPERATIONS)
 def test_an_operation_is_described_and_its_example_works(rig, method, path, operation):
-    real_ids = store_demo_data(create_app(rig.engine, None))
+    real_ids = store_demo_data(rig.engine)
     rig.work()
     assert operation["description"] and "403" in operation["responses"]
     given = {"path": {}, "query": {}}

@@ -1,5 +1,6 @@
 """The site in Chromium, as `memorist docs` serves it."""
 
+import re
 from contextlib import contextmanager
 
 import pytest
@@ -132,7 +133,9 @@ def test_the_menu_opens_by_keyboard_on_a_narrow_screen(visit):
 def test_a_page_is_whole_accessible_and_does_not_scroll_sideways(visit, path, viewport, scheme):
     with visit(path, viewport, scheme) as page:
         # The theme puts a div in the place of each diagram that it has drawn.
-        expect(page.locator("div.mermaid")).to_have_count(PAGES[path].read_text().count("```mermaid"))
+        expect(page.locator("div.mermaid")).to_have_count(
+            len(re.findall("```mermaid|\n::diagram", PAGES[path].read_text()))
+        )
         if len(page.frames) > 1:
             open_operation(page, "Add memories")
         for frame in page.frames:

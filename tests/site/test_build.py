@@ -63,15 +63,29 @@ def test_every_error_and_setting_is_in_the_reference(site):
     assert ids(site / "reference/settings/index.html") >= {f"memorist_{name}" for name in Settings.model_fields}
 
 
-def test_the_notebook_ran_and_shows_what_its_text_claims(site):
-    outputs = "".join(
-        each.get_text() for each in parsed(site / "tutorials/chat-app/index.html").select(".jp-OutputArea")
-    )
-    assert "Turns not yet saved: 3" in outputs
-    assert "To Imani: You told me: I am allergic to shellfish." in outputs
-    assert "To Imani: You told me: My sister lives in Accra." in outputs
-    assert "To Jonas: I know nothing about you yet." in outputs
-    cells = json.loads((ROOT / "docs/tutorials/chat-app.ipynb").read_text())["cells"]
+CLAIMS = {
+    "chat-app": [
+        "Turns not yet saved: 3",
+        "To Imani: You told me: I am allergic to shellfish.",
+        "To Imani: You told me: My sister lives in Accra.",
+        "To Jonas: I know nothing about you yet.",
+    ],
+    "context-window": ["Budget in the summary: False", "Budget in the prompt: True", "one levels off"],
+    "personal-retrieval": [
+        "demo-alba: backup-iphone",
+        "demo-boris: backup-android",
+        "demo-chiyo: backup-linux",
+        "['None', 'demo-alba']",
+        "Articles left: 4",
+    ],
+}
+
+
+@pytest.mark.parametrize("notebook", sorted((ROOT / "docs").rglob("*.ipynb")), ids=lambda path: path.stem)
+def test_a_notebook_ran_and_shows_what_its_text_claims(site, notebook):
+    outputs = str(parsed(site / "tutorials" / notebook.stem / "index.html").select(".jp-OutputArea"))
+    assert [claim for claim in CLAIMS[notebook.stem] if claim not in outputs] == []
+    cells = json.loads(notebook.read_text())["cells"]
     assert not any(cell.get("outputs") for cell in cells), "Commit notebooks without outputs"
 
 

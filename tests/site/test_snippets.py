@@ -6,14 +6,15 @@ import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 
 import pytest
 from pytest_examples import CodeExample
 
 from docs.hooks.snippets import DIRECTIVE, LANGUAGE_MODEL, SNIPPETS, forms_of, needs_of
 from memorist import Memorist
+from tests.support.model_server import ModelServer
 from tests.support.processes import ROOT, require, running
-from tests.support.scripted_model import scripted_model
 
 ALL = sorted(path for path in SNIPPETS.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
 PYTHON = [path for path in ALL if path.suffix == ".py"]
@@ -34,15 +35,22 @@ def name(path):
 
 @pytest.fixture(scope="module")
 def model_environment():
-    with scripted_model() as environment:
-        yield environment
+    def answer(request):
+        """It depends on the prompt, so a snippet has to earn it."""
+        if "cook" not in request["messages"][-1]["content"]:
+            return "Noted!"
+        return "Try a mushroom risotto." if "vegetarian" in str(request["messages"]) else "How about a steak?"
+
+    with ModelServer(answer) as server:
+        yield {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": "unused"}
 
 
 @pytest.fixture(scope="module")
 def live_environment(model_environment, tmp_path_factory):
     with running("serve", "--db", tmp_path_factory.mktemp("snippets") / "memorist.db") as server:
         default = Memorist(server.url).groups.get()
-        yield os.environ | model_environment | {"MEMORIST_URL": server.url}
+        path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+        yield os.environ | model_environment | {"MEMORIST_URL": server.url, "PATH": path}
         assert Memorist(server.url).groups.get() == default, "A snippet changed the default group"
 
 
@@ -66,7 +74,7 @@ def is_test(path):
 @pytest.mark.parametrize("path", PYTHON, ids=name)
 def test_shown_output_against_the_mock(path, memorist_server, eval_example, model_environment, monkeypatch, tmp_path):
     if is_test(path):
-        # It brings its own mock, by the fixture.
+        (tmp_path / "pytest.ini").write_text("[pytest]\nusefixtures = memorist_server")
         assert " passed" in output_of(path, os.environ, tmp_path)
         return
     for variable, value in model_environment.items():

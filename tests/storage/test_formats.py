@@ -48,13 +48,15 @@ def test_an_opened_database_has_all_its_data(opened):
     [bees] = client.memories.search("insects", user_id="ann", retrieval="vector", limit=1)
     assert (bees.content, bees.sources[0].message_id) == ("I keep bees.", "m1")
     assert client.runs.get(bees.sources[0].run_id).status == "completed"
+    assert contents(client.runs.trace(bees.sources[0].run_id).steps[0].output) == ["I keep bees."]
 
     log = client.conversations.replay("chat", user_id="ann")
     assert (contents(log.messages), log.metadata) == (["I keep bees.", "Noted."], {"title": "Hives"})
     retried = client.memories.put([{"content": "Once."}], user_id="bob", idempotency_key="once")
     assert contents(retried) == contents(client.memories.iterate(user_id="bob")) == ["Once."]
 
-    opened.work()
+    opened.work(after_seconds=600)
+    assert contents(client.memories.iterate(group="lessons")) == ["Retry uploads once."]
     assert "I was still queued." in contents(client.memories.iterate(user_id="ann"))
 
 

@@ -14,21 +14,22 @@ class WatchedEmbedder:
 
     def __init__(self):
         self.name = load_minilm().name
+        self.timeout = 0
         self.meanwhile = None
 
-    def embed(self, text):
+    def embed(self, texts):
         action, self.meanwhile = self.meanwhile, None
         if action:
             action()
-        return load_minilm().embed(text)
+        return load_minilm().embed(texts)
 
 
 class Rig:
-    def __init__(self, path, *, embeds=True, **options):
+    def __init__(self, path, *, embeds=True, model=None, **options):
         self.path = path
         self.now = datetime(2026, 3, 1, tzinfo=UTC)
         self.embedder = WatchedEmbedder() if embeds else None
-        self.engine = Engine(path, self.embedder, lambda: self.now, Options(**options))
+        self.engine = Engine(path, self.embedder, model, lambda: self.now, Options(**options))
         self.client = Memorist(transport=InlineTransport(create_app(self.engine, None)), max_retries=0)
 
     def work(self, *, after_seconds=0):

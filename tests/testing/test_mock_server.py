@@ -7,7 +7,7 @@ import pytest
 import respx
 
 from memorist import Memorist, ServerError
-from memorist.testing import MockServer
+from memorist.testing import MockServer, ScriptedModel
 from tests.support.helpers import contents, put
 
 
@@ -74,3 +74,19 @@ def test_it_stands_in_for_the_address_in_the_environment(monkeypatch):
     with MockServer() as server:
         put(Memorist(), "Mocked")
     assert [request.url.path for request in server.requests] == ["/v1/memories/put"]
+
+
+def test_a_scripted_model_answers_in_order_and_says_when_it_cannot(monkeypatch):
+    monkeypatch.setenv("MEMORIST_LLM_URL", "http://127.0.0.1:1/v1")
+    model = ScriptedModel().fails(429).fails("timeout").replies("{").extracts("Has a dog.")
+    model.extracts("The dog is Rex.").decides("update", "Has a dog.", content="Has a dog, Rex.").writes("Unasked")
+    with MockServer(model=model):
+        client = Memorist()
+        runs = [client.runs.wait(client.memories.add("Anything.", user_id="ann").run_id) for _ in range(4)]
+        assert contents(client.memories.iterate(user_id="ann")) == ["Has a dog, Rex."]
+    assert [run.error for run in runs] == [
+        None,
+        None,
+        "The scripted model was asked to extract, not to summarise",
+        "The scripted model was asked to extract, and has no reply left",
+    ]

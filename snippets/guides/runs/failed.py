@@ -1,11 +1,21 @@
 from memorist import Memorist
-from memorist.testing import MockServer
+from memorist.testing import MockServer, ScriptedModel
 
 client = Memorist()
 
-with MockServer() as server:
-    server.break_embedder()
-    receipt = client.memories.add("I keep bees.", user_id="demo-otto")
-    run = client.runs.wait(receipt.run_id)  # Only so that this example can print.
-    print(run.status, "|", run.error)
-    #> failed | The embedder failed: injected fault
+# The model is overloaded for five attempts, and then recovers.
+model = ScriptedModel().fails(503, times=5).extracts("Keeps bees.")
+
+with MockServer(model=model) as server:
+    client.memories.add("I keep bees.", user_id="demo-otto")
+    server.finish_runs()
+
+    for run in client.runs.iterate(all_users=True, status="failed"):
+        print(run.user_id, "|", run.error)
+        #> demo-otto | The model server answered 503
+        client.runs.retry(run.run_id)
+    server.finish_runs()
+
+    page = client.memories.list(user_id="demo-otto")
+    print([memory.content for memory in page.memories])
+    #> ['Keeps bees.']

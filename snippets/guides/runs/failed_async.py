@@ -1,20 +1,28 @@
 import asyncio
 
 from memorist import AsyncMemorist
-from memorist.testing import MockServer
+from memorist.testing import MockServer, ScriptedModel
 
 client = AsyncMemorist()
 
 
 async def main():
-    with MockServer() as server:
-        server.break_embedder()
-        receipt = await client.memories.add("I keep bees.", user_id="demo-otto")
-        run = await client.runs.wait(
-            receipt.run_id
-        )  # Only so that this example can print.
-        print(run.status, "|", run.error)
-        #> failed | The embedder failed: injected fault
+    # The model is overloaded for five attempts, and then recovers.
+    model = ScriptedModel().fails(503, times=5).extracts("Keeps bees.")
+
+    with MockServer(model=model) as server:
+        await client.memories.add("I keep bees.", user_id="demo-otto")
+        server.finish_runs()
+
+        async for run in client.runs.iterate(all_users=True, status="failed"):
+            print(run.user_id, "|", run.error)
+            #> demo-otto | The model server answered 503
+            await client.runs.retry(run.run_id)
+        server.finish_runs()
+
+        page = await client.memories.list(user_id="demo-otto")
+        print([memory.content for memory in page.memories])
+        #> ['Keeps bees.']
 
 
 asyncio.run(main())

@@ -10,8 +10,7 @@ while curl -fsS "$API/runs/$RUN" | jq -e '.status == "running"' > /dev/null; do
   sleep 0.1
 done
 
-curl -fsS "$API/runs/$RUN" |
-  jq -r '"\(.status) | created: \(.committed_operations.created | length)"'
-#> completed | created: 1
+curl -fsS "$API/runs/$RUN" | jq -r '"\(.status) \(.outcome)"'
+#> completed changed
 
 curl -fsS "$API/erasures" -H "$JSON" -d '{"user_id": "demo-nia"}' > /dev/null

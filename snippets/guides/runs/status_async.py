@@ -10,10 +10,10 @@ async def main():
         receipt = await client.memories.add(text, user_id="demo-nia")
         # Only so that this example can print. client.runs.get asks just once.
         run = await client.runs.wait(receipt.run_id)
-        print(run.status, "| created:", len(run.committed_operations.created))
-        #> completed | created: 1
-        #> completed | created: 0
-        #> completed | created: 0
+        print(run.status, run.outcome)
+        #> completed changed
+        #> completed nothing_new
+        #> completed nothing_to_keep
 
     await client.erase(user_id="demo-nia")
 

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any, Generic, NamedTuple, TypeVar, overload
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, overload
 from uuid import UUID, uuid4
 
 import httpx
@@ -16,6 +16,13 @@ from memorist.models.problems import ProblemDetails
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class _HasCursor(Protocol):
+    next_cursor: str | None
+
+
+Page = TypeVar("Page", bound=_HasCursor)
 
 
 class Pause(NamedTuple):
@@ -122,6 +129,14 @@ class Api:
             return reply.model_validate_json(outcome.content) if reply else None
         except ValidationError as error:
             raise errors.UnexpectedReplyError(unexpected) from error
+
+
+def by_cursor(read: Callable[[str | None], Call[Page]], items_of: Callable[[Page], Sequence[T]]) -> Pages[T]:
+    def fetch(cursor: str | None) -> Call[tuple[Sequence[T], str | None]]:
+        page = yield from read(cursor)
+        return items_of(page), page.next_cursor
+
+    return Pages(fetch)
 
 
 def given(**fields: Any) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from memorist.client.arguments import MessageLike, as_messages
-from memorist.client.calls import Call, Pages, Write, given
+from memorist.client.calls import Call, Pages, Write, by_cursor, given
 from memorist.client.sessions import Resource, Session, operation, paged
 from memorist.models import limits
 from memorist.models.conversations import Appended, Conversation, ConversationPage, MessageHits, Replay
@@ -128,12 +128,7 @@ class Conversations(Resource[Session]):
     @paged
     def iterate(self, *, user_id: str | None = None) -> Pages[Conversation]:
         """Go through all of a user's conversations, the most recently started first."""
-
-        def fetch(cursor: str | None) -> Call[tuple[Sequence[Conversation], str | None]]:
-            page = yield from self._page(user_id, limits.RESULTS, cursor)
-            return page.conversations, page.next_cursor
-
-        return Pages(fetch)
+        return by_cursor(lambda cursor: self._page(user_id, limits.RESULTS, cursor), lambda page: page.conversations)
 
     def _replay(self, conversation_id: str, **options: object) -> Call[Replay]:
         body = given(conversation_id=conversation_id, **options)

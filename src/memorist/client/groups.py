@@ -3,7 +3,7 @@
 import builtins
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal
 
 from memorist.client.calls import Call, Write, given, refused
 from memorist.client.sessions import Resource, Session, operation
@@ -29,7 +29,9 @@ class Groups(Resource[Session]):
         self,
         name: str,
         *,
-        topics: Sequence[Topic | Mapping[str, Any]],
+        template: Literal["personalization", "continual_learning"] | None = None,
+        options: Mapping[str, bool] | None = None,
+        topics: Sequence[Topic | Mapping[str, Any]] | None = None,
         pipeline: Pipeline | Mapping[str, Any] | None = None,
         idempotency_key: str | None = None,
     ) -> Call[Group]:
@@ -37,6 +39,8 @@ class Groups(Resource[Session]):
 
         Args:
             name: Letters, digits, `_` and `-`.
+            template: A ready-made group, in place of `topics` and `pipeline`.
+            options: The template's. `personalization` has `conversation_summary`.
             topics: Each is a [`Topic`][memorist.Topic], or a dict with its keys.
             pipeline: Default: extract from any input, merge with what is stored, commit.
 
@@ -45,5 +49,5 @@ class Groups(Resource[Session]):
         """
         if not re.fullmatch(NAME_PATTERN, name):
             raise refused(f"A group's name has only letters, digits, _ and -, unlike {name!r}")
-        body = given(topics=topics, pipeline=pipeline)
+        body = given(template=template, options=options, topics=topics, pipeline=pipeline)
         return self._api.call(f"PUT /v1/groups/{name}", Group, Write(idempotency_key), body=body)

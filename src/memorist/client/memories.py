@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from memorist.client.arguments import UNSET, InputLike, Unset, as_input, passed
-from memorist.client.calls import Call, Pages, Write, given, uuid_for_path
+from memorist.client.calls import Call, Pages, Write, by_cursor, given, uuid_for_path
 from memorist.client.sessions import Resource, Session, operation, paged
 from memorist.models import limits
 from memorist.models.memories import (
@@ -21,6 +21,7 @@ from memorist.models.memories import (
     TopicFilter,
 )
 from memorist.models.runs import RunReceipt
+from memorist.models.traces import DryRun
 
 
 class Memories(Resource[Session]):
@@ -57,6 +58,23 @@ class Memories(Resource[Session]):
         scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
         body = {"input": as_input(input), **scope}
         return self._api.call("POST /v1/memories", RunReceipt, Write(idempotency_key), body=body)
+
+    @operation
+    def dry_run(
+        self,
+        input: InputLike,
+        *,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+    ) -> Call[DryRun]:
+        """See what `add` would do, without storing anything.
+
+        It waits for the language model, if there is one, so the client may need a longer `timeout`.
+        """
+        scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
+        return self._api.call("POST /v1/memories/dry-run", DryRun, body={"input": as_input(input), **scope})
 
     @operation
     def put(
@@ -166,11 +184,7 @@ class Memories(Resource[Session]):
             topics=topics,
         )
 
-        def fetch(cursor: str | None) -> Call[tuple[Sequence[Memory], str | None]]:
-            page = yield from self._page(scope, limits.RESULTS, cursor)
-            return page.memories, page.next_cursor
-
-        return Pages(fetch)
+        return by_cursor(lambda cursor: self._page(scope, limits.RESULTS, cursor), lambda page: page.memories)
 
     @operation
     def get(self, memory_id: str, *, user_id: str | None = None, group: str | None = None) -> Call[Memory]:
@@ -225,6 +239,28 @@ class Memories(Resource[Session]):
         """Read every version of a memory, oldest first."""
         query = given(user_id=user_id, group=group)
         return (yield from self._api.call(f"GET {_path(memory_id)}/history", History, query=query)).versions
+
+    @operation
+    def restore(
+        self,
+        memory_id: str,
+        version: int,
+        *,
+        user_id: str | None = None,
+        group: str | None = None,
+        expected_version: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[Memory]:
+        """Bring an earlier version back, as a new version. The memory's expiry stays as it is now.
+
+        Args:
+            version: The version to bring back, from its `history`.
+            expected_version: Restore it only if the memory is still at this version.
+        """
+        body, query = given(version=version, expected_version=expected_version), given(user_id=user_id, group=group)
+        return self._api.call(
+            f"POST {_path(memory_id)}/restore", Memory, Write(idempotency_key), body=body, query=query
+        )
 
     @operation
     def delete(

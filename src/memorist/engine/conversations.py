@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from memorist.engine import cursors, runs
 from memorist.engine.retrieval import SEARCH_RESULTS
+from memorist.engine.run_records import receipt
 from memorist.engine.services import Caller, Services, gone
 from memorist.models.conversations import (
     Appended,
@@ -41,8 +42,8 @@ class Conversations:
         encoded: dict[str, Encoded] = {}
 
         def prepare() -> None:
-            for message_id, message in zip(ids, sent, strict=True):
-                encoded[message_id] = services.encoder.encode(searchable_text(message))
+            texts = [searchable_text(message) for message in sent]
+            encoded.update(zip(ids, services.encoder.encode_all(texts), strict=True))
 
         def perform(tx: Transaction) -> dict[str, Any]:
             now, user_id = services.clock(), services.user(request.user_id)
@@ -60,10 +61,7 @@ class Conversations:
             stored = conversations.messages_by_id(tx, log.row, ids)
             return {"messages": [stored[message_id].row for message_id in ids], "run": run_row}
 
-        answer = services.write_once(caller, ["append", request], perform, _appended, prepare)
-        if answer.run_id:
-            services.run_queued.set()
-        return answer
+        return services.write_once(caller, ["append", request], perform, _appended, prepare, may_queue=request.remember)
 
     def replay(self, caller: Caller, request: ReplayRequest) -> Replay:
         limit = min(size for size in (request.limit or request.last or REPLAY_MESSAGES, request.last) if size)
@@ -142,7 +140,7 @@ def _appended(tx: Transaction, outcome: dict[str, Any]) -> Appended:
     stored = conversations.messages_by_row(tx, outcome["messages"])
     if not stored.keys() >= set(outcome["messages"]):
         raise gone()
-    run = runs.receipt(tx, outcome["run"]) if outcome["run"] else None
+    run = receipt(tx, outcome["run"]) if outcome["run"] else None
     return Appended(
         messages=[_message(stored[row]) for row in outcome["messages"]],
         run_id=run.run_id if run else None,

@@ -9,6 +9,7 @@ from memorist.engine.erasures import Erasures
 from memorist.engine.groups import Groups, ensure_default_group
 from memorist.engine.memories import Memories
 from memorist.engine.retrieval import Retrieval
+from memorist.engine.run_records import RunRecords
 from memorist.engine.runs import Runs
 from memorist.engine.services import Options, Services
 from memorist.models.errors import SetupError
@@ -16,6 +17,7 @@ from memorist.models.problems import Problem
 from memorist.pipeline.worker import Worker
 from memorist.providers.clock import Clock
 from memorist.providers.embedder import Embedder
+from memorist.providers.language_model import LanguageModel
 from memorist.search.cache import IndexCache
 from memorist.search.encoding import Encoder
 from memorist.storage import formats, groups, searchable, settings
@@ -25,7 +27,14 @@ log = logging.getLogger("memorist")
 
 
 class Engine:
-    def __init__(self, location: str | Path, embedder: Embedder | None, clock: Clock, options: Options) -> None:
+    def __init__(
+        self,
+        location: str | Path,
+        embedder: Embedder | None,
+        model: LanguageModel | None,
+        clock: Clock,
+        options: Options,
+    ) -> None:
         self.database = database = Database(location)
         try:
             formats.prepare(database)
@@ -35,7 +44,9 @@ class Engine:
                 _check_embedder(tx, embedder)
                 folds = _folds_user_ids(tx, options.fold_user_ids)
                 secret = bytes.fromhex(settings.get_or_put(tx, "secret", secrets.token_hex(32)))
-            services = Services(database, clock, Encoder(embedder), IndexCache(options.cache_bytes), folds, secret)
+            services = Services(
+                database, clock, Encoder(embedder), IndexCache(options.cache_bytes), model, folds, secret
+            )
             self.erasures = Erasures(services, compact=options.compact_on_erase)
             self.erasures.scrub()
             if embedder:
@@ -49,8 +60,9 @@ class Engine:
         self.memories = Memories(services)
         self.retrieval = Retrieval(services)
         self.runs = Runs(services)
+        self.run_records = RunRecords(services)
         self.conversations = Conversations(services)
-        self.worker = Worker(database, services.encoder, clock)
+        self.worker = Worker(services)
         self.run_queued = services.run_queued
 
     def close(self) -> None:
@@ -89,7 +101,7 @@ def _embed_what_was_stored_without(services: Services) -> None:
                 batch = searchable.without_vectors(tx, kind, last_row, limit=1000)
             if not batch:
                 break
-            encoded = [services.encoder.encode(entry.text) for entry in batch]
+            encoded = services.encoder.encode_all([entry.text for entry in batch])
             with database.write() as tx:
                 for entry, each in zip(batch, encoded, strict=True):
                     searchable.add_vectors(tx, kind, entry, each.vectors)

@@ -1,12 +1,15 @@
 """Erases a user, a conversation or a message, with all that came of it."""
 
 import threading
+from dataclasses import dataclass
+from datetime import datetime
 
 from memorist.engine.services import Caller, Services
 from memorist.models.erasures import ErasureReceipt, ErasureRequest
 from memorist.models.problems import Cause, Problem
-from memorist.pipeline.drafts import Task
-from memorist.storage import conversations, erasure, memories, partitions, runs, settings
+from memorist.pipeline.buffer import settle
+from memorist.pipeline.drafts import Draft, Task, stored
+from memorist.storage import buffers, conversations, erasure, memories, partitions, runs, settings, traces
 from memorist.storage.database import Transaction
 from memorist.storage.runs import StoredRun
 
@@ -28,10 +31,8 @@ class Erasures:
             owned.extend(partitions.of_user(tx, caller.project_id, user_id))
             if owned:
                 settings.put(tx, _SCRUB_DUE, "true")
-            if request.conversation_id is None:
-                return _erase_user(tx, owned).model_dump()
-            log = conversations.find(tx, caller.project_id, user_id, request.conversation_id)
-            return self._erase_within(tx, owned, log, request.conversation_id, request.message_id).model_dump()
+            job = _Erasure(tx, owned, request.conversation_id, request.message_id, self._services.clock())
+            return job.carry_out(caller.project_id, user_id).model_dump()
 
         with self._one_at_a_time:
             receipt = self._services.write_once(
@@ -54,56 +55,78 @@ class Erasures:
         with database.write() as tx:
             settings.clear(tx, _SCRUB_DUE)
 
-    def _erase_within(
-        self,
-        tx: Transaction,
-        owned: list[int],
-        log: conversations.StoredConversation | None,
-        conversation_id: str,
-        message_id: str | None,
-    ) -> ErasureReceipt:
-        doomed = erasure.unlink_sources(tx, owned, conversation_id, message_id)
+
+@dataclass(frozen=True)
+class _Erasure:
+    tx: Transaction
+    owned: list[int]
+    """The rows of the user's partitions."""
+    conversation_id: str | None
+    message_id: str | None
+    now: datetime
+
+    def carry_out(self, project_id: str, user_id: str | None) -> ErasureReceipt:
+        tx = self.tx
+        # These include what the user said into shared topics, which lies outside the user's own partitions.
+        doomed = erasure.unlink_sources(tx, self.owned, self.conversation_id, self.message_id)
         memories.remove(tx, doomed)
-        receipt = ErasureReceipt(memories=len(doomed), conversations=0, messages=0, runs=0)
-        if log:
-            receipt.messages = conversations.remove_messages(tx, log, message_id)
-            if message_id is None:
+        receipt = ErasureReceipt(memories=len(doomed), conversations=0, messages=0, runs=self._erase_runs())
+        if self.conversation_id is None:
+            receipt.memories += erasure.count(tx, "memories", self.owned)
+            receipt.conversations = erasure.count(tx, "conversations", self.owned)
+            receipt.messages = erasure.count(tx, "messages", self.owned)
+            partitions.remove(tx, self.owned)
+        elif log := conversations.find(tx, project_id, user_id, self.conversation_id):
+            receipt.messages = conversations.remove_messages(tx, log, self.message_id)
+            if self.message_id is None:
                 conversations.remove(tx, log)
                 receipt.conversations = 1
-        for run in runs.of_conversation(tx, owned, conversation_id):
-            if message_id is None:
-                runs.remove(tx, run)
-                receipt.runs += 1
-            else:
-                receipt.runs += self._take_message_out(tx, run, message_id)
         return receipt
 
-    def _take_message_out(self, tx: Transaction, run: StoredRun, message_id: str) -> bool:
-        given, agenda = runs.payload(tx, run.row)
-        sent = given["conversation"]["messages"] if run.input_type == "conversation" else []
-        if all(message.get("id") != message_id for message in sent):
+    def _erase_runs(self) -> int:
+        tx = self.tx
+        own = runs.in_partitions(tx, self.owned, self.conversation_id)
+        # A shared buffer has no user, and yet holds users' words.
+        own = [run for run in own if run.user_id or run.input_type != "buffer"]
+        if self.message_id is not None:
+            own = [run for run in own if self._take_message_out(run)]
+        rows = [run.row for run in own]
+        # A flush may hold others' words too, so it stays, without these.
+        for row in buffers.downstream_of(tx, rows) + (rows if self.message_id else []):
+            self._take_drafts_out(runs.existing(tx, row))
+        if self.message_id is None:
+            feeders = {row for run in own for row in buffers.feeders_of(tx, run.row)} - set(rows)
+            for run in own:
+                runs.remove(tx, run)
+            for row in feeders:
+                settle(tx, row, self.now)
+        return sum(run.status != "gathering" for run in own)
+
+    def _take_message_out(self, run: StoredRun) -> bool:
+        given = runs.input_of(self.tx, run) if run.input_type == "conversation" else None
+        sent = given["conversation"]["messages"] if given else []
+        if all(message.get("id") != self.message_id for message in sent):
             return False
         # Emptied where it stands, since the run may have got as far as a message after it.
-        sent[:] = [{"role": "user"} if message.get("id") == message_id else message for message in sent]
-        tasks = [Task.model_validate(task) for task in agenda]
-        for task in tasks:
-            task.drafts = [
-                draft for draft in task.drafts if all(origin.message_id != message_id for origin in draft.origins)
-            ]
-        agenda = [task.model_dump(mode="json") for task in tasks]
-        # Without its lease, a worker that has read the message can commit nothing.
-        return runs.change(tx, run, input=given, agenda=agenda, lease=None, due_at=self._services.clock())
+        sent[:] = [{"role": "user"} if message.get("id") == self.message_id else message for message in sent]
+        return runs.change(self.tx, run, input=given)
 
+    def _take_drafts_out(self, run: StoredRun) -> None:
+        tx = self.tx
+        traces.redact_run(tx, run.row)
+        for item in buffers.items(tx, run.row):
+            if self._covers(Draft.model_validate(item.draft)):
+                buffers.remove(tx, item)
+        agenda = [Task.model_validate(task) for task in runs.agenda_of(tx, run)]
+        for task in agenda:
+            task.drafts = [draft for draft in task.drafts if not self._covers(draft)]
+        # Without its lease, a worker that has read the erased text can commit nothing.
+        runs.change(tx, run, agenda=stored(agenda), lease=None, due_at=self.now if run.lease else run.due_at)
 
-def _erase_user(tx: Transaction, owned: list[int]) -> ErasureReceipt:
-    # These include what the user said into shared topics, which lies outside the user's own partitions.
-    doomed = erasure.unlink_sources(tx, owned, None, None)
-    memories.remove(tx, doomed)
-    receipt = ErasureReceipt(
-        memories=len(doomed) + erasure.count(tx, "memories", owned),
-        conversations=erasure.count(tx, "conversations", owned),
-        messages=erasure.count(tx, "messages", owned),
-        runs=erasure.count(tx, "runs", owned),
-    )
-    partitions.remove(tx, owned)
-    return receipt
+    def _covers(self, draft: Draft) -> bool:
+        return any(
+            origin.speaker_row in self.owned
+            and self.conversation_id in (None, origin.conversation_id)
+            and self.message_id in (None, origin.message_id)
+            for origin in draft.origins
+        )

@@ -2,22 +2,20 @@
 
 from memorist.engine import scoping
 from memorist.engine.services import Caller, Services
-from memorist.models.groups import DEFAULT_GROUP, Group, GroupList, GroupRequest, Pipeline, Scoping, Topic
+from memorist.engine.templates import DEFAULT_PIPELINE, USER_KNOWLEDGE, definition_of
+from memorist.models.groups import DEFAULT_GROUP, Group, GroupList, GroupRequest, Scoping, Topic
 from memorist.models.problems import Cause, Problem
-from memorist.pipeline import graph
+from memorist.pipeline import buffer, graph
 from memorist.storage import groups, memories, runs
 from memorist.storage.database import Transaction
 from memorist.storage.groups import StoredGroup
-
-USER_KNOWLEDGE = Topic(
-    topic_name="UserKnowledge",
-    description="What concerns the user personally: details, relationships, preferences, things done or planned.",
-)
+from memorist.storage.memories import Scope
+from memorist.storage.runs import StoredRun
 
 
 def ensure_default_group(tx: Transaction, project_id: str) -> None:
     if groups.by_name(tx, project_id, DEFAULT_GROUP) is None:
-        groups.save(tx, project_id, DEFAULT_GROUP, [USER_KNOWLEDGE], graph.DEFAULT_PIPELINE)
+        groups.save(tx, project_id, DEFAULT_GROUP, [USER_KNOWLEDGE], DEFAULT_PIPELINE)
 
 
 class Groups:
@@ -33,40 +31,57 @@ class Groups:
             return _present(scoping.find_group(tx, caller.project_id, name))
 
     def put(self, caller: Caller, name: str, request: GroupRequest) -> Group:
-        if repeated := graph.first_repeat([topic.topic_name for topic in request.topics]):
-            raise Problem(Cause.INVALID_GROUP, f"Two topics are named {repeated!r}")
-        pipeline = request.pipeline or graph.DEFAULT_PIPELINE
-        graph.validate(pipeline)
+        definition = definition_of(request)
 
         def perform(tx: Transaction) -> str:
-            if old := groups.by_name(tx, caller.project_id, name):
-                _check_nothing_is_stranded(tx, old, request.topics, pipeline)
-            return groups.save(tx, caller.project_id, name, request.topics, pipeline)
+            old = groups.by_name(tx, caller.project_id, name)
+            new = groups.by_id(tx, groups.save(tx, caller.project_id, name, *definition))
+            if old and old != new:
+                self._move_over(tx, old, new)
+            return new.id
 
         def present(tx: Transaction, group_id: str) -> Group:
             return _present(groups.by_id(tx, group_id))
 
-        return self._services.write_once(caller, ["group", name, request], perform, present)
+        return self._services.write_once(caller, ["group", name, request], perform, present, may_queue=True)
+
+    def _move_over(self, tx: Transaction, old: StoredGroup, new: StoredGroup) -> None:
+        """Put unfinished runs on the new definition, or refuse it if anything would be stranded."""
+        now = self._services.clock()
+        unfinished = runs.matching(tx, old.project_id, ("running", "gathering", "failed"), group_id=old.id)
+        for name, topic in old.topics.items():
+            if _shape(topic) != _shape(new.topics.get(name)):
+                refusal = f"Topic {name!r} cannot go, or change its scope or bound, while"
+                if memories.any_in_topic(tx, old, name):
+                    raise Problem(Cause.GROUP_IN_USE, f"{refusal} it holds memories")
+                if unfinished:
+                    raise Problem(Cause.GROUP_IN_USE, f"{refusal} runs are under way, in a buffer or failed")
+        steps = {step.id: step for step in new.pipeline.steps}
+        for run in unfinished:
+            is_gathering = run.status == "gathering"
+            waits_at = [str(run.buffer_step)] if is_gathering else [task["step"] for task in runs.agenda_of(tx, run)]
+            for step_id in waits_at:
+                _check_can_go_on(run, step_id, old, new)
+            if is_gathering:
+                buffer.schedule(tx, run, steps[waits_at[0]], now)
+            elif run.lease:
+                # Its worker has the old graph in hand, so it starts its turn again.
+                runs.change(tx, run, lease=None, due_at=now)
 
 
-def _check_nothing_is_stranded(tx: Transaction, old: StoredGroup, topics: list[Topic], pipeline: Pipeline) -> None:
-    def shape(topic: Topic) -> object:
-        return (
-            topic.topic_name,
-            topic.is_bounded,
-            topic.scoping.user_scoped,
-            set(topic.scoping.scope_properties),
+def _shape(topic: Topic | None) -> object:
+    return topic and (topic.is_bounded, topic.scoping.user_scoped, set(topic.scoping.scope_properties))
+
+
+def _check_can_go_on(run: StoredRun, step_id: str, old: StoredGroup, new: StoredGroup) -> None:
+    before, after = ({step.id: step for step in group.pipeline.steps}.get(step_id) for group in (old, new))
+    if not before or not after or before.type != after.type:
+        raise Problem(
+            Cause.GROUP_IN_USE, f"Step {step_id!r} cannot go, or change its type, while runs wait or have failed at it"
         )
-
-    is_busy = runs.any_running(tx, old.id)
-    shapes = list(map(shape, topics))
-    for name, topic in old.topics.items():
-        if shape(topic) not in shapes and (is_busy or memories.any_in_topic(tx, old, name)):
-            reason = "runs are under way" if is_busy else "it holds memories"
-            raise Problem(Cause.GROUP_IN_USE, f"Topic {name!r} cannot go, or change its scope or bound, while {reason}")
-    for step in old.pipeline.steps:
-        if is_busy and step not in pipeline.steps:
-            raise Problem(Cause.GROUP_IN_USE, f"Step {step.id!r} cannot go or change while runs are under way")
+    for name in graph.aggregated_after(new.pipeline, after):
+        if not Scope.of(new, new.topics[name], run.user_id, run.properties).is_complete:
+            raise Problem(Cause.GROUP_IN_USE, f"Topic {name!r} needs a scope that the runs at step {step_id!r} lack")
 
 
 def _present(group: StoredGroup) -> Group:

@@ -1,18 +1,21 @@
 """Writes and reads memories directly, past the pipeline."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from pydantic import BaseModel
+
 from memorist.engine import presenting, scoping
 from memorist.engine.services import Caller, Services, gone
-from memorist.models.memories import History, Memory, PutItem, PutReply, PutRequest, UpdateRequest
+from memorist.models.memories import History, Memory, PutItem, PutReply, PutRequest, RestoreRequest, UpdateRequest
 from memorist.models.problems import Cause, Problem
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.search.encoding import fingerprint
 from memorist.storage import memories, partitions, sources
 from memorist.storage.database import Transaction
 from memorist.storage.groups import StoredGroup
-from memorist.storage.memories import Body, Scope, StoredMemory, Text
+from memorist.storage.memories import Body, Scope, StoredMemory, Text, Version, When
 from memorist.storage.sources import Origin
 
 
@@ -45,35 +48,57 @@ class Memories:
             return PutReply(memories=self._as_written(tx, caller, request.group, user_id, written))
 
         def prepare() -> None:
-            texts.extend(self._text(item.content) for item in request.items)
+            texts.extend(self._texts([item.content for item in request.items]))
 
         return self._services.write_once(caller, ["put", request], perform, present, prepare)
 
     def update(self, caller: Caller, address: Address, request: UpdateRequest) -> Memory:
-        user_id = self._services.user(address.user_id)
-        text: Text | None = None
+        texts: list[Text] = []
 
         def perform(tx: Transaction) -> list[tuple[int, int]]:
             group, memory = self._find(tx, caller, address)
             _check_version(request.expected_version, memory.version, "The memory")
-            revised = memories.revise(
-                tx, memory, _body(vars(memory.body) | request.changes), text, self._services.clock()
-            )
-            origins = [_direct_origin(tx, group, user_id, None)]
+            body = _body(vars(memory.body) | request.changes)
+            revised = memories.revise(tx, memory, body, next(iter(texts), None), self._services.clock())
+            origins = [_direct_origin(tx, group, self._services.user(address.user_id), None)]
             if revised.text_version != memory.text_version:
                 sources.link(tx, revised, origins, "text")
             if request.metadata or request.tags:
                 sources.link(tx, revised, origins, "fields")
             return [(revised.row, revised.version)]
 
-        def present(tx: Transaction, written: list[tuple[int, int]]) -> Memory:
-            return self._as_written(tx, caller, address.group, user_id, written)[0]
+        def prepare() -> None:
+            texts.extend(self._texts([request.content] if request.content else []))
+
+        return self._change(caller, address, "update", request, perform, prepare)
+
+    def restore(self, caller: Caller, address: Address, request: RestoreRequest) -> Memory:
+        texts: list[Text] = []
+
+        def find(tx: Transaction) -> tuple[StoredMemory, Version]:
+            _, memory = self._find(tx, caller, address)
+            _check_version(request.expected_version, memory.version, "The memory")
+            if not 1 <= request.version <= memory.version:
+                raise Problem(
+                    Cause.VERSION_NOT_FOUND, f"The memory has versions 1 to {memory.version}, not {request.version}"
+                )
+            return memory, memories.history(tx, memory)[request.version - 1]
 
         def prepare() -> None:
-            nonlocal text
-            text = self._text(request.content) if request.content else None
+            with self._services.database.read() as tx:
+                _, earlier = find(tx)
+            texts.extend(self._texts([earlier.body.content]))
 
-        return self._services.write_once(caller, ["update", *address, request], perform, present, prepare)
+        def perform(tx: Transaction) -> list[tuple[int, int]]:
+            memory, earlier = find(tx)
+            # An old expiry may have passed, and would hide the memory that was just brought back.
+            body = replace(earlier.body, expires_at=memory.body.expires_at)
+            restored = memories.revise(tx, memory, body, texts[0], self._services.clock())
+            if restored.text_version != memory.text_version:
+                sources.carry_over(tx, restored, earlier.text_version)
+            return [(restored.row, restored.version)]
+
+        return self._change(caller, address, "restore", request, perform, prepare)
 
     def delete(self, caller: Caller, address: Address) -> None:
         def perform(tx: Transaction) -> None:
@@ -91,8 +116,23 @@ class Memories:
             _, memory = self._find(tx, caller, address)
             return History(versions=presenting.as_history(tx, memory, self._services.user(address.user_id)))
 
-    def _text(self, content: str) -> Text:
-        return Text(fingerprint(content), self._services.encoder.encode(content), self._services.clock())
+    def _texts(self, contents: list[str]) -> list[Text]:
+        encoded, now = self._services.encoder.encode_all(contents), self._services.clock()
+        return [Text(fingerprint(text), each, When(now, now)) for text, each in zip(contents, encoded, strict=True)]
+
+    def _change(
+        self,
+        caller: Caller,
+        address: Address,
+        name: str,
+        request: BaseModel,
+        perform: Callable[[Transaction], list[tuple[int, int]]],
+        prepare: Callable[[], None],
+    ) -> Memory:
+        def present(tx: Transaction, written: list[tuple[int, int]]) -> Memory:
+            return self._as_written(tx, caller, address.group, self._services.user(address.user_id), written)[0]
+
+        return self._services.write_once(caller, [name, *address, request], perform, present, prepare)
 
     def _put_one(self, tx: Transaction, origin: Origin, item: PutItem, scope: Scope, text: Text) -> StoredMemory:
         now = self._services.clock()

@@ -31,7 +31,7 @@ def find_topic(group: StoredGroup, name: str | None) -> Topic:
 def for_writing(
     group: StoredGroup, topics: Iterable[Topic], user_id: str | None, properties: dict[str, str]
 ) -> list[Scope]:
-    _check_declared(group, properties)
+    check_declared(group, properties)
     scopes = [Scope.of(group, topic, user_id, properties) for topic in topics]
     for scope in scopes:
         require_user(scope.topic, user_id)
@@ -45,7 +45,7 @@ def for_reading(
     group: StoredGroup, filters: list[TopicFilter] | None, user_id: str | None, properties: dict[str, str]
 ) -> list[Scope]:
     """One scope for each topic to read. A property that a scope leaves out matches all values."""
-    _check_declared(group, properties)
+    check_declared(group, properties)
     scopes = []
     for chosen in filters or [TopicFilter(name=name) for name in group.topics]:
         topic, own = find_topic(group, chosen.name), chosen.properties or {}
@@ -57,12 +57,23 @@ def for_reading(
     return scopes
 
 
+def whose(among: list[StoredGroup], user_id: str | None, *, all_users: bool) -> str | None:
+    """The user whose runs a request means: "" for no user, None for everyone."""
+    if all_users and user_id is not None:
+        raise Problem(Cause.CONFLICTING_FIELDS, "Give user_id or all_users, not both")
+    if all_users or user_id is not None:
+        return user_id
+    if all(topic.scoping.user_scoped for group in among for topic in group.topics.values()):
+        raise Problem(Cause.MISSING_SCOPE, "Every topic here is scoped by user, so give a user_id, or all_users")
+    return ""
+
+
 def require_user(topic: Topic, user_id: str | None) -> None:
     if topic.scoping.user_scoped and user_id is None:
         raise Problem(Cause.MISSING_SCOPE, f"Topic {topic.topic_name!r} is scoped by user, so give a user_id")
 
 
-def _check_declared(group: StoredGroup, properties: dict[str, str]) -> None:
+def check_declared(group: StoredGroup, properties: dict[str, str]) -> None:
     for name in properties:
         if name != CONVERSATION_ID and name not in group.scope_properties:
             raise Problem(Cause.UNKNOWN_PROPERTY, f"No topic of group {group.name!r} is scoped by {name[:80]!r}")

@@ -10,11 +10,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from memorist.models.problems import Cause, Problem
-from memorist.providers.clock import Clock
-from memorist.search.cache import IndexCache
-from memorist.search.encoding import Encoder
+from memorist.pipeline.context import Tools
 from memorist.storage import idempotency
-from memorist.storage.database import Database, Transaction
+from memorist.storage.database import Transaction
 
 Result = TypeVar("Result")
 
@@ -34,11 +32,7 @@ class Caller:
 
 
 @dataclass(frozen=True)
-class Services:
-    database: Database
-    clock: Clock
-    encoder: Encoder
-    indexes: IndexCache
+class Services(Tools):
     folds_user_ids: bool
     secret: bytes
     run_queued: threading.Event = field(default_factory=threading.Event)
@@ -54,6 +48,8 @@ class Services:
         perform: Callable[[Transaction], Any],
         present: Callable[[Transaction, Any], Result],
         prepare: Callable[[], object] | None = None,
+        *,
+        may_queue: bool = False,
     ) -> Result:
         """Do a write, unless its idempotency key shows that it has been done.
 
@@ -81,7 +77,10 @@ class Services:
                 record = idempotency.Record(request_hash, perform(tx))
                 if key:
                     idempotency.add(tx, key_hash, record, self.clock())
-            return present(tx, record.outcome)
+            reply = present(tx, record.outcome)
+        if may_queue:
+            self.run_queued.set()
+        return reply
 
     def _hash(self, parts: list[Any]) -> str:
         plain = [

@@ -17,7 +17,7 @@ from memorist.models.errors import SetupError
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = ("mkdocs.yml", "docs", "snippets", "specs")
-_TOOLS = ("mkdocs", "material", "mkdocstrings", "mkdocs_jupyter", "ipykernel")
+_TOOLS = ("mkdocs", "material", "mkdocstrings", "mkdocs_jupyter", "ipykernel", "matplotlib")
 _BUILDS_KEPT = 3
 
 

@@ -13,7 +13,7 @@ from memorist.handbook.building import built_site
 from memorist.handbook.demo import store_demo_data
 from memorist.server import listening
 from memorist.server.app import admit_by, create_app
-from memorist.server.background import WorkerThread
+from memorist.server.background import WorkerThreads
 from memorist.server.settings import Settings
 from memorist.storage.database import IN_MEMORY
 
@@ -24,12 +24,11 @@ def serve_handbook(port: int, say: Callable[[str], None]) -> None:
     with listening.listen("127.0.0.1", port, has_key=False) as listener:
         url = listening.url_of(listener)
         # The examples must print what the pages show, whatever a real server here is set to.
-        engine = Settings.read(db=IN_MEMORY, fold_user_ids=False).open_engine()
-        worker = WorkerThread(engine)
+        engine = Settings.read(db=IN_MEMORY, fold_user_ids=False).without_model_servers().open_engine()
+        real_ids = store_demo_data(engine)
+        worker = WorkerThreads(engine)
         try:
-            site = built_site(say)
-            api = create_app(engine, admit_by(None))
-            app = _combined(api, site, store_demo_data(api))
+            app = _combined(create_app(engine, admit_by(None)), built_site(say), real_ids)
             say(f"The handbook is at {url}")
             say("The API for its examples is on the same port. Its data is temporary: it is gone when you stop.")
             if url != DEFAULT_URL:

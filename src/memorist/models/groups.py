@@ -1,12 +1,13 @@
 """Groups: topics, and the pipeline that fills them."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import Field, StrictBool
+from pydantic import Field, StrictBool, model_validator
 
 from memorist.models import limits
 from memorist.models.base import Reply, Request
-from memorist.models.fields import Content, Name
+from memorist.models.fields import Content, Name, refusal
+from memorist.models.problems import Cause
 
 DEFAULT_GROUP = "default"
 
@@ -54,10 +55,24 @@ class Pipeline(Request):
 
 
 class GroupRequest(Request):
-    topics: Annotated[list[Topic], Field(min_length=1, max_length=limits.TOPICS)]
+    """Either `template` with its `options`, or `topics` with their `pipeline`."""
+
+    template: str | None = None
+    """`personalization` or `continual_learning`."""
+    options: dict[str, StrictBool] | None = None
+    """`personalization` has one: `conversation_summary`."""
+    topics: Annotated[list[Topic], Field(min_length=1, max_length=limits.TOPICS)] | None = None
     """The topics, in the shape that `GET /v1/groups` returns."""
     pipeline: Pipeline | None = None
     """Default: extract from any input, merge with what is stored, commit."""
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        by_template = self.template is not None and self.topics is None and self.pipeline is None
+        by_topics = self.topics is not None and self.template is None and self.options is None
+        if not (by_template or by_topics):
+            raise refusal(Cause.INVALID_GROUP, "Give either template (and options) or topics (and pipeline)")
+        return self
 
 
 class Group(Reply):

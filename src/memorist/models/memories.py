@@ -165,6 +165,13 @@ class UpdateRequest(Request):
         return self.model_dump(exclude_unset=True, exclude={"expected_version"})
 
 
+class RestoreRequest(Request):
+    version: Counter
+    """The version to bring back."""
+    expected_version: Counter | None = None
+    """Restore it only if the memory is now at this version."""
+
+
 class TopicFilter(Request):
     """A topic to read, with property values for that topic alone."""
 

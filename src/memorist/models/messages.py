@@ -103,14 +103,15 @@ class ChatMessage(BaseModel):
 
 
 def searchable_text(message: ChatMessage) -> str:
-    """What a search of the log matches: the message's text and its tool calls."""
+    """What a search of the log matches: the speaker's name, the message's text and its tool calls."""
     pieces = [message.text]
     for call in message.tool_calls or []:
         if call.function:
             pieces.append(f"{call.function.name} {_unescaped(call.function.arguments)}")
         if call.custom:
             pieces.append(f"{call.custom.name} {call.custom.input}")
-    return "\n".join(piece for piece in pieces if piece)
+    text = "\n".join(piece for piece in pieces if piece)
+    return f"{message.name}: {text}" if message.name and text else text
 
 
 def _unescaped(arguments: str) -> str:
@@ -130,7 +131,7 @@ class MessageInput(ChatMessage, Request):
     created_at: Time | None = omitted()
     """When it was said. Default: now."""
     metadata: Metadata | None = omitted()
-    """Any JSON object of yours."""
+    """Any JSON object of yours. With `{"recalled": true}`, no memory is extracted from the message."""
 
     @model_validator(mode="after")
     def _not_too_long(self) -> Self:

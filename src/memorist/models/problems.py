@@ -77,6 +77,7 @@ class Cause(Enum):
         "No such memory",
         "It was deleted, erased or has expired, or it belongs to another user or group.",
     )
+    VERSION_NOT_FOUND = (404, "No such version", "The memory's history lists its versions.")
     RUN_NOT_FOUND = (404, "No such run", "The id is wrong, or the run went with an erasure.")
     METHOD_NOT_ALLOWED = (405, "Wrong method for this route", "The `Allow` header lists those that it takes.")
     VERSION_CONFLICT = (
@@ -103,7 +104,12 @@ class Cause(Enum):
         409,
         "The change would strand stored data",
         "Memories or unfinished runs depend on what you removed or changed. "
-        "Keep that part as it is, or make a new group.",
+        "Flush buffers and retry or discard failed runs first, or make a new group.",
+    )
+    RUN_NOT_FAILED = (
+        409,
+        "The run has not failed",
+        "Only a `failed` run can be retried or discarded. Read its status.",
     )
     GONE = (
         410,
@@ -143,6 +149,11 @@ class Cause(Enum):
         500,
         "The server has a fault",
         "The server's log has the traceback. A write is safe to retry with the same idempotency key.",
+    )
+    MODEL_FAILED = (
+        502,
+        "The language model failed",
+        "The detail says how. Only a dry run gets this error: a real run retries, and then ends as `failed`.",
     )
     STORAGE_UNAVAILABLE = (
         503,

@@ -3,10 +3,15 @@
 from datetime import datetime
 from typing import Literal
 
-from memorist.models.base import Reply, omitted
-from memorist.models.inputs import InputType
+from pydantic import StrictBool
 
-RunStatus = Literal["running", "in_buffer", "completed", "failed"]
+from memorist.models.base import Reply, Request, omitted
+from memorist.models.fields import Id, ResultLimit
+from memorist.models.inputs import InputType
+from memorist.models.scopes import ScopedRequest
+
+RunStatus = Literal["running", "in_buffer", "completed", "failed", "discarded"]
+Outcome = Literal["changed", "nothing_new", "nothing_to_keep"]
 
 
 class RunReceipt(Reply):
@@ -40,6 +45,15 @@ class CommittedOperations(Reply):
     """Memories that it removed."""
 
 
+class Usage(Reply):
+    """Tokens that the language model reported, over all attempts."""
+
+    prompt_tokens: int = 0
+    """Tokens that it read."""
+    completion_tokens: int = 0
+    """Tokens that it wrote."""
+
+
 class Run(RunReceipt):
     """A run, and what it has done so far."""
 
@@ -47,13 +61,63 @@ class Run(RunReceipt):
     """The UUID of its group."""
     user_id: str | None = omitted()
     """The user that the input came from."""
-    input_type: InputType
-    """The type of its input."""
+    conversation_id: str | None = omitted()
+    """The conversation that the input came from."""
+    input_type: InputType | Literal["buffer"]
+    """The type of its input, or `buffer` for a buffer's flush."""
     starting_step: int
-    """The place of its extract step in the pipeline, from 1."""
+    """The place of its extract step, or its buffer, in the pipeline, from 1."""
     committed_operations: CommittedOperations
-    """What it has changed."""
+    """What it has changed, and what the flushes that it fed have."""
+    outcome: Outcome | None = omitted()
+    """Once completed: `changed`; `nothing_new`, if all was known; or `nothing_to_keep`, if it found no fact."""
+    usage: Usage
+    """The tokens that it has used."""
+    fed_by: list[str]
+    """For a flush, the runs whose items it took."""
+    flushed_by: list[str]
+    """The flushes that have taken its items out of buffers."""
     created_at: datetime
     """When the input arrived."""
     updated_at: datetime
     """When it last made progress."""
+
+
+class RunListRequest(Request):
+    user_id: Id | None = None
+    """List this user's runs. Without it, those that have no user are listed."""
+    all_users: StrictBool = False
+    """List everyone's runs, in place of a `user_id`."""
+    group: str | None = None
+    """Only this group's. Default: every group's."""
+    conversation_id: Id | None = None
+    """Only this conversation's."""
+    status: RunStatus | None = None
+    """Only those with this status."""
+    limit: ResultLimit | None = None
+    """The most on one page. Default: 20."""
+    cursor: str | None = None
+    """The `next_cursor` of the page before."""
+
+
+class RunPage(Reply):
+    """One page of a list of runs."""
+
+    runs: list[Run]
+    """Newest first."""
+    next_cursor: str | None
+    """Pass it as `cursor` for the next page. Null on the last one."""
+
+
+class FlushRequest(ScopedRequest):
+    user_id: Id | None = None
+    """Flush the buffers that hold this user's items. Without it, those of shared topics are flushed."""
+    all_users: StrictBool = False
+    """Flush everyone's buffers, in place of a `user_id`."""
+    step: str | None = None
+    """Only this buffer step's. Default: every one's."""
+
+
+class Flushed(Reply):
+    runs: list[RunReceipt]
+    """A run for each buffer that was flushed. Empty if nothing was waiting."""

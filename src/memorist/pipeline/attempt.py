@@ -1,96 +1,149 @@
 """One worker's turn at one run, under a lease."""
 
+import logging
+import traceback
 from datetime import timedelta
+from typing import Any
 
+from memorist.models.groups import Step
 from memorist.models.inputs import Input
 from memorist.models.problems import Cause, Problem
 from memorist.models.runs import CommittedOperations
-from memorist.pipeline import commit, graph, pieces
-from memorist.pipeline.drafts import Draft, StepContext, Task
-from memorist.pipeline.extract import extract
+from memorist.models.traces import TraceItem
+from memorist.pipeline import buffer, commit, graph
+from memorist.pipeline.context import StepContext, Tools, reason_for
+from memorist.pipeline.drafts import Draft, Task, stored
 from memorist.pipeline.transform import transform_with_context
-from memorist.providers.clock import Clock
-from memorist.search.encoding import Encoder
-from memorist.storage import groups, runs
-from memorist.storage.database import Database, Transaction
+from memorist.pipeline.walk import Walk
+from memorist.providers.language_model import ModelError
+from memorist.storage import groups, memories, runs, traces
+from memorist.storage.database import Transaction
 from memorist.storage.runs import StoredRun
+from memorist.storage.sources import Origin
 
 LEASE = timedelta(seconds=15)
+BACK_OFF_SECONDS = (1, 2, 4, 8)
 MOST_REPLANS = 5
 
+log = logging.getLogger("memorist")
 
-class LeaseLost(Exception):
-    """Another worker has taken the run over, or an erasure has changed or removed it."""
+
+class _LeaseLost(Exception):
+    """Another worker has taken the run over, or an erasure or a change to its group has come between."""
 
 
 class Attempt:
-    def __init__(self, database: Database, encoder: Encoder, clock: Clock, run: StoredRun) -> None:
-        with database.read() as tx:
-            if (current := runs.by_row(tx, run.row)) is None or current.lease != run.lease:
-                raise LeaseLost
-            group, payload = groups.by_id(tx, run.group_id), runs.payload(tx, run.row)
-        self._database, self._clock, self._run = database, clock, run
-        self._context = StepContext(database, encoder, clock, group, run, self._keep_alive)
-        self._steps = {step.id: step for step in group.pipeline.steps}
-        self._input = payload.input
-        self._agenda = [Task.model_validate(task) for task in payload.agenda]
-        self._operations = CommittedOperations.model_validate(run.operations)
-        self._leased_until = clock() + LEASE
+    def __init__(self, tx: Transaction, tools: Tools, run: StoredRun) -> None:
+        """`tx` is the transaction that gave `run` its lease."""
+        self._database, self._clock, self._run = tools.database, tools.clock, run
+        self._context = StepContext(
+            tools, groups.by_id(tx, run.group_id), run.user_id, run.properties, self._keep_alive
+        )
+        self._input, self._agenda = runs.input_of(tx, run), runs.agenda_of(tx, run)
+        self._leased_until = self._clock() + LEASE
+        self._drawn_on: list[int] = []
 
     def advance(self) -> None:
-        """Take steps up to the next commit, then give the run back, so that a long one lets others in.
+        """Take steps until there is something to record, then give the run back, so that a long one lets others in."""
+        try:
+            self._take_steps()
+        except _LeaseLost:
+            pass
+        except Exception as error:
+            self._record_failure(error)
 
-        Steps without effects are not recorded: after a crash they are taken again.
-        """
-        while self._steps[(task := self._agenda.pop(0)).step].type != graph.COMMIT:
-            if self._steps[task.step].type == graph.TRANSFORM:
-                self._hand_on(task, transform_with_context(self._context, task.drafts))
-                continue
-            piece, rest = pieces.piece_at(Input.model_validate(self._input), task.position)
-            if rest:
-                self._agenda.append(Task(step=task.step, position=rest))
-            self._hand_on(task, extract(self._context, piece))
-        self._commit(task)
-
-    def _commit(self, task: Task) -> None:
-        drafts, is_stale = task.drafts, any(draft.needs_plan and not draft.plan for draft in task.drafts)
-        for _ in range(MOST_REPLANS):
-            if is_stale:
-                drafts = transform_with_context(self._context, drafts)
-            texts = commit.prepare(self._context, drafts)
-            operations = self._operations.model_copy(deep=True)
-            try:
+    def _take_steps(self) -> None:
+        run, context = self._run, self._context
+        agenda = [Task.model_validate(task) for task in self._agenda]
+        with self._database.read() as tx:
+            # What was deleted since it was committed must not come back in a digest.
+            rows = [draft.memory_row for task in agenda for draft in task.drafts if draft.memory_row]
+            self._drawn_on = list(memories.by_rows(tx, rows))
+        living = {None, *self._drawn_on}
+        for task in agenda:
+            task.drafts = [draft for draft in task.drafts if draft.memory_row in living]
+        given = Input.model_validate(self._input) if self._input else None
+        walk = Walk(context, agenda, given, Origin(run.partition_row, run.id, run.conversation_id), run.created_at)
+        while True:
+            step, task = walk.next_task()
+            if step.type == graph.COMMIT:
+                return self._commit(walk, step, task.drafts)
+            if step.type == graph.BUFFER:
+                return self._buffer(walk, step, task.drafts)
+            walk.take(step, task)
+            # Other steps are taken again after a fault. This one was paid for.
+            if step.type in graph.EXTRACTORS.values() and context.records[-1].trace.model_calls:
                 with self._database.write() as tx:
                     self._extend(tx)
-                    self._hand_on(task, commit.commit(tx, self._context, drafts, texts, operations))
-                    return self._record_progress(tx, operations)
-            except commit.StalePlan:
-                is_stale = True
-        raise Problem(Cause.VERSION_CONFLICT, "The memories that this run concerns kept changing under it")
+                    return self._record_progress(tx, walk)
 
-    def _hand_on(self, task: Task, drafts: list[Draft]) -> None:
-        self._agenda[:0] = [Task(step=name, drafts=drafts) for name in self._steps[task.step].next]
+    def _buffer(self, walk: Walk, step: Step, drafts: list[Draft]) -> None:
+        items = [TraceItem(content=draft.content, topic=draft.topic) for draft in drafts]
+        with self._database.write() as tx:
+            self._extend(tx)
+            with self._context.recording(step, items) as trace:
+                buffer.gather(tx, self._context, self._run, step, drafts)
+                trace.output = [item.model_copy(update={"action": "buffer"}) for item in items]
+            self._record_progress(tx, walk)
 
-    def _keep_alive(self) -> None:
-        if self._leased_until - self._clock() < LEASE * 2 / 3:
+    def _commit(self, walk: Walk, step: Step, drafts: list[Draft]) -> None:
+        context = self._context
+        is_stale = any(draft.needs_plan and not draft.plan for draft in drafts)
+        with context.recording(step, [draft.shown() for draft in drafts]) as trace:
+            walk.quote_targets(drafts)
+            for _ in range(MOST_REPLANS):
+                if is_stale:
+                    unplanned = [draft for draft in drafts if not draft.needs_plan]
+                    drafts = (
+                        transform_with_context(context, [draft for draft in drafts if draft.needs_plan]) + unplanned
+                    )
+                texts = commit.prepare(context, drafts)
+                operations = CommittedOperations.model_validate(self._run.operations)
+                try:
+                    with self._database.write() as tx:
+                        self._extend(tx)
+                        if len(memories.by_rows(tx, self._drawn_on)) < len(self._drawn_on):
+                            context.records.clear()
+                            return self._give_back(tx, due_at=self._clock())
+                        changed, trace.output = commit.commit(tx, context, drafts, texts, operations)
+                        walk.hand_on(step, changed)
+                        return self._record_progress(tx, walk, operations=operations.model_dump(mode="json"))
+                except commit.StalePlan:
+                    is_stale = True
+            raise Problem(Cause.VERSION_CONFLICT, "The memories that this run concerns kept changing under it")
+
+    def _keep_alive(self, seconds: float) -> None:
+        needed = timedelta(seconds=seconds)
+        if self._leased_until - self._clock() < needed + LEASE * 2 / 3:
             with self._database.write() as tx:
-                self._extend(tx)
+                self._extend(tx, needed)
 
-    def _extend(self, tx: Transaction) -> None:
-        self._leased_until = self._clock() + LEASE
+    def _extend(self, tx: Transaction, needed: timedelta = timedelta(0)) -> None:
+        self._leased_until = self._clock() + needed + LEASE
         if not runs.change(tx, self._run, due_at=self._leased_until):
-            raise LeaseLost
+            raise _LeaseLost
 
-    def _record_progress(self, tx: Transaction, operations: CommittedOperations) -> None:
-        now = self._clock()
-        runs.change(
-            tx,
-            self._run,
-            agenda=[task.model_dump(mode="json") for task in self._agenda],
-            operations=operations.model_dump(mode="json"),
-            status="running" if self._agenda else "completed",
-            lease=None,
-            failures=0,
-            due_at=now,
-            updated_at=now,
-        )
+    def _record_progress(self, tx: Transaction, walk: Walk, **columns: Any) -> None:
+        found = self._run.found + walk.found
+        self._give_back(tx, agenda=stored(walk.agenda), found=found, failures=0, due_at=self._clock(), **columns)
+
+    def _record_failure(self, error: Exception) -> None:
+        run, reason = self._run, reason_for(error)
+        trace = "" if isinstance(error, Problem) else "\n" + "".join(traceback.format_tb(error.__traceback__))
+        log.warning("Attempt %d at run %s failed. %s%s", run.failures + 1, run.id, reason, trace)
+        is_passing, asked_for = (error.is_passing, error.retry_after) if isinstance(error, ModelError) else (True, 0)
+        outcome: dict[str, Any] = {"status": "failed", "error": reason}
+        if is_passing and run.failures < len(BACK_OFF_SECONDS):
+            outcome = {"due_at": self._clock() + timedelta(seconds=max(BACK_OFF_SECONDS[run.failures], asked_for))}
+        with self._database.write() as tx:
+            self._give_back(tx, failures=run.failures + 1, **outcome)
+
+    def _give_back(self, tx: Transaction, **columns: Any) -> None:
+        run, usage, now = self._run, self._context.usage, self._clock()
+        columns["prompt_tokens"] = run.prompt_tokens + usage.prompt_tokens
+        columns["completion_tokens"] = run.completion_tokens + usage.completion_tokens
+        if not runs.change(tx, run, lease=None, updated_at=now, **columns):
+            return
+        for record in self._context.records:
+            traces.add(tx, run.row, *record.stored())
+        buffer.settle(tx, run.row, now)

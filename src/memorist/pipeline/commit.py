@@ -3,80 +3,106 @@
 from dataclasses import replace
 from datetime import datetime
 
+from memorist.models.problems import Cause, Problem
 from memorist.models.runs import CommittedOperation, CommittedOperations
-from memorist.pipeline.drafts import Draft, StepContext
+from memorist.models.traces import TraceItem
+from memorist.pipeline.context import StepContext
+from memorist.pipeline.drafts import Draft, Plan
 from memorist.search.encoding import fingerprint
 from memorist.storage import memories, sources
 from memorist.storage.database import Transaction
-from memorist.storage.memories import Body, Scope, StoredMemory, Text
+from memorist.storage.memories import Body, StoredMemory, Text
+
+_TEXTS_AT_A_TIME = 32
 
 
 class StalePlan(Exception):
     """A memory that a transform read has changed since."""
 
 
-def prepare(context: StepContext, drafts: list[Draft]) -> list[Text | None]:
+def prepare(context: StepContext, drafts: list[Draft]) -> dict[str, Text]:
     """Do the slow part, embedding, before the transaction opens."""
-    texts: list[Text | None] = []
-    for draft in drafts:
-        context.keep_alive()
-        content = draft.plan.content if draft.plan else draft.content
-        texts.append(Text(fingerprint(content), context.encoder.encode(content), draft.said_at) if content else None)
+    wanted = [draft for draft in drafts if not draft.changes_nothing]
+    texts = {}
+    for start in range(0, len(wanted), _TEXTS_AT_A_TIME):
+        context.keep_alive(context.tools.encoder.timeout)
+        batch = {draft.shown().content: draft for draft in wanted[start : start + _TEXTS_AT_A_TIME]}
+        for (content, draft), encoded in zip(batch.items(), context.tools.encoder.encode_all(list(batch)), strict=True):
+            texts[content] = Text(fingerprint(content), encoded, draft.when)
     return texts
 
 
 def commit(
-    tx: Transaction,
-    context: StepContext,
-    drafts: list[Draft],
-    texts: list[Text | None],
-    operations: CommittedOperations,
-) -> list[Draft]:
-    """Write the drafts and add to `operations`. Returns those that changed something, for later steps."""
-    now = context.clock()
-    changed = []
-    for draft, text in zip(drafts, texts, strict=True):
-        scope = context.scope(draft.topic)
-        before = _checked_target(tx, scope, draft)
-        if before and before.has_expired(now):
-            memories.remove(tx, [before.row])
-            before = None
-        after = _write(tx, scope, draft, text, before, now)
-        if after is None:
+    tx: Transaction, context: StepContext, drafts: list[Draft], texts: dict[str, Text], operations: CommittedOperations
+) -> tuple[list[Draft], list[TraceItem]]:
+    """Write the drafts and add to `operations`. Returns those that changed something, and what became of each."""
+    now = context.tools.clock()
+    for draft in drafts:
+        _check(tx, context, draft)
+    changed, done = [], []
+    # A memory is confirmed before it is changed, so that each source lands on the text that it gave.
+    for draft in sorted(drafts, key=lambda draft: not draft.changes_nothing):
+        if (plan := draft.plan or implied_plan(tx, context, draft)) is None:
             continue
-        sources.link(tx, after, draft.origins, "text" if draft.is_whole else "part")
-        if before is None or before.version != after.version:
-            listed = operations.updated if before else operations.created
-            listed.append(CommittedOperation(memory_id=after.id, committed_at=now))
-            changed.append(draft.model_copy(update={"plan": None, "needs_plan": False}))
-    return changed
+        memory, is_new = _write(tx, context, draft, plan, texts, now)
+        context.quote(memory)
+        is_verbatim = fingerprint(memory.body.content) == fingerprint(draft.content)
+        sources.link(tx, memory, draft.origins, "text" if draft.is_whole and is_verbatim else "part")
+        if has_changed := plan.target is None or plan.target.as_read != memory.as_read:
+            listed = operations.created if is_new else operations.updated
+            listed.append(CommittedOperation(memory_id=memory.id, committed_at=now))
+            changed.append(draft.after_commit(memory.row))
+        action = plan.action if has_changed else "leave"
+        done.append(TraceItem(content=memory.body.content, topic=draft.topic, action=action, memory_id=memory.id))
+    return changed, done
 
 
-def _checked_target(tx: Transaction, scope: Scope, draft: Draft) -> StoredMemory | None:
-    """The stored memory that the draft concerns, which must be the one that its plan saw."""
-    found = memories.occupant(tx, scope, None)
-    if draft.plan is None:
-        return found
-    if not scope.topic.is_bounded:
+def implied_plan(tx: Transaction, context: StepContext, draft: Draft) -> Plan | None:
+    """What becomes of a draft that no transform has seen. None if it comes too late to replace a newer memory."""
+    occupant = memories.occupant(tx, context.scope(draft.topic), None)
+    if occupant is None or occupant.has_expired(context.tools.clock()):
+        return Plan("create", occupant)
+    return Plan("supersede", occupant) if draft.when >= occupant.when else None
+
+
+def _check(tx: Transaction, context: StepContext, draft: Draft) -> None:
+    scope = context.scope(draft.topic)
+    if not scope.is_complete:
+        raise Problem(Cause.MISSING_SCOPE, f"Topic {draft.topic!r} now needs a scope that this run was not given")
+    if (plan := draft.plan) is None:
+        return
+    if scope.topic.is_bounded:
+        found = memories.occupant(tx, scope, None)
+    elif plan.target:
+        found = memories.by_rows(tx, [plan.target.row]).get(plan.target.row)
+    else:
         found = memories.saying(tx, scope, fingerprint(draft.content))
-    if draft.plan.target != (found.as_read if found else None):
+    if (found and found.as_read) != (plan.target and plan.target.as_read):
         raise StalePlan
-    return found
+    if found and plan.target and found.when > max(plan.target.when, draft.when) and not draft.changes_nothing:
+        raise StalePlan  # It was said again meanwhile, so it is now the newer.
+    if plan.newest_seen is not None and memories.newest_row(tx, scope) > plan.newest_seen:
+        raise StalePlan
 
 
 def _write(
-    tx: Transaction, scope: Scope, draft: Draft, text: Text | None, target: StoredMemory | None, now: datetime
-) -> StoredMemory | None:
-    """Returns the memory that now holds the draft's text, or None if the draft came too late."""
-    content = draft.plan.content if draft.plan else draft.content
-    if content is None or text is None:
-        assert target is not None
-        memories.confirm(tx, target, draft.said_at)
-        return target
-    if target is None:
-        return memories.create(tx, scope, None, Body(content, event_time=draft.event_time), text, now)
-    # A plan has weighed the times. Without one, the draft would simply replace the memory.
-    if draft.plan is None and draft.said_at < target.said_at:
-        return None
-    text = text._replace(said_at=max(text.said_at, target.said_at))
-    return memories.revise(tx, target, replace(target.body, content=content), text, now)
+    tx: Transaction, context: StepContext, draft: Draft, plan: Plan, texts: dict[str, Text], now: datetime
+) -> tuple[StoredMemory, bool]:
+    """Returns the memory that now holds the draft, and whether it is a new one."""
+    content, target = plan.content or draft.content, plan.target
+    if target and plan.action == "leave":
+        memories.confirm(tx, target, draft.when)
+        return target, False
+    text = texts[content]._replace(when=draft.when)
+    if target and plan.action != "create":
+        event_time = draft.event_time or (target.body.event_time if plan.action == "update" else None)
+        body = (
+            replace(target.body, content=content, event_time=event_time)
+            if content != target.body.content
+            else target.body
+        )
+        return memories.revise(tx, target, body, text._replace(when=max(draft.when, target.when)), now), False
+    if target:
+        memories.remove(tx, [target.row])  # It has expired, and holds the bounded topic's one place.
+    body = Body(content, event_time=draft.event_time)
+    return memories.create(tx, context.scope(draft.topic), None, body, text, now), True

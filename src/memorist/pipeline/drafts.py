@@ -1,28 +1,27 @@
-"""What passes from step to step. It is stored with the run, so its fields are part of the format."""
+"""What passes from step to step. It is stored with runs and in buffers, so its fields are part of the format."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
 from datetime import datetime
+from typing import Any, NamedTuple
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SkipValidation
 
+from memorist.models.traces import Action, TraceItem
 from memorist.pipeline.pieces import Position
-from memorist.providers.clock import Clock
-from memorist.search.encoding import Encoder
-from memorist.storage.database import Database
-from memorist.storage.groups import StoredGroup
-from memorist.storage.memories import Scope
-from memorist.storage.runs import StoredRun
+from memorist.storage.memories import StoredMemory, When
 from memorist.storage.sources import Origin
 
 
-class Plan(BaseModel):
-    """What a transform decided. The commit checks that the decision still holds."""
+class Plan(NamedTuple):
+    """What a transform decided. The commit checks that the target is still as it was."""
 
-    content: str | None
-    """The text to write, or None if the target says it already."""
-    target: tuple[int, int] | None = None
-    """The row and version of the stored memory that it concerns."""
+    action: Action
+    target: StoredMemory | None = None
+    content: str | None = None
+    """The text to write, if it is not the draft's own."""
+    newest_seen: int | None = None
+    """In a shared topic, the newest memory's row when a model decided. Another user's run may add a rival."""
 
 
 class Draft(BaseModel):
@@ -30,15 +29,46 @@ class Draft(BaseModel):
 
     content: str
     topic: str
-    said_at: datetime
+    when: When
     event_time: datetime | None = None
     origins: list[Origin]
     is_whole: bool = True
     """Whether each origin said all of the content, and not just a part."""
+    memory_row: int | None = None
+    """The memory that it became. If that is deleted, the draft leaves any buffer."""
     needs_plan: bool = False
     """Whether it has passed a transform, and so may be committed only by a plan that holds."""
-    plan: Plan | None = Field(default=None, exclude=True)
+    plan: SkipValidation[Plan | None] = Field(default=None, exclude=True)
     """Never stored: it would go stale, and may quote memories that are erased meanwhile."""
+
+    @classmethod
+    def drawn_from(cls, drafts: list["Draft"], content: str, topic: str) -> "Draft":
+        origins = list(dict.fromkeys(origin for draft in drafts for origin in draft.origins))
+        return cls(
+            content=content, topic=topic, when=max(each.when for each in drafts), origins=origins, is_whole=False
+        )
+
+    def with_repeat(self, repeat: "Draft", *, is_verbatim: bool) -> "Draft":
+        both = {"origins": self.origins + repeat.origins, "when": max(self.when, repeat.when)}
+        return self.model_copy(update=both | {"is_whole": is_verbatim and self.is_whole and repeat.is_whole})
+
+    def planned(self, plan: Plan) -> "Draft":
+        return self.model_copy(update={"plan": plan, "needs_plan": True})
+
+    def after_commit(self, memory_row: int | None) -> "Draft":
+        return self.model_copy(update={"plan": None, "needs_plan": False, "memory_row": memory_row})
+
+    @property
+    def changes_nothing(self) -> bool:
+        return self.plan is not None and self.plan.action == "leave"
+
+    def shown(self) -> TraceItem:
+        if (plan := self.plan) is None:
+            return TraceItem(content=self.content, topic=self.topic)
+        memory_id = plan.target.id if plan.target else None
+        return TraceItem(
+            content=plan.content or self.content, topic=self.topic, action=plan.action, memory_id=memory_id
+        )
 
 
 class Task(BaseModel):
@@ -50,15 +80,30 @@ class Task(BaseModel):
     """For an extract step, how far into the input it has got."""
 
 
-@dataclass(frozen=True)
-class StepContext:
-    database: Database
-    encoder: Encoder
-    clock: Clock
-    group: StoredGroup
-    run: StoredRun
-    keep_alive: Callable[[], None]
-    """Call it between pieces of slow work, outside any transaction, to keep the lease."""
+def by_topic(drafts: list[Draft]) -> dict[str, list[Draft]]:
+    grouped = defaultdict(list)
+    for draft in drafts:
+        grouped[draft.topic].append(draft)
+    return grouped
 
-    def scope(self, topic: str) -> Scope:
-        return Scope.of(self.group, self.group.topics[topic], self.run.user_id, self.run.properties)
+
+def in_order(drafts: list[Draft]) -> list[Draft]:
+    return sorted(drafts, key=lambda draft: draft.when)
+
+
+def batched(drafts: list[Draft], most_bytes: int) -> Iterator[list[Draft]]:
+    """In order, as many at a time as fit when joined by line breaks."""
+    batch: list[Draft] = []
+    size = 0
+    for draft in drafts:
+        if batch and size + len(draft.content.encode()) > most_bytes:
+            yield batch
+            batch, size = [], 0
+        batch.append(draft)
+        size += len(draft.content.encode()) + 1
+    if batch:
+        yield batch
+
+
+def stored(agenda: list[Task]) -> list[dict[str, Any]]:
+    return [task.model_dump(mode="json") for task in agenda]

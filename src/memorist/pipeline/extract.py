@@ -1,60 +1,84 @@
-"""The extract steps: from a run's input to drafts, each in a topic."""
+"""The extract steps: from a piece of a run's input to drafts, each in a topic."""
 
+from datetime import datetime
+
+from memorist.models.groups import Topic
 from memorist.models.scopes import CONVERSATION_ID
-from memorist.pipeline import statements
-from memorist.pipeline.drafts import Draft, StepContext
+from memorist.pipeline import graph, statements
+from memorist.pipeline.context import StepContext
+from memorist.pipeline.drafts import Draft
+from memorist.pipeline.model_extraction import Found, extract_by_model
 from memorist.pipeline.pieces import Passage
 from memorist.search.ranking import rank
 from memorist.search.segment import Segment
+from memorist.storage.memories import When
 from memorist.storage.searchable import Entry
 from memorist.storage.sources import Origin
 
 
-def extract(context: StepContext, piece: list[Passage]) -> list[Draft]:
-    run, router = context.run, _Router(context)
+def extract(context: StepContext, piece: list[Passage], origin: Origin, arrived_at: datetime) -> list[Draft]:
+    """`origin` says where the whole input came from."""
+    # A topic that was added after the run arrived may need a scope that the run lacks.
+    topics = [topic for topic in graph.extractable(context.group) if context.scope(topic.topic_name).is_complete]
+    if not piece or piece[0].topic:
+        found = [Found(passage.text, str(passage.topic), [passage], None) for passage in piece]
+    elif context.tools.model:
+        found = _by_model(context, piece, topics, arrived_at)
+    else:
+        found = _by_rules(context, piece, topics, arrived_at)
     return [
         Draft(
-            content=text,
-            topic=topic,
-            said_at=passage.time or run.created_at,
-            event_time=passage.time,
-            origins=[Origin(run.partition_row, run.id, run.conversation_id, passage.message_id)],
+            content=each.content,
+            topic=each.topic,
+            when=When(max(passage.time or arrived_at for passage in each.passages), arrived_at),
+            event_time=each.event_time or each.passages[-1].time,
+            origins=[origin._replace(message_id=passage.message_id) for passage in each.passages],
+            is_whole=len(each.passages) == 1,
         )
-        for passage in piece
-        if passage.role == "user"
-        for text in ([passage.text] if passage.topic else statements.find(passage.text))
-        for topic in ([passage.topic] if passage.topic else router.topics_for(text))
+        for each in found
     ]
 
 
-class _Router:
-    """Chooses a statement's topics by their descriptions."""
+def _is_summary(topic: Topic) -> bool:
+    """A conversation's summary is about all that was said, so it does not compete with other topics."""
+    return topic.is_bounded and CONVERSATION_ID in topic.scoping.scope_properties
 
-    def __init__(self, context: StepContext) -> None:
-        self._context = context
-        topics = list(context.group.topics.values())
-        # A guess must never publish what a user said.
-        topics = [topic for topic in topics if topic.scoping.user_scoped] or topics
-        # A topic that was added after the run arrived may need a scope that the run lacks.
-        topics = [topic for topic in topics if context.scope(topic.topic_name).is_complete]
-        # A conversation's summary is about all that was said, so it does not compete for statements.
-        self._summaries = [
-            topic.topic_name
-            for topic in topics
-            if topic.is_bounded and CONVERSATION_ID in topic.scoping.scope_properties
-        ]
-        self._rivals = [topic for topic in topics if topic.topic_name not in self._summaries]
-        self._descriptions: Segment | None = None
 
-    def topics_for(self, text: str) -> list[str]:
-        if len(self._rivals) < 2:
-            return [topic.topic_name for topic in self._rivals] + self._summaries
-        context = self._context
-        context.keep_alive()
-        if self._descriptions is None:
-            encoded = [context.encoder.encode(topic.description) for topic in self._rivals]
-            # Ties go to the highest row, so rows count down from the first topic.
-            self._descriptions = Segment.build([Entry(-at, None, None, *each) for at, each in enumerate(encoded)])
-        query = context.encoder.query(text, "hybrid")
-        hits = rank([self._descriptions], lambda _: True, query, context.run.created_at, limit=1)
-        return [self._rivals[-hits[0].row if hits else 0].topic_name, *self._summaries]
+def _by_model(context: StepContext, piece: list[Passage], topics: list[Topic], arrived_at: datetime) -> list[Found]:
+    rivals = [topic for topic in topics if not _is_summary(topic)]
+    found = extract_by_model(context, piece, rivals, arrived_at) if rivals else []
+    for summary in filter(_is_summary, topics):
+        found += [Found(f"{each.speaker}: {each.text}", summary.topic_name, [each], None) for each in piece]
+    return found
+
+
+def _by_rules(context: StepContext, piece: list[Passage], topics: list[Topic], now: datetime) -> list[Found]:
+    # A guess must never publish what a user said.
+    if any(topic.scoping.user_scoped for topic in context.group.topics.values()):
+        topics = [topic for topic in topics if topic.scoping.user_scoped]
+    said = [(text, passage) for passage in piece if passage.role == "user" for text in statements.find(passage.text)]
+    texts = [text for text, _ in said]
+    rivals = [topic for topic in topics if not _is_summary(topic)]
+    choices = [_nearest(context, texts, rivals, now)] if rivals and texts else []
+    choices += [[summary] * len(texts) for summary in filter(_is_summary, topics)]
+    return [
+        Found(text, topic.topic_name, [passage], None)
+        for chosen in choices
+        for (text, passage), topic in zip(said, chosen, strict=True)
+    ]
+
+
+def _nearest(context: StepContext, texts: list[str], topics: list[Topic], now: datetime) -> list[Topic]:
+    """For each text, the topic whose description is most like it."""
+    if len(topics) == 1:
+        return topics * len(texts)
+    encoder = context.tools.encoder
+    encoded = encoder.encode_all([topic.description for topic in topics])
+    # Ties go to the highest row, so rows count down from the first topic.
+    descriptions = Segment.build([Entry(-place, None, None, *each) for place, each in enumerate(encoded)])
+    nearest = []
+    for text in texts:
+        context.keep_alive(encoder.timeout)
+        hits = rank([descriptions], lambda _: True, encoder.query(text, "hybrid"), now, limit=1)
+        nearest.append(topics[-hits[0].row if hits else 0])
+    return nearest

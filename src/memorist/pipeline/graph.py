@@ -1,11 +1,14 @@
-"""The shape of a pipeline: its kinds of step, its entries, and what makes it valid."""
+"""The shape of a pipeline: its kinds of step, its entries, and what follows what."""
 
-from collections import Counter
-from graphlib import CycleError, TopologicalSorter
+from typing import Annotated
 
-from memorist.models.groups import Pipeline, Step
+from pydantic import Field
+
+from memorist.models.base import Request
+from memorist.models.groups import Pipeline, Step, Topic
 from memorist.models.inputs import InputType
 from memorist.models.problems import Cause, Problem
+from memorist.storage.groups import StoredGroup
 
 EXTRACTORS: dict[InputType, str] = {
     "string": "ExtractFromString",
@@ -13,18 +16,32 @@ EXTRACTORS: dict[InputType, str] = {
     "pre_extracted": "ExtractFromPreExtracted",
 }
 TRANSFORM = "TransformWithContext"
+AGGREGATE = "TransformAggregate"
+CONCATENATE = "TransformConcatenate"
+BUFFER = "Buffer"
 COMMIT = "Commit"
-STEP_TYPES = [*EXTRACTORS.values(), TRANSFORM, COMMIT]
 
-DEFAULT_PIPELINE = Pipeline(
-    steps=[
-        Step(id="text", type=EXTRACTORS["string"], next=["merge"]),
-        Step(id="chat", type=EXTRACTORS["conversation"], next=["merge"]),
-        Step(id="facts", type=EXTRACTORS["pre_extracted"], next=["merge"]),
-        Step(id="merge", type=TRANSFORM, next=["save"]),
-        Step(id="save", type=COMMIT),
-    ]
-)
+_Seconds = Annotated[float, Field(strict=True, gt=0, le=10 * 365 * 86400)]
+
+
+class BufferConfig(Request):
+    count: Annotated[int, Field(strict=True, ge=1)] | None = None
+    seconds_since_first: _Seconds | None = None
+    seconds_since_last: _Seconds | None = None
+
+
+class AggregateConfig(Request):
+    topic: str
+
+
+CONFIGS: dict[str, type[Request]] = {
+    **dict.fromkeys([*EXTRACTORS.values(), TRANSFORM], Request),
+    AGGREGATE: AggregateConfig,
+    CONCATENATE: Request,
+    BUFFER: BufferConfig,
+    COMMIT: Request,
+}
+"""Every type of step, with what its config may hold."""
 
 
 def entry(pipeline: Pipeline, input_type: InputType, root: str | None) -> tuple[int, Step]:
@@ -37,52 +54,34 @@ def entry(pipeline: Pipeline, input_type: InputType, root: str | None) -> tuple[
     raise Problem(Cause.NO_ENTRY_STEP, f"The pipeline has no {EXTRACTORS[input_type]} step for {input_type} input")
 
 
-def validate(pipeline: Pipeline) -> None:
+def reached_from(pipeline: Pipeline, start: Step, *, stop_at: tuple[str, ...] = ()) -> list[Step]:
+    """`start` and the steps after it, each once for every path that leads there. There must be no cycle."""
     steps = {step.id: step for step in pipeline.steps}
-    if repeated := first_repeat([step.id for step in pipeline.steps]):
-        raise _invalid(f"Two steps have the id {repeated!r}")
-    for step in pipeline.steps:
-        _validate_step(step, steps)
-    try:
-        TopologicalSorter({step.id: step.next for step in pipeline.steps}).prepare()
-    except CycleError as cycle:
-        raise _invalid(f"The steps form a cycle: {' -> '.join(reversed(cycle.args[1]))}") from None
-    entries = [step for step in pipeline.steps if step.type in EXTRACTORS.values()]
-    if repeated := first_repeat([step.type for step in entries]):
-        twins = " and ".join(repr(step.id) for step in entries if step.type == repeated)
-        raise _invalid(f"Steps {twins} are all {repeated}; a type of input has one entry")
-    reached = {name for step in entries for name in _reached_from(step, steps)}
-    if unreached := [name for name in steps if name not in reached]:
-        raise _invalid(f"No extract step leads to step {unreached[0]!r}")
-
-
-def first_repeat(names: list[str]) -> str | None:
-    return next((name for name, count in Counter(names).items() if count > 1), None)
-
-
-def _validate_step(step: Step, steps: dict[str, Step]) -> None:
-    if step.type not in STEP_TYPES:
-        raise _invalid(f"Step {step.id!r} has the unknown type {step.type!r}; use {', '.join(STEP_TYPES)}")
-    if step.config:
-        raise _invalid(f"Step {step.id!r} is a {step.type}, which takes no config")
-    if not step.next and step.type != COMMIT:
-        raise _invalid(f"The path through step {step.id!r} never commits; lead it to a {COMMIT} step")
-    for name in step.next:
-        if name not in steps:
-            raise _invalid(f"Step {step.id!r} leads to {name!r}, which is not a step")
-        if steps[name].type in EXTRACTORS.values():
-            raise _invalid(f"Step {step.id!r} leads to {name!r}, but an extract step can only come first")
-
-
-def _reached_from(start: Step, steps: dict[str, Step]) -> list[str]:
-    reached = [start.id]
-    for current in reached:
-        for name in steps[current].next:
-            if name in reached:
-                raise _invalid(f"Input from {start.id!r} reaches step {name!r} by two paths, so it would be doubled")
-            reached.append(name)
+    reached = [start]
+    for step in reached:
+        if step.type not in stop_at and len(reached) <= len(steps):
+            reached += [steps[name] for name in step.next]
     return reached
 
 
-def _invalid(detail: str) -> Problem:
-    return Problem(Cause.INVALID_GROUP, detail)
+def aggregated_after(pipeline: Pipeline, start: Step) -> list[str]:
+    """The topics that aggregate steps write, from this step on."""
+    return [step.config["topic"] for step in reached_from(pipeline, start) if step.type == AGGREGATE]
+
+
+def joins(pipeline: Pipeline, start: Step) -> bool:
+    """Whether what enters here is made into one draft before anything is written."""
+    reached = reached_from(pipeline, start, stop_at=(COMMIT, BUFFER))
+    return any(step.type in (AGGREGATE, CONCATENATE) for step in reached)
+
+
+def open_topics(topics: list[Topic], pipeline: Pipeline) -> list[Topic]:
+    """A topic that an aggregate step writes takes nothing from extraction."""
+    aggregated = {step.config["topic"] for step in pipeline.steps if step.type == AGGREGATE}
+    return [topic for topic in topics if topic.topic_name not in aggregated]
+
+
+def extractable(group: StoredGroup) -> list[Topic]:
+    """In a group of nothing but aggregates, drafts bear those topics until the aggregate step takes them."""
+    topics = list(group.topics.values())
+    return open_topics(topics, group.pipeline) or topics

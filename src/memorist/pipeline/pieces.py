@@ -24,6 +24,11 @@ class Passage(NamedTuple):
     message_id: str | None = None
     topic: str | None = None
     """Set for a fact that needs no extraction."""
+    name: str | None = None
+
+    @property
+    def speaker(self) -> str:
+        return f"{self.role} ({self.name[:64]})" if self.name else self.role
 
 
 def piece_at(given: Input, start: Position) -> tuple[list[Passage], Position | None]:
@@ -51,7 +56,10 @@ def _passages(given: Input) -> Iterator[Passage]:
         yield from (Passage(text, time=given.string.created_at) for text in given.string.content)
     if given.conversation:
         for message in given.conversation.messages:
-            yield Passage(message.text, message.role, message.created_at or given.conversation.created_at, message.id)
+            # Instructions, and whatever a tool or the application recalled, must not come back as news.
+            is_news = message.role in ("user", "assistant") and (message.metadata or {}).get("recalled") is not True
+            time = message.created_at or given.conversation.created_at
+            yield Passage(message.text if is_news else "", message.role, time, message.id, name=message.name)
 
 
 def _whole_sentences(text: str) -> int:

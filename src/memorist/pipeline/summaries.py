@@ -1,13 +1,50 @@
-"""Summaries without a language model: the latest statements that fit, word for word."""
+"""Summaries and digests, by a language model or else word for word."""
 
-from memorist.pipeline import sentences
+from operator import itemgetter
+
+from memorist.models.groups import Topic
+from memorist.pipeline import questions, sentences
+from memorist.pipeline.context import StepContext
+from memorist.pipeline.drafts import Draft, batched, in_order
+from memorist.pipeline.pieces import PIECE_CHARACTERS
 from memorist.search.encoding import fingerprint
+from memorist.storage.memories import StoredMemory
 
 SUMMARY_CHARACTERS = 2000
 LINE_CHARACTERS = 500
 
+_INSTRUCTIONS = f"""You keep an assistant's long-term memory. Write the one text that the topic describes, from \
+the summary so far, if there is one, and the new items.
 
-def summarise(statements: list[str]) -> str:
+- Keep what will matter later, with names, numbers and dates exact. Add nothing that was not said.
+- Where two things conflict, the one that was said later holds.
+- Turn relative dates into calendar dates, going by the item's `said_at`.
+- Write in the items' language, in at most {SUMMARY_CHARACTERS} characters."""
+
+
+def summarise(context: StepContext, topic: Topic, drafts: list[Draft], current: StoredMemory | None) -> str:
+    if context.tools.model:
+        return _by_model(context, topic, drafts, current)
+    timed = [(current.when, line) for line in current.body.content.splitlines()] if current else []
+    timed += [(draft.when, line) for draft in drafts for line in draft.content.splitlines()]
+    return _latest_that_fit([line for _, line in sorted(timed, key=itemgetter(0))])
+
+
+def _by_model(context: StepContext, topic: Topic, drafts: list[Draft], current: StoredMemory | None) -> str:
+    """Fold the drafts in, as many at a time as make a fair prompt."""
+    text, as_of = (current.body.content, current.said_at) if current else ("", drafts[0].when.said_at)
+    for batch in batched(in_order(drafts), PIECE_CHARACTERS):
+        data = {
+            "topic": {"name": topic.topic_name, "description": topic.description},
+            "summary_so_far": {"text": text, "as_of": questions.dated(as_of)} if text else None,
+            "items": [{"said_at": questions.dated(draft.when.said_at), "text": draft.content} for draft in batch],
+        }
+        text = questions.ask_for_text(context, "summarise", _INSTRUCTIONS, data)
+        as_of = max(as_of, batch[-1].when.said_at)
+    return text
+
+
+def _latest_that_fit(statements: list[str]) -> str:
     """One statement a line, oldest first. A repeat counts at its latest place."""
     kept: dict[str, str] = {}
     room = SUMMARY_CHARACTERS + 1

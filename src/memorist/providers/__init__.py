@@ -1,1 +1,1 @@
-"""What the engine is given from outside: a clock and an embedder."""
+"""What the engine is given from outside: a clock, an embedder and a language model."""

@@ -1,5 +1,6 @@
 """What the engine asks of an embedder."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
@@ -13,5 +14,9 @@ class Embedder(Protocol):
     def name(self) -> str:
         """Recorded in the database, since vectors of two embedders cannot be compared."""
 
-    def embed(self, text: str) -> Vectors:
-        """Return a unit vector for each window of the text, as the rows of a matrix."""
+    @property
+    def timeout(self) -> float:
+        """The seconds that a call may wait on a server. 0 for a model in this process."""
+
+    def embed(self, texts: Sequence[str]) -> list[Vectors]:
+        """For each text, a matrix with a unit vector for each of its windows."""

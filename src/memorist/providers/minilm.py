@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -29,6 +30,7 @@ log = logging.getLogger("memorist")
 
 class MiniLM:
     name = "all-MiniLM-L6-v2-int8"
+    timeout = 0
 
     def __init__(self, model: Path, tokenizer: Path) -> None:
         # onnxruntime reports to its makers unless this is set before it loads.
@@ -46,7 +48,10 @@ class MiniLM:
         self._tokenizer.no_truncation()
         self._start, self._end = self._tokenizer.token_to_id("[CLS]"), self._tokenizer.token_to_id("[SEP]")
 
-    def embed(self, text: str) -> Vectors:
+    def embed(self, texts: Sequence[str]) -> list[Vectors]:
+        return [self._embed_text(text) for text in texts]
+
+    def _embed_text(self, text: str) -> Vectors:
         tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
         width = WINDOW_TOKENS - 2
         starts = range(0, max(len(tokens) - OVERLAP_TOKENS, 1), width - OVERLAP_TOKENS)

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,24 +32,31 @@ class Encoder:
     def __init__(self, embedder: Embedder | None) -> None:
         self.embedder = embedder
 
-    def encode(self, text: str) -> Encoded:
-        terms = _hashed(document_terms(text))
-        if self.embedder is None:
-            return Encoded(terms, None)
-        return Encoded(terms, self._embed(text).astype(COMPONENT).tobytes() if text.strip() else b"")
+    @property
+    def timeout(self) -> float:
+        return self.embedder.timeout if self.embedder else 0
+
+    def encode_all(self, texts: Sequence[str]) -> list[Encoded]:
+        vectors: dict[str, bytes] = {}
+        if self.embedder and (wanted := [text for text in dict.fromkeys(texts) if text.strip()]):
+            embedded = zip(wanted, self._embed(wanted), strict=True)
+            vectors = {text: windows.astype(COMPONENT).tobytes() for text, windows in embedded}
+        return [
+            Encoded(_hashed(document_terms(text)), vectors.get(text, b"") if self.embedder else None) for text in texts
+        ]
 
     def query(self, text: str, retrieval: RetrievalType) -> Query:
         terms = None if retrieval == "vector" else np.frombuffer(_hashed(query_terms(text)), TERM)
         if retrieval == "bm25" or (retrieval == "hybrid" and self.embedder is None):
             return Query(terms, None)
-        mean = self._embed(text).mean(axis=0)
+        mean = self._embed([text])[0].mean(axis=0)
         return Query(terms, mean / np.linalg.norm(mean))
 
-    def _embed(self, text: str) -> Vectors:
+    def _embed(self, texts: list[str]) -> list[Vectors]:
         if self.embedder is None:
             raise Problem(Cause.NO_EMBEDDER, "Search by vector needs an embedder, and this server has none")
         try:
-            return self.embedder.embed(text)
+            return self.embedder.embed(texts)
         except Exception as error:
             log.exception("The embedder failed")
             raise Problem(Cause.EMBEDDER_FAILED, f"The embedder failed: {error}") from error

@@ -1,28 +1,34 @@
-"""Drives the worker from a thread, for the homes that have threads."""
+"""Drives the worker from threads, for the homes that have them."""
 
 import logging
 import threading
+import time
 
 from memorist.engine import Engine
 
-# Runs from other processes, and the ends of leases and back-offs, come without a signal.
+# Runs from other processes, and the ends of leases, back-offs and buffers, come without a signal.
 IDLE_SECONDS = 0.5
+# A step that is still waiting on a model by then is taken again after the next start.
+STOP_SECONDS = 20
 
 log = logging.getLogger("memorist")
 
 
-class WorkerThread:
-    def __init__(self, engine: Engine) -> None:
+class WorkerThreads:
+    def __init__(self, engine: Engine, count: int = 1) -> None:
         self._engine = engine
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._work, name="memorist-worker", daemon=True)
-        self._thread.start()
+        self._threads = [threading.Thread(target=self._work, name="memorist-worker", daemon=True) for _ in range(count)]
+        for thread in self._threads:
+            thread.start()
 
     def stop(self) -> None:
-        """Finish the run in hand and close the engine. Queued runs stay on disk for the next start."""
+        """Finish the steps in hand and close the engine. Unfinished runs stay on disk for the next start."""
         self._stopping.set()
         self._engine.run_queued.set()
-        self._thread.join()
+        deadline = time.monotonic() + STOP_SECONDS
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
         self._engine.close()
 
     def _work(self) -> None:

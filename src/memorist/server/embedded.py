@@ -6,7 +6,7 @@ from pathlib import Path
 import anyio.to_thread
 
 from memorist.server.app import create_app
-from memorist.server.background import WorkerThread
+from memorist.server.background import WorkerThreads
 from memorist.server.inline import InlineTransport
 from memorist.server.settings import Settings
 
@@ -17,7 +17,7 @@ class EmbeddedTransport(InlineTransport):
     def __init__(self, path: str | Path, embedder: str | None) -> None:
         engine = Settings.read(db=str(path), embedder=embedder).open_engine()
         super().__init__(create_app(engine, admit=None))
-        self._worker = WorkerThread(engine)
+        self._worker = WorkerThreads(engine)
         # A thread that is cut off inside onnxruntime can abort the process as it exits.
         atexit.register(self.close)
 

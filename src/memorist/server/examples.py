@@ -2,14 +2,15 @@
 
 from typing import Any, NamedTuple
 
-from memorist.engine.groups import USER_KNOWLEDGE
+from memorist.engine.templates import DEFAULT_PIPELINE, USER_KNOWLEDGE
 from memorist.models.version import VERSION
-from memorist.pipeline.graph import DEFAULT_PIPELINE
 
 # `memorist docs` stores real counterparts of these, and puts their ids in their place.
 MEMORY_ID = "0b6e2f0c-5d1a-4c57-9a0e-3f8d7c21a101"
 SPARE_MEMORY_ID = "0b6e2f0c-5d1a-4c57-9a0e-3f8d7c21a102"
 RUN_ID = "7c1d9e44-2b3f-4e8a-b6d5-91a0c4f2e201"
+FAILED_RUN_ID = "7c1d9e44-2b3f-4e8a-b6d5-91a0c4f2e202"
+SPARE_FAILED_RUN_ID = "7c1d9e44-2b3f-4e8a-b6d5-91a0c4f2e203"
 
 USER = "demo-reader"
 
@@ -63,12 +64,45 @@ _GROUP = {
     "scoping": USER_KNOWLEDGE.scoping.model_dump(),
     "pipeline": DEFAULT_PIPELINE.model_dump(),
 }
+_FACT = "I moved to Lisbon last spring."
+_ADD = {"input": {"string": {"content": [_FACT]}}, "user_id": USER}
+_NO_TOKENS = {"prompt_tokens": 0, "completion_tokens": 0}
+_RUN = {
+    "run_id": RUN_ID,
+    "status": "completed",
+    "outcome": "changed",
+    "group_id": _GROUP_ID,
+    "user_id": USER,
+    "input_type": "string",
+    "starting_step": 1,
+    "committed_operations": {
+        "created": [{"memory_id": MEMORY_ID, "committed_at": _TIME}],
+        "updated": [],
+        "deleted": [],
+    },
+    "usage": _NO_TOKENS,
+    "fed_by": [],
+    "flushed_by": [],
+    **_TIMES,
+}
+_DRAFT = {"content": _FACT, "topic": "UserKnowledge"}
+_STEP = {
+    "step": "text",
+    "type": "ExtractFromString",
+    "started_at": _TIME,
+    "seconds": 0.0004,
+    "input": [{"content": _FACT}],
+    "output": [_DRAFT],
+    "model_calls": [],
+    "is_redacted": False,
+}
 
 EXAMPLES = {
-    "add_memories": Example(
-        {"input": {"string": {"content": ["I moved to Lisbon last spring."]}}, "user_id": USER},
-        reply={"run_id": RUN_ID, "status": "running"},
+    "add_memories": Example(_ADD, reply={"run_id": RUN_ID, "status": "running"}),
+    "dry_run": Example(
+        _ADD, reply={"changes": [{**_DRAFT, "action": "create"}], "steps": [_STEP], "usage": _NO_TOKENS}
     ),
+    "restore_version": Example({"version": 1}, _ONE_MEMORY, {**_MEMORY, "version": 3}),
     "put_memories": Example(
         {"items": [{"content": _VERSION["content"], "key": "allergy", "tags": ["health"]}], "user_id": USER},
         reply={"memories": [_MEMORY]},
@@ -105,23 +139,15 @@ EXAMPLES = {
             "next_cursor": None,
         },
     ),
-    "get_run": Example(
-        parameters={"run_id": RUN_ID},
-        reply={
-            "run_id": RUN_ID,
-            "status": "completed",
-            "group_id": _GROUP_ID,
-            "user_id": USER,
-            "input_type": "string",
-            "starting_step": 1,
-            "committed_operations": {
-                "created": [{"memory_id": MEMORY_ID, "committed_at": _TIME}],
-                "updated": [],
-                "deleted": [],
-            },
-            **_TIMES,
-        },
+    "get_run": Example(parameters={"run_id": RUN_ID}, reply=_RUN),
+    "list_runs": Example({"user_id": USER, "status": "completed"}, reply={"runs": [_RUN], "next_cursor": None}),
+    "trace_run": Example(parameters={"run_id": RUN_ID}, reply={"input": _ADD["input"], "steps": [_STEP]}),
+    "retry_run": Example(parameters={"run_id": FAILED_RUN_ID}, reply={"run_id": FAILED_RUN_ID, "status": "running"}),
+    "discard_run": Example(
+        parameters={"run_id": SPARE_FAILED_RUN_ID},
+        reply={"run_id": SPARE_FAILED_RUN_ID, "status": "discarded", "error": "The model server timed out"},
     ),
+    "flush_buffers": Example({"user_id": USER}, reply={"runs": [{"run_id": RUN_ID, "status": "running"}]}),
     "list_groups": Example(reply={"groups": [_GROUP]}),
     "get_group": Example(parameters={"name": "default"}, reply=_GROUP),
     "put_group": Example(

@@ -1,5 +1,6 @@
 """The server's settings. The reference's Settings page is generated from this file."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from memorist.engine import Engine, Options
 from memorist.models.errors import SetupError
 from memorist.providers.clock import system_clock
 from memorist.providers.embedder import Embedder
+from memorist.providers.language_model import LanguageModel, ModelError
 from memorist.providers.minilm import load_minilm
 
 
@@ -25,6 +27,24 @@ class Settings(BaseSettings):
     embedder: str = "minilm"
     """`minilm`; `none` for keywords only; or the path of a folder with MiniLM's `model_quantized.onnx` and
     `tokenizer.json`."""
+    embedder_url: str | None = None
+    """The address of an OpenAI-compatible embedding server, ending in `/v1`. It takes the place of MiniLM. A
+    database keeps to the embedder that made its first vectors."""
+    embedder_model: str | None = None
+    """The name of that server's model."""
+    embedder_api_key: SecretStr | None = None
+    """That server's key, if it has one."""
+    llm_url: str | None = None
+    """The address of an OpenAI-compatible language model server, ending in `/v1`. When unset, rules do the
+    extracting and merging."""
+    llm_model: str | None = None
+    """The name of that server's model."""
+    llm_api_key: SecretStr | None = None
+    """That server's key, if it has one."""
+    llm_timeout: int = Field(default=60, ge=1, le=3600)
+    """Seconds to wait for one answer from the language model."""
+    llm_concurrency: int = Field(default=4, ge=1, le=64)
+    """How many users' runs `memorist serve` works on at once, when it has a language model."""
     fold_user_ids: bool | None = None
     """`true` makes user ids that differ only in case one user, as in Engram. It is recorded when a database
     is created (as `false` when unset), and cannot change afterwards."""
@@ -34,12 +54,19 @@ class Settings(BaseSettings):
     """Whether an erasure rewrites the database's file. With `false` it is faster, but pieces of erased text
     can stay in the file's unused space."""
 
-    @field_validator("admin_key")
+    @field_validator("admin_key", "embedder_api_key", "llm_api_key")
     @classmethod
     def _fits_in_a_header(cls, key: SecretStr | None) -> SecretStr | None:
         if key and not all("!" <= character <= "~" for character in key.get_secret_value()):
             raise ValueError("use printable ASCII without spaces")
         return key
+
+    @field_validator("embedder_url", "llm_url")
+    @classmethod
+    def _is_an_address(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://[^\s/]+(/\S*)?", url):
+            raise ValueError("give an address such as http://localhost:11434/v1")
+        return url
 
     @classmethod
     def read(cls, **given: Any) -> "Settings":
@@ -56,13 +83,41 @@ class Settings(BaseSettings):
 
     def open_engine(self) -> Engine:
         options = Options(self.fold_user_ids, self.cache_mb * 1024 * 1024, self.compact_on_erase)
-        return Engine(self.location, self.load_embedder(), system_clock, options)
+        return Engine(self.location, self.load_embedder(), self.load_model(), system_clock, options)
+
+    def without_model_servers(self) -> "Settings":
+        """For examples and tests, which must neither depend on a model server nor run up its bill."""
+        return self.model_copy(update=dict.fromkeys(("llm_url", "llm_model", "embedder_url", "embedder_model")))
+
+    def load_model(self) -> LanguageModel | None:
+        if not _are_both_set("LLM", self.llm_url, self.llm_model):
+            return None
+        from memorist.providers.openai_compatible import ServedModel
+
+        return ServedModel(str(self.llm_url), str(self.llm_model), reveal(self.llm_api_key), self.llm_timeout)
 
     def load_embedder(self) -> Embedder | None:
         if self.embedder.lower() == "none":
             return None
+        if _are_both_set("EMBEDDER", self.embedder_url, self.embedder_model):
+            from memorist.providers.openai_compatible import ServedEmbedder
+
+            try:
+                return ServedEmbedder(str(self.embedder_url), str(self.embedder_model), reveal(self.embedder_api_key))
+            except ModelError as error:
+                raise SetupError(f"MEMORIST_EMBEDDER_URL cannot be used. {error.detail}.") from None
         if self.embedder.lower() == "minilm":
             return load_minilm()
         if not (folder := Path(self.embedder).expanduser()).is_dir():
             raise SetupError(f"MEMORIST_EMBEDDER is {self.embedder!r}. Use minilm, none, or the path of a folder.")
         return load_minilm(folder)
+
+
+def reveal(secret: SecretStr | None) -> str | None:
+    return secret.get_secret_value() if secret else None
+
+
+def _are_both_set(kind: str, url: str | None, model: str | None) -> bool:
+    if (url is None) != (model is None):
+        raise SetupError(f"Set both MEMORIST_{kind}_URL and MEMORIST_{kind}_MODEL, or neither.")
+    return url is not None

@@ -12,11 +12,18 @@ from uuid import UUID, uuid4, uuid5
 from sqlalchemy import ColumnElement, Row, Select, and_, bindparam, delete, exists, insert, or_, select, update
 
 from memorist.models.groups import Topic
-from memorist.storage import partitions, tables
+from memorist.storage import partitions, tables, traces
 from memorist.storage.database import Transaction, in_batches
 from memorist.storage.groups import StoredGroup
 from memorist.storage.searchable import Encoded
 from memorist.storage.tables import earlier_versions, memories
+
+
+class When(NamedTuple):
+    """Orders texts that conflict: by their input's own time, then by its arrival."""
+
+    said_at: datetime
+    heard_at: datetime
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,12 @@ class StoredMemory(Version):
     properties: dict[str, str]
     key: str | None
     said_at: datetime
+    heard_at: datetime
     created_at: datetime
+
+    @property
+    def when(self) -> When:
+        return When(self.said_at, self.heard_at)
 
     @property
     def as_read(self) -> tuple[int, int]:
@@ -65,7 +77,7 @@ class Text(NamedTuple):
 
     fingerprint: str
     encoded: Encoded
-    said_at: datetime
+    when: When
 
 
 @dataclass(frozen=True)
@@ -105,7 +117,7 @@ class Scope:
 
 _BODY = [each.name for each in fields(Body)]
 _VERSION = [*_BODY, "version", "text_version", "updated_at"]
-_IDENTITY = ["row", "id", "partition_row", "topic", "properties", "key", "said_at", "created_at"]
+_IDENTITY = ["row", "id", "partition_row", "topic", "properties", "key", "said_at", "heard_at", "created_at"]
 _SELECT = select(*memories.c[*_VERSION, *_IDENTITY], tables.partitions.c.user_id).join(tables.partitions)
 _INSERT = insert(memories).returning(memories.c.row)
 _IN_SCOPE = _SELECT.where(memories.c.partition_row == bindparam("partition"), memories.c.scope == bindparam("scope"))
@@ -157,6 +169,14 @@ def newest(
     return sorted(found, key=lambda memory: -memory.row)[:limit]
 
 
+def newest_row(tx: Transaction, scope: Scope) -> int:
+    """0 if the scope has no memory."""
+    if (partition := scope.partition(tx)) is None:
+        return 0
+    query = select(memories.c.row).where(memories.c.partition_row == partition.row, memories.c.scope == scope.digest)
+    return tx.scalar(query.order_by(memories.c.row.desc()).limit(1)) or 0
+
+
 def history(tx: Transaction, memory: StoredMemory) -> list[Version]:
     query = select(*earlier_versions.c[*_VERSION]).where(earlier_versions.c.memory_row == memory.row)
     earlier = tx.execute(query.order_by(earlier_versions.c.version))
@@ -190,7 +210,7 @@ def create(tx: Transaction, scope: Scope, key: str | None, body: Body, text: Tex
 def revise(tx: Transaction, memory: StoredMemory, body: Body, text: Text | None, now: datetime) -> StoredMemory:
     """Add a version, unless nothing would change. `text` is needed if the content changes."""
     if text and body.content == memory.body.content:
-        confirm(tx, memory, text.said_at)
+        confirm(tx, memory, text.when)
     if _same(body, memory.body):
         return memory
     kept = {"version": memory.version, "text_version": memory.text_version, "updated_at": memory.updated_at}
@@ -204,16 +224,17 @@ def revise(tx: Transaction, memory: StoredMemory, body: Body, text: Text | None,
     return by_rows(tx, [memory.row])[memory.row]
 
 
-def confirm(tx: Transaction, memory: StoredMemory, said_at: datetime) -> None:
+def confirm(tx: Transaction, memory: StoredMemory, when: When) -> None:
     """Note that the memory's text was said again, so that older input cannot count as newer."""
-    if said_at > memory.said_at:
-        tx.execute(update(memories).where(memories.c.row == memory.row).values(said_at=said_at))
+    if when > memory.when:
+        tx.execute(update(memories).where(memories.c.row == memory.row).values(when._asdict()))
 
 
 def remove(tx: Transaction, rows: Sequence[int]) -> None:
-    """Remove memories with their versions and sources."""
+    """Remove memories with their versions and sources, and their text from the traces that quote them."""
     removed: dict[int, list[int]] = defaultdict(list)
     for batch in in_batches(rows):
+        traces.redact_quoting(tx, batch)
         deletion = delete(memories).where(memories.c.row.in_(batch))
         for partition_row, row in tx.execute(deletion.returning(memories.c.partition_row, memories.c.row)):
             removed[partition_row].append(row)
@@ -235,7 +256,7 @@ def _in_scope(tx: Transaction, query: Select[*tuple[Any, ...]], scope: Scope, va
 
 
 def _text_columns(text: Text) -> dict[str, Any]:
-    return {"fingerprint": text.fingerprint, "said_at": text.said_at, **text.encoded._asdict()}
+    return {"fingerprint": text.fingerprint, **text.when._asdict(), **text.encoded._asdict()}
 
 
 def _version_fields(found: Row[*tuple[Any, ...]]) -> dict[str, Any]:

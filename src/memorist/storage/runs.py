@@ -1,15 +1,16 @@
 """Runs, and the queue that they form."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Select, delete, exists, insert, select, update
 
-from memorist.models.inputs import InputType
 from memorist.models.runs import RunStatus
 from memorist.storage.database import Transaction
 from memorist.storage.tables import partitions, runs
+
+Status = RunStatus | Literal["gathering"]
 
 
 class StoredRun(NamedTuple):
@@ -17,15 +18,19 @@ class StoredRun(NamedTuple):
     id: str
     partition_row: int
     conversation_id: str | None
-    status: RunStatus
+    status: Status
     due_at: datetime
     lease: str | None
     failures: int
-    input_type: InputType
+    input_type: str
     starting_step: int
+    buffer_step: str | None
     created_at: datetime
     updated_at: datetime
     error: str | None
+    found: int
+    prompt_tokens: int
+    completion_tokens: int
     properties: dict[str, str]
     operations: dict[str, Any]
     project_id: str
@@ -33,45 +38,52 @@ class StoredRun(NamedTuple):
     user_id: str | None
 
 
-class Payload(NamedTuple):
-    """The parts of a run that hold text. They can be large, so they are read apart from the rest."""
-
-    input: dict[str, Any]
-    agenda: list[dict[str, Any]]
-
-
+_Query = Select[*tuple[Any, ...]]
 _SELECT = select(*runs.c[StoredRun._fields[:-3]], *partitions.c[StoredRun._fields[-3:]]).join(partitions)
 
 _earlier = runs.alias("earlier")
 # Runs in one partition apply in order, so only the oldest that is still running may be worked on.
 _AT_THE_FRONT = (runs.c.status == "running") & ~exists().where(
-    _earlier.c.partition_row == runs.c.partition_row,
-    _earlier.c.status == "running",
-    _earlier.c.row < runs.c.row,
+    _earlier.c.partition_row == runs.c.partition_row, _earlier.c.status == "running", _earlier.c.row < runs.c.row
 )
 
 
-def create(tx: Transaction, payload: Payload, now: datetime, **columns: Any) -> int:
-    values = {"id": str(uuid4()), "status": "running", "failures": 0, "operations": {}}
-    times = {"due_at": now, "created_at": now, "updated_at": now}
-    creation = insert(runs).returning(runs.c.row)
-    return int(tx.execute(creation, {**values, **times, **payload._asdict(), **columns}).scalar_one())
+def create(tx: Transaction, now: datetime, **columns: Any) -> StoredRun:
+    counts = dict.fromkeys(("failures", "found", "prompt_tokens", "completion_tokens"), 0)
+    times = dict.fromkeys(("due_at", "created_at", "updated_at"), now)
+    values = {"id": str(uuid4()), "status": "running", "operations": {}, **counts, **times, **columns}
+    return existing(tx, tx.execute(insert(runs).returning(runs.c.row), values).scalar_one())
 
 
 def by_id(tx: Transaction, project_id: str, run_id: str) -> StoredRun | None:
-    return _first(tx, (runs.c.id == run_id) & (partitions.c.project_id == project_id))
+    condition = (runs.c.id == run_id) & (partitions.c.project_id == project_id) & (runs.c.status != "gathering")
+    return _first(tx, condition)
 
 
 def by_row(tx: Transaction, row: int) -> StoredRun | None:
     return _first(tx, runs.c.row == row)
 
 
-def payload(tx: Transaction, row: int) -> Payload:
-    return Payload(*tx.execute(select(runs.c.input, runs.c.agenda).where(runs.c.row == row)).one())
+def existing(tx: Transaction, row: int) -> StoredRun:
+    [run] = _all(tx, _SELECT.where(runs.c.row == row))
+    return run
+
+
+# These two hold text and can be large, so they are read apart from the rest.
+def input_of(tx: Transaction, run: StoredRun) -> Any:
+    return tx.scalar(select(runs.c.input).where(runs.c.row == run.row))
+
+
+def agenda_of(tx: Transaction, run: StoredRun) -> Any:
+    return tx.scalar(select(runs.c.agenda).where(runs.c.row == run.row))
 
 
 def first_due(tx: Transaction, now: datetime) -> StoredRun | None:
     return _first(tx, _AT_THE_FRONT & (runs.c.due_at <= now))
+
+
+def first_due_buffer(tx: Transaction, now: datetime) -> StoredRun | None:
+    return _first(tx, (runs.c.status == "gathering") & (runs.c.due_at <= now))
 
 
 def next_due_at(tx: Transaction) -> datetime | None:
@@ -85,13 +97,29 @@ def change(tx: Transaction, run: StoredRun, **columns: Any) -> bool:
     return tx.execute(update(runs).where(held).values(**columns)).rowcount == 1
 
 
-def any_running(tx: Transaction, group_id: str) -> bool:
-    return _first(tx, (runs.c.status == "running") & (partitions.c.group_id == group_id)) is not None
+def matching(
+    tx: Transaction,
+    project_id: str,
+    statuses: tuple[Status, ...],
+    *,
+    group_id: str | None = None,
+    user_id: str | None = None,
+    conversation_id: str | None = None,
+    before_row: int | None = None,
+    limit: int | None = None,
+) -> list[StoredRun]:
+    """Newest first. A filter that is None matches all; "" as the user means no user."""
+    filters = {partitions.c.group_id: group_id, partitions.c.user_id: user_id, runs.c.conversation_id: conversation_id}
+    query = _SELECT.where(partitions.c.project_id == project_id, runs.c.status.in_(statuses))
+    query = query.where(*(column == value for column, value in filters.items() if value is not None))
+    if before_row is not None:
+        query = query.where(runs.c.row < before_row)
+    return _all(tx, query.order_by(runs.c.row.desc()).limit(limit))
 
 
-def of_conversation(tx: Transaction, partition_rows: list[int], conversation_id: str) -> list[StoredRun]:
-    condition = runs.c.partition_row.in_(partition_rows) & (runs.c.conversation_id == conversation_id)
-    return [_run(*found) for found in tx.execute(_SELECT.where(condition))]
+def in_partitions(tx: Transaction, partition_rows: list[int], conversation_id: str | None) -> list[StoredRun]:
+    query = _SELECT.where(runs.c.partition_row.in_(partition_rows))
+    return _all(tx, query if conversation_id is None else query.where(runs.c.conversation_id == conversation_id))
 
 
 def remove(tx: Transaction, run: StoredRun) -> None:
@@ -99,10 +127,8 @@ def remove(tx: Transaction, run: StoredRun) -> None:
 
 
 def _first(tx: Transaction, condition: ColumnElement[bool]) -> StoredRun | None:
-    found = tx.execute(_SELECT.where(condition).order_by(runs.c.due_at, runs.c.row).limit(1)).first()
-    return _run(*found) if found else None
+    return next(iter(_all(tx, _SELECT.where(condition).order_by(runs.c.due_at, runs.c.row).limit(1))), None)
 
 
-def _run(*columns: Any) -> StoredRun:
-    run = StoredRun(*columns)
-    return run._replace(user_id=run.user_id or None)
+def _all(tx: Transaction, query: _Query) -> list[StoredRun]:
+    return [StoredRun._make((*columns, user_id or None)) for *columns, user_id in tx.execute(query)]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, insert, literal, select
 
 from memorist.storage.database import Transaction, in_batches
 from memorist.storage.memories import StoredMemory
@@ -38,6 +38,15 @@ def link(tx: Transaction, memory: StoredMemory, origins: Iterable[Origin], share
         values = dict(zip(_LINKED, (memory.row, version, share, *origin), strict=True))
         if tx.execute(_IS_LINKED, values).first() is None:
             tx.execute(insert(sources), values)
+
+
+def carry_over(tx: Transaction, memory: StoredMemory, text_version: int) -> None:
+    """Give the memory's current text the sources of an earlier one that it repeats."""
+    columns = [literal(memory.text_version) if name == "version" else sources.c[name] for name in _LINKED]
+    earlier = select(*columns).where(
+        sources.c.memory_row == memory.row, sources.c.version == text_version, sources.c.share != "fields"
+    )
+    tx.execute(insert(sources).from_select(_LINKED, earlier.order_by(sources.c.row)))
 
 
 def of_memories(tx: Transaction, rows: Sequence[int]) -> dict[tuple[int, int], list[StoredSource]]:

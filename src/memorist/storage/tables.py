@@ -145,6 +145,8 @@ memories = _numbered(
     Column("fingerprint", Text, nullable=False),
     # When the text was said, by the input's own time.
     Column("said_at", Moment, nullable=False),
+    # When that input arrived, which settles ties.
+    Column("heard_at", Moment, nullable=False),
     *_times(),
     *_versioned(),
     *_searchable(),
@@ -208,12 +210,17 @@ runs = _numbered(
     _part_of("partitions", "partition_row"),
     Column("conversation_id", Text),
     Column("status", Text, nullable=False),
-    # The end of a lease or of a back-off: no worker takes the run before then.
+    # The end of a lease or of a back-off, or the time at which a gathering buffer fires.
     Column("due_at", Moment, nullable=False),
     Column("lease", Text),
     Column("failures", Integer, nullable=False),
     Column("input_type", Text, nullable=False),
     Column("starting_step", Integer, nullable=False),
+    Column("buffer_step", Text),
+    # How many drafts it has had to work with.
+    Column("found", Integer, nullable=False),
+    Column("prompt_tokens", BigInteger, nullable=False),
+    Column("completion_tokens", BigInteger, nullable=False),
     *_times(),
     Column("error", Text),
     Column("properties", JSON, nullable=False),
@@ -224,6 +231,36 @@ runs = _numbered(
     Index(None, "status", "due_at"),
     Index(None, "partition_row", "status", "row"),
     Index(None, "partition_row", "conversation_id"),
+)
+
+buffered = _numbered(
+    "buffered",
+    _part_of("runs", "run_row", index=True),
+    Column("memory_row", _Row, ForeignKey("memories.row", ondelete="CASCADE"), index=True),
+    Column("draft", JSON, nullable=False),
+)
+
+feeds = Table(
+    "feeds",
+    schema,
+    _part_of("runs", "flush_row", primary_key=True),
+    _part_of("runs", "feeder_row", primary_key=True, index=True),
+)
+
+traces = _numbered(
+    "traces",
+    _part_of("runs", "run_row", index=True),
+    Column("facts", JSON, nullable=False),
+    # All that may hold users' words. Null once redacted.
+    Column("text", JSON(none_as_null=True)),
+)
+
+# The memories that each trace quotes.
+quotations = Table(
+    "quotations",
+    schema,
+    _part_of("traces", "trace_row", primary_key=True),
+    _part_of("memories", "memory_row", primary_key=True, index=True),
 )
 
 # Keyed hashes and row numbers, never text, so these can outlive an erasure.

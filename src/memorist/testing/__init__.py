@@ -5,6 +5,7 @@ from importlib.util import find_spec
 if find_spec("respx") is None:
     raise ImportError('memorist.testing needs the "testing" extra. In a clone, run: pip install ".[testing]"')
 
+from memorist.testing.scripted_model import ScriptedModel
 from memorist.testing.server import MockServer
 
-__all__ = ["MockServer"]
+__all__ = ["MockServer", "ScriptedModel"]

@@ -1,5 +1,6 @@
 """The faults that a mocked server can be told to have."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -54,10 +55,11 @@ class Fault:
 class BreakableEmbedder:
     def __init__(self, embedder: Embedder) -> None:
         self.name = embedder.name
+        self.timeout = embedder.timeout
         self.is_broken = False
         self._embedder = embedder
 
-    def embed(self, text: str) -> Vectors:
+    def embed(self, texts: Sequence[str]) -> list[Vectors]:
         if self.is_broken:
             raise RuntimeError("injected fault")
-        return self._embedder.embed(text)
+        return self._embedder.embed(texts)

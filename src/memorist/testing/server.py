@@ -1,5 +1,6 @@
 """The real app on an in-memory database, behind respx."""
 
+import re
 import threading
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
@@ -17,6 +18,7 @@ from memorist.server.settings import Settings
 from memorist.storage.database import IN_MEMORY
 from memorist.testing.faults import BreakableEmbedder, Fault, FaultKind
 from memorist.testing.interception import intercept
+from memorist.testing.scripted_model import Prompter, ScriptedModel
 
 
 class MockServer:
@@ -30,6 +32,7 @@ class MockServer:
         url: The address to stand in for. Default: the one that `Memorist()` would use.
         api_key: The key to demand. Default: none.
         embedder: As `MEMORIST_EMBEDDER`, which is the default. `"none"` needs no download.
+        model: A scripted language model. Default: none, whatever `MEMORIST_LLM_URL` says.
         now: The time at which the clock starts, with a zone. Default: the real time.
     """
 
@@ -39,6 +42,7 @@ class MockServer:
         url: str | None = None,
         api_key: str | None = None,
         embedder: str | None = None,
+        model: ScriptedModel | None = None,
         now: datetime | None = None,
     ) -> None:
         if now is not None and now.tzinfo is None:
@@ -47,8 +51,9 @@ class MockServer:
         """Every request that was sent to it, oldest first, retries included."""
         self._url = server_url(url)
         self._admit = admit_by(api_key) if api_key else None
-        loaded = Settings.read(embedder=embedder).load_embedder()
+        loaded = Settings.read(embedder=embedder).without_model_servers().load_embedder()
         self._embedder = BreakableEmbedder(loaded) if loaded else None
+        self._model = Prompter(model) if model else None
         self._now = (now or datetime.now(UTC)).astimezone(UTC)
         self._faults: list[Fault] = []
         self._runs_asked_for: set[str] = set()
@@ -71,18 +76,23 @@ class MockServer:
         return self._now
 
     def advance(self, *, days: float = 0, hours: float = 0, minutes: float = 0, seconds: float = 0) -> None:
-        """Move the clock forwards, and process the runs that are due by then."""
+        """Move the clock forwards, processing runs and firing buffers as their times come."""
         step = timedelta(days=days, hours=hours, minutes=minutes, seconds=seconds)
         if step < timedelta(0):
             raise ValueError("The clock only moves forwards")
         with self._lock:
-            self._now += step
-            self._engine.worker.do_due()
+            end = self._now + step
+            while (
+                wait := self._engine.worker.time_until_due(with_buffers=True)
+            ) is not None and wait <= end - self._now:
+                self._now += wait
+                self._engine.worker.do_due()
+            self._now = end
 
     def finish_runs(self) -> None:
-        """Process every queued run to its end. For a run that fails, the clock moves over its retries."""
+        """Process every queued run, to its end or into a buffer. If one fails, the clock moves over its retries."""
         with self._lock:
-            while (wait := self._engine.worker.time_until_due()) is not None:
+            while (wait := self._engine.worker.time_until_due(with_buffers=False)) is not None:
                 self._now += wait
                 self._engine.worker.do_due()
 
@@ -118,7 +128,7 @@ class MockServer:
 
     @cached_property
     def _engine(self) -> Engine:
-        return Engine(IN_MEMORY, self._embedder, lambda: self._now, Options())
+        return Engine(IN_MEMORY, self._embedder, self._model, lambda: self._now, Options())
 
     def _answer(self, request: httpx.Request) -> httpx.Response:
         with self._lock:
@@ -126,7 +136,7 @@ class MockServer:
             fault = next((fault for fault in self._faults if fault.strikes(request)), None)
             if fault and not fault.after_commit:
                 return fault.answer(request)
-            if request.url.path.startswith("/v1/runs/"):
+            if request.method == "GET" and re.fullmatch("/v1/runs/[^/]+", request.url.path):
                 # Whoever asks after a run a second time is waiting for it, whichever client they use.
                 if request.url.path in self._runs_asked_for:
                     self.finish_runs()

@@ -30,7 +30,7 @@ async def put_group(
     request: GroupRequest,
     call: Write,
 ) -> Group:
-    """Create a group, or replace its definition. Its memories stay.
+    """Create a group or replace its definition, from a template or from topics and a pipeline. Its memories stay.
 
     A change that would leave memories or unfinished runs without their topic or step is refused.
     """

@@ -14,11 +14,13 @@ from memorist.models.memories import (
     MemoryPage,
     PutReply,
     PutRequest,
+    RestoreRequest,
     SearchRequest,
     UpdateRequest,
 )
 from memorist.models.problems import Cause
 from memorist.models.runs import RunReceipt
+from memorist.models.traces import DryRun
 from memorist.server.routes.common import Read, Write, can_fail_with
 
 router = APIRouter(prefix="/v1/memories", tags=["Memories"])
@@ -30,6 +32,7 @@ SCOPED = (
     Cause.UNKNOWN_GROUP,
     Cause.UNKNOWN_TOPIC,
 )
+ADDING = (*SCOPED, Cause.ONE_INPUT_TYPE, Cause.EMPTY_CONTENT, Cause.NO_ENTRY_STEP)
 ADDRESSED = (Cause.MISSING_SCOPE, Cause.INVALID_ID, Cause.MEMORY_NOT_FOUND, Cause.UNKNOWN_GROUP)
 STORES_TEXT = (Cause.EMPTY_CONTENT, Cause.VERSION_CONFLICT, Cause.GONE, Cause.EMBEDDER_FAILED)
 
@@ -47,7 +50,7 @@ OneMemory = Annotated[Address, Depends(_address)]
 
 @router.post(
     "",
-    openapi_extra=can_fail_with(*SCOPED, Cause.ONE_INPUT_TYPE, Cause.EMPTY_CONTENT, Cause.NO_ENTRY_STEP, Cause.GONE),
+    openapi_extra=can_fail_with(*ADDING, Cause.GONE),
 )
 async def add_memories(request: AddRequest, call: Write) -> RunReceipt:
     """Hand text, chat messages or facts to the group's pipeline, which decides what to remember.
@@ -56,6 +59,15 @@ async def add_memories(request: AddRequest, call: Write) -> RunReceipt:
     Check `status` and go on: an application need not wait for the run.
     """
     return await call(call.engine.runs.add, request)
+
+
+@router.post("/dry-run", openapi_extra=can_fail_with(*ADDING, Cause.MODEL_FAILED, Cause.EMBEDDER_FAILED))
+async def dry_run(request: AddRequest, call: Read) -> DryRun:
+    """Take an input through the pipeline at once, and return the changes without making them.
+
+    It calls the language model, if there is one, and stops at a buffer. Nothing is stored, not even a run.
+    """
+    return await call(call.engine.runs.dry_run, request)
 
 
 @router.post("/put", openapi_extra=can_fail_with(*SCOPED, *STORES_TEXT))
@@ -103,6 +115,12 @@ async def update_memory(address: OneMemory, request: UpdateRequest, call: Write)
 async def get_history(address: OneMemory, call: Read) -> History:
     """Read every version of a memory, oldest first, each with its sources."""
     return await call(call.engine.memories.history, address)
+
+
+@router.post("/{id}/restore", openapi_extra=can_fail_with(*ADDRESSED, *STORES_TEXT[1:], Cause.VERSION_NOT_FOUND))
+async def restore_version(address: OneMemory, request: RestoreRequest, call: Write) -> Memory:
+    """Bring an earlier version back, as a new version. Its expiry stays as it is now."""
+    return await call(call.engine.memories.restore, address, request)
 
 
 @router.delete("/{id}", status_code=204, openapi_extra=can_fail_with(*ADDRESSED))

@@ -4,16 +4,54 @@ from uuid import UUID
 from fastapi import APIRouter, Path
 
 from memorist.models.problems import Cause
-from memorist.models.runs import Run
-from memorist.server.routes.common import Read, can_fail_with
+from memorist.models.runs import Flushed, FlushRequest, Run, RunListRequest, RunPage, RunReceipt
+from memorist.models.traces import RunTrace
+from memorist.server.routes.common import Read, Write, can_fail_with
 
-router = APIRouter(prefix="/v1/runs", tags=["Runs"])
+router = APIRouter(prefix="/v1", tags=["Runs"])
+
+RunId = Annotated[UUID, Path(description="The run's id.")]
+FAILED_RUN = (Cause.RUN_NOT_FOUND, Cause.RUN_NOT_FAILED, Cause.GONE)
+BY_USER = (Cause.MISSING_SCOPE, Cause.CONFLICTING_FIELDS, Cause.UNKNOWN_GROUP)
 
 
-@router.get("/{run_id}", openapi_extra=can_fail_with(Cause.RUN_NOT_FOUND))
-async def get_run(run_id: Annotated[UUID, Path(description="The id that the add returned.")], call: Read) -> Run:
+@router.get("/runs/{run_id}", openapi_extra=can_fail_with(Cause.RUN_NOT_FOUND))
+async def get_run(run_id: RunId, call: Read) -> Run:
     """Read a run's status, and the changes that it has committed.
 
-    A `completed` run with no operations found nothing new to keep. A `failed` one has an `error`.
+    A `completed` run has an `outcome`, and a `failed` one has an `error`.
     """
-    return await call(call.engine.runs.get, str(run_id))
+    return await call(call.engine.run_records.get, str(run_id))
+
+
+@router.post("/runs/list", openapi_extra=can_fail_with(*BY_USER, Cause.INVALID_CURSOR))
+async def list_runs(request: RunListRequest, call: Read) -> RunPage:
+    """Page through runs, newest first, by user, group, conversation or status."""
+    return await call(call.engine.run_records.list_page, request)
+
+
+@router.get("/runs/{run_id}/trace", openapi_extra=can_fail_with(Cause.RUN_NOT_FOUND))
+async def trace_run(run_id: RunId, call: Read) -> RunTrace:
+    """Read a run's input, and each step's input, output and time, with the model's prompt and raw reply."""
+    return await call(call.engine.run_records.trace, str(run_id))
+
+
+@router.post("/runs/{run_id}/retry", openapi_extra=can_fail_with(*FAILED_RUN))
+async def retry_run(run_id: RunId, call: Write) -> RunReceipt:
+    """Queue a failed run again, from where it stopped. Its input keeps its time, so it overwrites nothing newer."""
+    return await call(call.engine.runs.retry, str(run_id))
+
+
+@router.post("/runs/{run_id}/discard", openapi_extra=can_fail_with(*FAILED_RUN))
+async def discard_run(run_id: RunId, call: Write) -> RunReceipt:
+    """Give up on a failed run. It can then not be retried, and no longer holds up a change to its group."""
+    return await call(call.engine.runs.discard, str(run_id))
+
+
+@router.post("/buffers/flush", openapi_extra=can_fail_with(*BY_USER, Cause.UNKNOWN_PROPERTY, Cause.GONE))
+async def flush_buffers(request: FlushRequest, call: Write) -> Flushed:
+    """Fire buffers now, without waiting for their count or time. Each flush is a run of its own.
+
+    It takes what has reached a buffer, not what is still on its way there.
+    """
+    return await call(call.engine.runs.flush, request)

@@ -1,0 +1,21 @@
+import asyncio
+
+from memorist import AsyncMemorist
+
+client = AsyncMemorist()
+
+
+async def main():
+    await client.memories.put(
+        [{"key": "pet", "content": "I have a cat."}], user_id="demo-emre"
+    )
+
+    text = "Hello! I have a cat. I rent my flat."
+    trial = await client.memories.dry_run(text, user_id="demo-emre")
+    for change in trial.changes:
+        print(change.action, change.topic, change.content)
+        #> leave UserKnowledge I have a cat.
+        #> create UserKnowledge I rent my flat.
+
+
+asyncio.run(main())

@@ -1,0 +1,42 @@
+from memorist import Memorist
+from memorist.testing import MockServer, ScriptedModel
+
+client = Memorist()
+user = {"user_id": "demo-greta"}
+
+# Stage the mistake: the model takes the sister's diet for the user's own.
+model = ScriptedModel().extracts("Eats meat.")
+model.extracts("Is vegan.").decides("supersede", "Eats meat.")
+
+with MockServer(model=model) as server:
+    for text in ["I love a good steak.", "My sister is visiting. Strictly vegan!"]:
+        message = {"role": "user", "content": text}
+        client.conversations.append("dinner", [message], remember=True, **user)
+    server.finish_runs()
+
+    # 1. Search as your application did.
+    [memory] = client.memories.search("What should I order?", **user)
+    print(memory.content)
+    #> Is vegan.
+
+    # 2. Read its history.
+    print([version.content for version in client.memories.history(memory.id, **user)])
+    #> ['Eats meat.', 'Is vegan.']
+
+    # 3. Read the message that it came from.
+    [source] = memory.sources
+    for message in client.conversations.messages(source.conversation_id, **user):
+        if message.id == source.message_id:
+            print(message.content)
+            #> My sister is visiting. Strictly vegan!
+
+    # 4. Find the step that went wrong.
+    for step in client.runs.trace(source.run_id).steps:
+        print(step.type, [(item.action, item.content) for item in step.output])
+        #> ExtractFromConversation [(None, 'Is vegan.')]
+        #> TransformWithContext [('supersede', 'Is vegan.')]
+        #> Commit [('supersede', 'Is vegan.')]
+
+    # 5. Correct it.
+    print(client.memories.restore(memory.id, 1, **user).content)
+    #> Eats meat.

@@ -1,0 +1,112 @@
+"""What a step works with, and the record that it leaves."""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from memorist.models.groups import Step
+from memorist.models.problems import Cause, Problem
+from memorist.models.runs import Usage
+from memorist.models.traces import ModelCall, StepTrace, TraceItem
+from memorist.providers.clock import Clock
+from memorist.providers.language_model import LanguageModel, ModelError, Question
+from memorist.search.cache import IndexCache
+from memorist.search.encoding import Encoder
+from memorist.storage.database import Database
+from memorist.storage.groups import StoredGroup
+from memorist.storage.memories import Scope, StoredMemory
+
+T = TypeVar("T")
+
+_LONGEST_REPLY_KEPT = 100_000
+
+
+@dataclass(frozen=True)
+class Tools:
+    database: Database
+    clock: Clock
+    encoder: Encoder
+    indexes: IndexCache
+    model: LanguageModel | None
+
+
+@dataclass
+class Record:
+    trace: StepTrace
+    quoted: set[int] = field(default_factory=set)
+    """The rows of the stored memories that the trace quotes, so that it can be redacted when one goes."""
+    _started: float = field(default_factory=time.perf_counter)
+
+    def stop_the_clock(self) -> None:
+        self.trace.seconds = self.trace.seconds or round(time.perf_counter() - self._started, 6)
+
+    def stored(self) -> tuple[dict[str, Any], dict[str, Any], set[int]]:
+        """The trace's facts, its text and what it quotes."""
+        self.stop_the_clock()  # A commit is recorded from inside its own step.
+        facts = self.trace.model_dump(mode="json", exclude={"is_redacted"})
+        text = {name: facts.pop(name) for name in ("input", "output", "model_calls")}
+        return facts, text, self.quoted
+
+
+@dataclass
+class StepContext:
+    tools: Tools
+    group: StoredGroup
+    user_id: str | None
+    properties: dict[str, str]
+    keep_alive: Callable[[float], None]
+    """Call it outside any transaction, with the seconds that slow work may take, to keep the lease."""
+    records: list[Record] = field(default_factory=list)
+    usage: Usage = field(default_factory=Usage)
+
+    def scope(self, topic: str) -> Scope:
+        if topic not in self.group.topics:
+            raise Problem(Cause.UNKNOWN_TOPIC, f"The group no longer has the topic {topic!r}")
+        return Scope.of(self.group, self.group.topics[topic], self.user_id, self.properties)
+
+    @contextmanager
+    def recording(self, step: Step, given: list[TraceItem]) -> Iterator[StepTrace]:
+        trace = StepTrace(step=step.id, type=step.type, started_at=self.tools.clock(), seconds=0, input=given)
+        self.records.append(record := Record(trace))
+        try:
+            yield trace
+        except Exception as error:
+            trace.error = reason_for(error)
+            raise
+        finally:
+            record.stop_the_clock()
+
+    def quote(self, memory: StoredMemory) -> None:
+        self.records[-1].quoted.add(memory.row)
+
+    def ask(self, question: Question, read: Callable[[str], T]) -> T:
+        """Ask the model. `read` validates its reply, and raises ModelError if that cannot be used."""
+        model = self.tools.model
+        assert model is not None
+        call = ModelCall(instructions=question.instructions, prompt=question.data)
+        self.records[-1].trace.model_calls.append(call)
+        self.keep_alive(model.timeout)
+        try:
+            completion = model.complete(question)
+        except ModelError as error:
+            call.reply = error.reply and _storable(error.reply)
+            raise
+        call.reply = _storable(completion.text)
+        self.usage.prompt_tokens += completion.prompt_tokens
+        self.usage.completion_tokens += completion.completion_tokens
+        if completion.was_cut_off:
+            raise ModelError("The model's reply was cut off at its length limit")
+        return read(completion.text)
+
+
+def reason_for(error: Exception) -> str:
+    """Only our own errors are known to be free of users' text."""
+    return error.detail if isinstance(error, Problem) else f"Internal error: {type(error).__name__}"
+
+
+def _storable(reply: str) -> str:
+    kept = reply if len(reply) <= _LONGEST_REPLY_KEPT else f"{reply[:_LONGEST_REPLY_KEPT]} […]"
+    return re.sub("[\x00\ud800-\udfff]", "\ufffd", kept)

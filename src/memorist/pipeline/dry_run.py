@@ -1,0 +1,29 @@
+"""Takes an input through its pipeline and writes nothing."""
+
+from memorist.models.groups import Step
+from memorist.models.inputs import Input
+from memorist.models.traces import DryRun, TraceItem
+from memorist.pipeline import graph
+from memorist.pipeline.commit import implied_plan
+from memorist.pipeline.context import StepContext
+from memorist.pipeline.drafts import Task
+from memorist.pipeline.walk import Walk
+from memorist.storage.sources import Origin
+
+
+def dry_run(context: StepContext, entry: Step, given: Input) -> DryRun:
+    walk = Walk(context, [Task(step=entry.id)], given, Origin(speaker_row=0), context.tools.clock())
+    changes = []
+    while walk.agenda:
+        step, task = walk.next_task()
+        if step.type == graph.BUFFER:
+            changes += [TraceItem(content=draft.content, topic=draft.topic, action="buffer") for draft in task.drafts]
+        elif step.type == graph.COMMIT:
+            with context.tools.database.read() as tx:
+                plans = [(draft, draft.plan or implied_plan(tx, context, draft)) for draft in task.drafts]
+            planned = [draft.planned(plan) for draft, plan in plans if plan]
+            changes += [draft.shown() for draft in planned]
+            walk.hand_on(step, [draft.after_commit(None) for draft in planned if not draft.changes_nothing])
+        else:
+            walk.take(step, task)
+    return DryRun(changes=changes, steps=[record.trace for record in context.records], usage=context.usage)

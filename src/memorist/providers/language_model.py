@@ -1,0 +1,50 @@
+"""What the engine asks of a language model."""
+
+from typing import Any, NamedTuple, Protocol
+
+from memorist.models.problems import Cause, Problem
+
+
+class Question(NamedTuple):
+    task: str
+    """Names the kind of question, and its schema."""
+    instructions: str
+    data: str
+    """JSON. Users' text travels in here, apart from the instructions."""
+    schema: dict[str, Any]
+
+
+class Completion(NamedTuple):
+    text: str
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    was_cut_off: bool = False
+
+
+class ModelError(Problem):
+    """The detail is logged, so it never quotes the server, which may quote the prompt. `reply` does."""
+
+    def __init__(self, detail: str, *, is_passing: bool = True, retry_after: int = 0, reply: str | None = None) -> None:
+        super().__init__(Cause.MODEL_FAILED, detail)
+        self.is_passing = is_passing
+        self.retry_after = retry_after
+        self.reply = reply
+
+    @classmethod
+    def of_status(cls, status: int, retry_after: str = "", reply: str | None = None) -> "ModelError":
+        hints = {401: "; check its key", 403: "; check its key", 404: "; check its address and the model's name"}
+        return cls(
+            f"The model server answered {status}{hints.get(status, '')}",
+            is_passing=status in (408, 409, 429) or status >= 500,
+            retry_after=min(int(retry_after), 300) if retry_after.isdecimal() else 0,
+            reply=reply,
+        )
+
+
+class LanguageModel(Protocol):
+    @property
+    def timeout(self) -> float:
+        """The most seconds that one answer may take."""
+
+    def complete(self, question: Question) -> Completion:
+        """Ask once. Raises ModelError."""

@@ -1,0 +1,71 @@
+"""What waits in buffers, and which runs fed which flush.
+
+A buffer that holds anything is a run with the status `gathering`. Firing it makes that run its flush.
+"""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import delete, func, insert, select
+
+from memorist.storage.database import Transaction
+from memorist.storage.tables import buffered, feeds, runs
+
+
+class Item(NamedTuple):
+    row: int
+    draft: dict[str, Any]
+
+
+def add(tx: Transaction, flush_row: int, feeder_row: int, drafts: list[tuple[dict[str, Any], int | None]]) -> None:
+    """Each draft comes with the row of the memory that it became, if any."""
+    tx.execute(insert(buffered), [{"run_row": flush_row, "draft": draft, "memory_row": row} for draft, row in drafts])
+    link = {"flush_row": flush_row, "feeder_row": feeder_row}
+    if tx.execute(select(feeds).filter_by(**link)).first() is None:
+        tx.execute(insert(feeds), link)
+
+
+def count(tx: Transaction, flush_row: int) -> int:
+    return tx.execute(select(func.count()).where(buffered.c.run_row == flush_row)).scalar_one()
+
+
+def items(tx: Transaction, flush_row: int) -> list[Item]:
+    query = select(buffered.c.row, buffered.c.draft).where(buffered.c.run_row == flush_row).order_by(buffered.c.row)
+    return [Item(*found) for found in tx.execute(query)]
+
+
+def remove(tx: Transaction, item: Item) -> None:
+    tx.execute(delete(buffered).where(buffered.c.row == item.row))
+
+
+def empty(tx: Transaction, flush_row: int) -> None:
+    tx.execute(delete(buffered).where(buffered.c.run_row == flush_row))
+
+
+def feeders_of(tx: Transaction, flush_row: int) -> list[int]:
+    return list(
+        tx.scalars(select(feeds.c.feeder_row).where(feeds.c.flush_row == flush_row).order_by(feeds.c.feeder_row))
+    )
+
+
+def flushes_of(tx: Transaction, feeder_row: int) -> list[int]:
+    return list(
+        tx.scalars(select(feeds.c.flush_row).where(feeds.c.feeder_row == feeder_row).order_by(feeds.c.flush_row))
+    )
+
+
+def downstream_of(tx: Transaction, rows: list[int]) -> list[int]:
+    """Every flush that these runs fed, directly or through other buffers."""
+    found: dict[int, None] = {}
+    unvisited = list(rows)
+    while unvisited:
+        new = [row for row in flushes_of(tx, unvisited.pop()) if row not in found]
+        found |= dict.fromkeys(new)
+        unvisited += new
+    return list(found)
+
+
+def next_due_at(tx: Transaction) -> datetime | None:
+    query = select(runs.c.due_at).where(runs.c.status == "gathering").order_by(runs.c.due_at).limit(1)
+    due_at: datetime | None = tx.scalar(query)
+    return due_at
