@@ -73,6 +73,12 @@ def test_a_stranger_answering_is_not_success(response):
         answering(response).memories.delete("0" * 32, user_id="ann")
 
 
+def test_fields_that_a_later_server_adds_do_no_harm(rig):
+    group = rig.client.groups.get().model_dump()
+    group["topics"][0]["colour"] = group["colour"] = "green"
+    assert answering(httpx.Response(200, json=group)).groups.get().topics[0].topic_name == "UserKnowledge"
+
+
 def test_retry_after_is_obeyed_unless_it_is_too_long(monkeypatch):
     pauses = []
     monkeypatch.setattr("time.sleep", pauses.append)

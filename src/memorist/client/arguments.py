@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from memorist.client.calls import refused
 from memorist.models.inputs import ConversationInput, PreExtractedInput, PreExtractedItem, StringInput
-from memorist.models.messages import Message
+from memorist.models.messages import Message, MessageInput
 
 MessageLike = Mapping[str, Any] | BaseModel
 """A dict in OpenAI's chat format, a `MessageInput`, a replayed `Message`, or a message from OpenAI's client."""
@@ -62,8 +62,6 @@ def as_messages(messages: Sequence[object]) -> list[object]:
     if isinstance(messages, str | Mapping | BaseModel):
         raise refused("messages must be a list; put a single message in one")
     return [
-        each.model_dump(mode="json", exclude={"sequence", "conversation_id", "score"})
-        if isinstance(each, Message)
-        else each
+        each.model_dump(mode="json", include=set(MessageInput.model_fields)) if isinstance(each, Message) else each
         for each in messages
     ]

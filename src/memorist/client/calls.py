@@ -126,7 +126,8 @@ class Api:
         if outcome.status_code != (200 if reply else 204):
             raise errors.UnexpectedReplyError(unexpected)
         try:
-            return reply.model_validate_json(outcome.content) if reply else None
+            # A later server may add fields, also to the types that requests share with replies.
+            return reply.model_validate_json(outcome.content, extra="allow") if reply else None
         except ValidationError as error:
             raise errors.UnexpectedReplyError(unexpected) from error
 

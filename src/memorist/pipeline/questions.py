@@ -42,8 +42,9 @@ def object_of(**properties: Any) -> dict[str, Any]:
 
 
 def list_of(items: dict[str, Any], at_most: int) -> dict[str, Any]:
-    """The bound stops a small model that would repeat itself until it is cut off."""
-    return {"type": "array", "items": items, "maxItems": at_most}
+    """The bound stops a small model that would repeat itself until it is cut off. A large one would not,
+    and would swell the grammar that a server makes of the schema."""
+    return {"type": "array", "items": items} | ({"maxItems": at_most} if at_most <= 100 else {})
 
 
 def dated(moment: datetime) -> str:
