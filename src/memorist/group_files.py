@@ -14,6 +14,7 @@ from memorist.models.fields import Name
 from memorist.models.groups import Group, GroupRequest, Pipeline
 from memorist.models.problems import Problem
 from memorist.pipeline import graph
+from memorist.pipeline.validation import first_repeat
 
 
 class NamedGroup(GroupRequest):
@@ -29,9 +30,8 @@ def read(content: bytes, source: str) -> list[NamedGroup]:
     if not documents:
         raise SetupError(f"{source} has no group in it.")
     groups = [_checked(document, f"{source}, group {number}") for number, document in enumerate(documents, 1)]
-    names = [group.name for group in groups]
-    if repeated := [name for name in names if names.count(name) > 1]:
-        raise SetupError(f"{source} defines the group {repeated[0]!r} twice.")
+    if repeated := first_repeat([group.name for group in groups]):
+        raise SetupError(f"{source} defines the group {repeated!r} twice.")
     return groups
 
 

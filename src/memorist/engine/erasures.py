@@ -7,7 +7,6 @@ from datetime import datetime
 from memorist.engine.services import Caller, Services
 from memorist.models.erasures import ErasureReceipt, ErasureRequest
 from memorist.models.problems import Cause, Problem
-from memorist.pipeline.buffer import settle
 from memorist.pipeline.drafts import Draft, Task, stored
 from memorist.storage import buffers, conversations, erasure, memories, partitions, runs, settings, traces
 from memorist.storage.database import Transaction
@@ -95,11 +94,9 @@ class _Erasure:
         for row in buffers.downstream_of(tx, rows) + (rows if self.message_id else []):
             self._take_drafts_out(runs.existing(tx, row))
         if self.message_id is None:
-            feeders = {row for run in own for row in buffers.feeders_of(tx, run.row)} - set(rows)
+            # A user's own flush was fed only by runs that go with it, so none is left waiting.
             for run in own:
                 runs.remove(tx, run)
-            for row in feeders:
-                settle(tx, row, self.now)
         return sum(run.status != "gathering" for run in own)
 
     def _take_message_out(self, run: StoredRun) -> bool:

@@ -56,7 +56,7 @@ class Groups:
                     raise Problem(Cause.GROUP_IN_USE, f"{refusal} it holds memories")
                 if unfinished:
                     raise Problem(Cause.GROUP_IN_USE, f"{refusal} runs are under way, in a buffer or failed")
-        steps = {step.id: step for step in new.pipeline.steps}
+        steps = graph.steps_by_id(new.pipeline)
         for run in unfinished:
             is_gathering = run.status == "gathering"
             waits_at = [str(run.buffer_step)] if is_gathering else [task["step"] for task in runs.agenda_of(tx, run)]
@@ -74,7 +74,7 @@ def _shape(topic: Topic | None) -> object:
 
 
 def _check_can_go_on(run: StoredRun, step_id: str, old: StoredGroup, new: StoredGroup) -> None:
-    before, after = ({step.id: step for step in group.pipeline.steps}.get(step_id) for group in (old, new))
+    before, after = (graph.steps_by_id(group.pipeline).get(step_id) for group in (old, new))
     if not before or not after or before.type != after.type:
         raise Problem(
             Cause.GROUP_IN_USE, f"Step {step_id!r} cannot go, or change its type, while runs wait or have failed at it"

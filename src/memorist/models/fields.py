@@ -1,6 +1,7 @@
 """Validated field types."""
 
 import json
+import re
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
@@ -63,6 +64,8 @@ def _exists_in_utc(moment: datetime) -> datetime:
     return moment
 
 
+# PostgreSQL cannot store NUL, and nothing can store half a surrogate pair.
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 NAME_PATTERN = r"^[A-Za-z0-9_-]+$"
 
 Id = Annotated[str, AfterValidator(_valid_id), Field(json_schema_extra={"minLength": 1})]

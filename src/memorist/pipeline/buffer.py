@@ -52,7 +52,7 @@ def schedule(tx: Transaction, flush: StoredRun, step: Step, now: datetime) -> No
 def fire(tx: Transaction, flush: StoredRun, now: datetime) -> None:
     """Move the items into the run's agenda. That is one transaction, so each is flushed exactly once."""
     pipeline = groups.by_id(tx, flush.group_id).pipeline
-    steps = {step.id: step for step in pipeline.steps}
+    steps = graph.steps_by_id(pipeline)
     drafts = [Draft.model_validate(item.draft) for item in buffers.items(tx, flush.row)]
     agenda = []
     for name in steps[str(flush.buffer_step)].next:

@@ -1,12 +1,12 @@
 """What a step works with, and the record that it leaves."""
 
-import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from memorist.models.fields import UNSTORABLE
 from memorist.models.groups import Step
 from memorist.models.problems import Cause, Problem
 from memorist.models.runs import Usage
@@ -109,4 +109,4 @@ def reason_for(error: Exception) -> str:
 
 def _storable(reply: str) -> str:
     kept = reply if len(reply) <= _LONGEST_REPLY_KEPT else f"{reply[:_LONGEST_REPLY_KEPT]} […]"
-    return re.sub("[\x00\ud800-\udfff]", "\ufffd", kept)
+    return UNSTORABLE.sub("\ufffd", kept)

@@ -44,6 +44,10 @@ CONFIGS: dict[str, type[Request]] = {
 """Every type of step, with what its config may hold."""
 
 
+def steps_by_id(pipeline: Pipeline) -> dict[str, Step]:
+    return {step.id: step for step in pipeline.steps}
+
+
 def entry(pipeline: Pipeline, input_type: InputType, root: str | None) -> tuple[int, Step]:
     """The step where this type of input enters, with its place from 1."""
     for place, step in enumerate(pipeline.steps, 1):
@@ -56,7 +60,7 @@ def entry(pipeline: Pipeline, input_type: InputType, root: str | None) -> tuple[
 
 def reached_from(pipeline: Pipeline, start: Step, *, stop_at: tuple[str, ...] = ()) -> list[Step]:
     """`start` and the steps after it, each once for every path that leads there. There must be no cycle."""
-    steps = {step.id: step for step in pipeline.steps}
+    steps = steps_by_id(pipeline)
     reached = [start]
     for step in reached:
         if step.type not in stop_at and len(reached) <= len(steps):

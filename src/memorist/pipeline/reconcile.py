@@ -46,8 +46,10 @@ def reconcile(context: StepContext, scope: Scope, drafts: list[Draft], repeats: 
     # A model that is shown part of a text could not judge it, and must not rewrite it.
     planned = [draft.planned(Plan("create")) for draft in drafts if len(draft.content) > questions.LONGEST_TEXT]
     drafts = [draft for draft in drafts if len(draft.content) <= questions.LONGEST_TEXT]
-    with context.tools.database.read() as tx:
-        newest_seen = None if scope.topic.scoping.user_scoped else memories.newest_row(tx, scope)
+    newest_seen = None
+    if not scope.topic.scoping.user_scoped:
+        with context.tools.database.read() as tx:
+            newest_seen = memories.newest_row(tx, scope)
     for start in range(0, len(drafts), FACTS_IN_A_QUESTION):
         planned += _decide(context, scope, drafts[start : start + FACTS_IN_A_QUESTION])
     return [_completed(context, draft, newest_seen) for draft in _newest_wins(repeats + planned)]

@@ -12,13 +12,14 @@ from memorist.pipeline import graph
 
 def validate(topics: list[Topic], pipeline: Pipeline) -> None:
     names = [topic.topic_name for topic in topics]
-    if repeated := _first_repeat(names):
+    if repeated := first_repeat(names):
         raise _invalid(f"Two topics are named {repeated!r}")
-    if repeated := _first_repeat([step.id for step in pipeline.steps]):
+    if repeated := first_repeat([step.id for step in pipeline.steps]):
         raise _invalid(f"Two steps have the id {repeated!r}")
+    steps = graph.steps_by_id(pipeline)
     for step in pipeline.steps:
         _validate_config(step, names)
-        _validate_edges(step, {step.id: step for step in pipeline.steps})
+        _validate_edges(step, steps)
     try:
         TopologicalSorter({step.id: step.next for step in pipeline.steps}).prepare()
     except CycleError as cycle:
@@ -51,13 +52,13 @@ def _validate_edges(step: Step, steps: dict[str, Step]) -> None:
 
 def _validate_paths(topics: list[Topic], pipeline: Pipeline) -> None:
     entries = [step for step in pipeline.steps if step.type in graph.EXTRACTORS.values()]
-    if repeated := _first_repeat([step.type for step in entries]):
+    if repeated := first_repeat([step.type for step in entries]):
         twins = " and ".join(repr(step.id) for step in entries if step.type == repeated)
         raise _invalid(f"Steps {twins} are all {repeated}; a type of input has one entry")
     reached = set()
     for entry in entries:
         names = [step.id for step in graph.reached_from(pipeline, entry)]
-        if repeated := _first_repeat(names):
+        if repeated := first_repeat(names):
             raise _invalid(f"Input from {entry.id!r} reaches step {repeated!r} by two paths, so it would be doubled")
         reached.update(names)
         unaggregated = graph.reached_from(pipeline, entry, stop_at=(graph.AGGREGATE,))
@@ -69,7 +70,7 @@ def _validate_paths(topics: list[Topic], pipeline: Pipeline) -> None:
         raise _invalid(f"No extract step leads to step {unreached[0]!r}")
 
 
-def _first_repeat(names: list[str]) -> str | None:
+def first_repeat(names: list[str]) -> str | None:
     return next((name for name, count in Counter(names).items() if count > 1), None)
 
 

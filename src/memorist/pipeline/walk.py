@@ -23,7 +23,7 @@ class Walk:
         self.found = 0
         """How many drafts extraction has made."""
         self._context, self._given, self._origin, self._arrived_at = context, given, origin, arrived_at
-        self._steps = {step.id: step for step in context.group.pipeline.steps}
+        self._steps = graph.steps_by_id(context.group.pipeline)
 
     def next_task(self) -> tuple[Step, Task]:
         task = self.agenda.pop(0)

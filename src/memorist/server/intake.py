@@ -2,16 +2,13 @@
 
 import json
 import math
-import re
 from urllib.parse import unquote_to_bytes
 
 from starlette.requests import Request
 
 from memorist.models import limits
+from memorist.models.fields import UNSTORABLE
 from memorist.models.problems import Cause, Problem
-
-# PostgreSQL cannot store NUL, and nothing can store half a surrogate pair.
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def check_query(request: Request) -> None:
@@ -64,7 +61,7 @@ def _check_value(value: object, place: str, depth: int) -> None:
 
 
 def _check_text(text: str, place: str) -> None:
-    if found := _UNSTORABLE.search(text):
+    if found := UNSTORABLE.search(text):
         what = "a NUL character" if found[0] == "\x00" else "half of a Unicode surrogate pair"
         raise Problem(Cause.INVALID_TEXT, f"{place} has {what} at position {found.start()}")
 
