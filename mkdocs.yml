@@ -17,13 +17,17 @@ nav:
       - concepts/runs.md
       - concepts/buffers.md
       - concepts/search.md
+      - concepts/time.md
       - concepts/conversations.md
+      - concepts/erasure.md
   - Guides:
       - guides/index.md
       - guides/chatbot.md
       - Everyday calls:
           - guides/store.md
           - guides/search.md
+          - guides/filter.md
+          - guides/context.md
           - guides/manage.md
           - guides/conversations.md
           - guides/erase.md
@@ -44,7 +48,31 @@ nav:
       - Shared documents, personal answers: tutorials/personal-retrieval.ipynb
   - Patterns:
       - patterns/index.md
-      - patterns/episodic-replay.md
+      - Retrieval:
+          - patterns/episodic-replay.md
+          - patterns/cross-session-recall.md
+          - patterns/timeline.md
+          - patterns/what-was-true-then.md
+          - patterns/citations.md
+      - Context:
+          - patterns/context-budget.md
+          - patterns/rolling-summary.md
+          - patterns/core-memory.md
+          - patterns/expiring-scratchpad.md
+      - Lifecycle:
+          - patterns/user-preferences.md
+          - patterns/changing-facts.md
+          - patterns/deduplication.md
+          - patterns/summarisation-and-decay.md
+          - patterns/daily-digest.md
+          - patterns/forget-me.md
+      - Architecture:
+          - patterns/tenant-isolation.md
+          - patterns/team-memory.md
+          - patterns/crash-safe-resume.md
+      - Agent behaviour:
+          - patterns/goals-and-shared-state.md
+          - patterns/tool-outcomes.md
   - Reference:
       - reference/index.md
       - reference/http.md

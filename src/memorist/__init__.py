@@ -19,15 +19,18 @@ from memorist.client.errors import (
     UnreachableError,
     WaitTimeoutError,
 )
+from memorist.models.context import Context, LeftOut
 from memorist.models.conversations import Appended, Conversation, ConversationPage, Replay
 from memorist.models.erasures import ErasureReceipt
 from memorist.models.errors import MemoristError, SetupError
+from memorist.models.filters import Condition, Filter, ImportanceRange, TimeRange
 from memorist.models.groups import Group, Pipeline, Scoping, Step, Topic
 from memorist.models.health import Health
 from memorist.models.inputs import ConversationInput, PreExtractedInput, PreExtractedItem, StringInput
-from memorist.models.memories import Memory, MemoryPage, MemoryVersion, PutItem, Source, TopicFilter
+from memorist.models.memories import Memory, MemoryPage, MemoryVersion, PutItem, Source
 from memorist.models.messages import CustomCall, FunctionCall, Message, MessageHit, MessageInput, ToolCall
 from memorist.models.problems import FieldError
+from memorist.models.reads import TopicFilter
 from memorist.models.runs import CommittedOperation, CommittedOperations, Run, RunPage, RunReceipt, Usage
 from memorist.models.traces import DryRun, ModelCall, RunTrace, StepTrace, TraceItem
 from memorist.models.version import VERSION as __version__
@@ -39,7 +42,9 @@ __all__ = [
     "AuthenticationError",
     "CommittedOperation",
     "CommittedOperations",
+    "Condition",
     "ConflictError",
+    "Context",
     "Conversation",
     "ConversationInput",
     "ConversationPage",
@@ -47,10 +52,13 @@ __all__ = [
     "DryRun",
     "ErasureReceipt",
     "FieldError",
+    "Filter",
     "FunctionCall",
     "Group",
     "Health",
+    "ImportanceRange",
     "InvalidRequestError",
+    "LeftOut",
     "Memorist",
     "MemoristError",
     "Memory",
@@ -80,6 +88,7 @@ __all__ = [
     "Step",
     "StepTrace",
     "StringInput",
+    "TimeRange",
     "ToolCall",
     "Topic",
     "TopicFilter",

@@ -5,7 +5,7 @@ import pytest
 from memorist import InvalidRequestError, NotFoundError
 from memorist.storage.database import Database
 from tests.support.engines import Rig
-from tests.support.helpers import contents, file_bytes, put, remember, said, topic
+from tests.support.helpers import contents, counts, file_bytes, put, remember, said, topic
 
 
 def test_erasing_a_user_takes_all_of_theirs_and_nothing_else(rig):
@@ -24,7 +24,7 @@ def test_erasing_a_user_takes_all_of_theirs_and_nothing_else(rig):
     receipt = client.erase(user_id="annsecret")
     rig.work()
 
-    assert receipt.model_dump() == {"memories": 3, "conversations": 1, "messages": 1, "runs": 3}
+    assert counts(receipt) == {"memories": 3, "conversations": 1, "messages": 1, "runs": 3}
     assert client.memories.search("first", user_id="annsecret") == []
     assert client.conversations.search("I am", user_id="annsecret") == []
     assert contents(client.memories.search("lesson", group="shared")) == ["Lesson from bobsecret."]
@@ -84,14 +84,14 @@ def test_erasing_a_conversation_keeps_what_was_also_said_elsewhere(client, memor
 
     receipt = client.erase(user_id="ann", conversation_id="one")
 
-    assert receipt.model_dump() == {"memories": 1, "conversations": 1, "messages": 1, "runs": 1}
+    assert counts(receipt) == {"memories": 1, "conversations": 1, "messages": 1, "runs": 1}
     [kept] = client.memories.iterate(user_id="ann")
     assert (kept.content, [source.conversation_id for source in kept.sources]) == ("I keep bees.", ["two"])
     assert client.erase(conversation_id="one").messages == 0
     assert contents(client.conversations.messages("one", user_id="bob")) == ["Bob's own"]
 
 
-def test_an_erased_message_leaves_a_gap_and_takes_its_summary(client):
+def test_an_erased_message_leaves_a_gap_in_the_log(client):
     client.groups.put("g", topics=[topic("Summary", by=["conversation_id"], bounded=True)])
     for number, text in enumerate(["I owe money.", "I keep bees."], 1):
         appended = client.conversations.append(

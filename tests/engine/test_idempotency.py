@@ -18,7 +18,7 @@ def test_a_key_covers_one_request_and_outlives_erasure(client, write):
     with pytest.raises(ConflictError, match="different request"):
         write(client, "I keep wasps.")
 
-    assert sum(client.erase(user_id="ann").model_dump(exclude={"conversations"}).values()) == 1
+    assert sum(client.erase(user_id="ann").model_dump(exclude={"conversations", "rebuilds"}).values()) == 1
     with pytest.raises(NotFoundError) as gone:
         write(client, "I keep bees.")
     assert gone.value.status == 410

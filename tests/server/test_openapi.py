@@ -1,4 +1,5 @@
 import json
+import re
 
 import jsonschema
 import pytest
@@ -33,10 +34,9 @@ def test_an_operation_is_described_and_its_example_works(rig, method, path, oper
         if example := parameter.get("examples", {}).get("default", {}).get("value"):
             given[parameter["in"]][parameter["name"]] = real_ids.get(example, example)
     body = operation.get("requestBody", {}).get("content", {}).get("application/json")
+    sent = body and json.loads(re.sub("|".join(real_ids), lambda id: real_ids[id[0]], json.dumps(body["example"])))
 
-    reply = rig.client._session.http.request(
-        method, path.format(**given["path"]), params=given["query"], json=body and body["example"]
-    )
+    reply = rig.client._session.http.request(method, path.format(**given["path"]), params=given["query"], json=sent)
 
     assert reply.is_success, reply.text
     if shown := operation["responses"][str(reply.status_code)].get("content", {}).get("application/json"):

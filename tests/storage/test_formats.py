@@ -12,7 +12,7 @@ from alembic.script import ScriptDirectory
 from memorist import SetupError
 from memorist.storage import formats, tables
 from tests.support.engines import Rig
-from tests.support.helpers import contents
+from tests.support.helpers import contents, day
 
 DUMPS = sorted((Path(__file__).parent / "formats").glob("*.sql"))
 
@@ -55,7 +55,14 @@ def test_an_opened_database_has_all_its_data(opened):
     retried = client.memories.put([{"content": "Once."}], user_id="bob", idempotency_key="once")
     assert contents(retried) == contents(client.memories.iterate(user_id="bob")) == ["Once."]
 
+    assert client.memories.search("bern", user_id="ann", as_of=day("2021-01-01"))[0].content == "Lives in Bern."
+    chat = {"user_id": "cy", "conversation_id": "c", "group": "chats"}
+    assert client.context(max_tokens=500, **chat).summarised_through == 2
+    client.erase(user_id="cy", conversation_id="c", message_id="1")
+
     opened.work(after_seconds=600)
+    assert client.context(max_tokens=500, **chat).summary.content == "I sail."
+    assert contents(client.memories.iterate(user_id="di")) == ["One.\nTwo."]
     assert contents(client.memories.iterate(group="lessons")) == ["Retry uploads once."]
     assert "I was still queued." in contents(client.memories.iterate(user_id="ann"))
 

@@ -1,3 +1,5 @@
+from datetime import UTC, datetime
+
 from memorist import Scoping, Topic
 
 
@@ -28,3 +30,13 @@ def topic(name, description="Anything.", *, user=True, by=(), bounded=False):
 def file_bytes(database):
     """The database with its write-ahead log."""
     return b"".join(path.read_bytes() for path in database.parent.glob(f"{database.name}*"))
+
+
+def counts(receipt):
+    return {name: value for name, value in receipt if value}
+
+
+def day(text):
+    """A date or time in UTC, unless it has a zone."""
+    moment = datetime.fromisoformat(text)
+    return moment.replace(tzinfo=moment.tzinfo or UTC)

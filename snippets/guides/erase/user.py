@@ -8,5 +8,5 @@ saved = client.conversations.append(
 client.runs.wait(saved.run_id)  # Only so that this example can print.
 
 receipt = client.erase(user_id="demo-milo")
-print(receipt.model_dump())
+print(receipt.model_dump(exclude={"revised", "buffered", "rebuilds"}))
 #> {'memories': 1, 'conversations': 1, 'messages': 1, 'runs': 1}

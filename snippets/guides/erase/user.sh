@@ -13,5 +13,6 @@ while curl -fsS "$API/runs/$RUN" | jq -e '.status == "running"' > /dev/null; do
   sleep 0.1
 done
 
-curl -fsS "$API/erasures" -H "$JSON" -d '{"user_id": "demo-milo"}' | jq -c .
+curl -fsS "$API/erasures" -H "$JSON" -d '{"user_id": "demo-milo"}' |
+  jq -c '{memories, conversations, messages, runs}'
 #> {"memories":1,"conversations":1,"messages":1,"runs":1}

@@ -13,7 +13,7 @@ async def main():
     await client.runs.wait(saved.run_id)  # Only so that this example can print.
 
     receipt = await client.erase(user_id="demo-milo")
-    print(receipt.model_dump())
+    print(receipt.model_dump(exclude={"revised", "buffered", "rebuilds"}))
     #> {'memories': 1, 'conversations': 1, 'messages': 1, 'runs': 1}
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from memorist.client.calls import refused
+from memorist.models.filters import Filter
 from memorist.models.inputs import ConversationInput, PreExtractedInput, PreExtractedItem, StringInput
 from memorist.models.messages import Message, MessageInput
 
@@ -22,6 +23,8 @@ InputLike = (
     | ConversationInput
     | PreExtractedInput
 )
+
+FilterLike = Filter | Mapping[str, Any]
 
 _INPUT_KEYS = {StringInput: "string", ConversationInput: "conversation", PreExtractedInput: "pre_extracted"}
 

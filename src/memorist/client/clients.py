@@ -1,20 +1,24 @@
 """The two clients."""
 
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 import httpx
 
-from memorist.client.arguments import UNSET, Unset, passed
-from memorist.client.calls import Api, Call, Write
+from memorist.client.arguments import UNSET, FilterLike, Unset, passed
+from memorist.client.calls import Api, Call, Write, given
 from memorist.client.connection import http_options
 from memorist.client.conversations import Conversations
+from memorist.client.fitting import fitted
 from memorist.client.groups import Groups
 from memorist.client.memories import Memories
 from memorist.client.runs import Runs
 from memorist.client.sessions import Async, Resource, Session, Sync, operation
+from memorist.models.context import Context, Counting
 from memorist.models.erasures import ErasureReceipt
 from memorist.models.health import Health
+from memorist.models.reads import TopicFilter
 
 _EMBEDDED_URL = "http://embedded.localhost"
 
@@ -38,6 +42,43 @@ class _Client(Resource[Session]):
         self.groups = Groups(session, api)
 
     @operation
+    def context(
+        self,
+        query: str | None = None,
+        *,
+        max_tokens: int,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        topics: Sequence[str | TopicFilter] | None = None,
+        where: FilterLike | None = None,
+        limit: int = 10,
+        recent_turns: int = 10,
+        half_life_days: float | None = None,
+        counting: Counting | Callable[[str], int] = "estimate",
+    ) -> Call[Context]:
+        """Pack pinned memories, the summary, relevant memories and recent turns into a prompt.
+
+        Args:
+            query: What the memories should be relevant to. Default: the user's latest turn.
+            max_tokens: The budget for the result's `messages`. What does not fit whole is left out.
+            conversation_id: The conversation whose summary and turns to include.
+            limit: The most relevant memories to include. `where` and `half_life_days` apply to these alone.
+            recent_turns: How many of the latest turns to include even if the summary covers them.
+            counting: An `"estimate"` errs on the high side, and `"bytes"` is safe for any text. Or pass a
+                function that counts a text's tokens for your model. That may take a few requests.
+        """
+        scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
+        body = scope | given(query=query, topics=topics, where=where, limit=limit, recent_turns=recent_turns)
+        body |= given(half_life_days=half_life_days, counting=None if callable(counting) else counting)
+
+        def ask(budget: int) -> Call[Context]:
+            return self._api.call("POST /v1/context", Context, body=body | {"max_tokens": budget})
+
+        return fitted(ask, max_tokens, counting) if callable(counting) else ask(max_tokens)
+
+    @operation
     def erase(
         self,
         *,
@@ -47,6 +88,8 @@ class _Client(Resource[Session]):
         idempotency_key: str | None = None,
     ) -> Call[ErasureReceipt]:
         """Remove a user, a conversation or one message, with the memories and runs that came of it, for good.
+
+        A summary that drew on it goes at once, and a run rebuilds it from what remains.
 
         Args:
             user_id: Alone, it erases all that the user has, in every group.

@@ -5,21 +5,13 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from memorist.client.arguments import UNSET, InputLike, Unset, as_input, passed
+from memorist.client.arguments import UNSET, FilterLike, InputLike, Unset, as_input, passed
 from memorist.client.calls import Call, Pages, Write, by_cursor, given, uuid_for_path
 from memorist.client.sessions import Resource, Session, operation, paged
 from memorist.models import limits
-from memorist.models.memories import (
-    History,
-    Memory,
-    MemoryList,
-    MemoryPage,
-    MemoryVersion,
-    PutItem,
-    PutReply,
-    RetrievalType,
-    TopicFilter,
-)
+from memorist.models.filters import Order
+from memorist.models.memories import History, Memory, MemoryList, MemoryPage, MemoryVersion, PutItem, PutReply
+from memorist.models.reads import Count, Lookup, RetrievalType, TopicFilter
 from memorist.models.runs import RunReceipt
 from memorist.models.traces import DryRun
 
@@ -30,6 +22,10 @@ class Memories(Resource[Session]):
     Most methods take a scope: `user_id` is any unique name for the user; `group` is `"default"` unless you
     name another; `properties` gives values for the properties that the group's topics are scoped by; and
     `conversation_id` is short for the property of that name.
+
+    Reads also take these: `topics` limits them to some of the group's; `where` is a [`Filter`][memorist.Filter]
+    or a dict with its keys; `as_of` reads each memory at the version that held at that time; and `citations`
+    gives each source its `message`.
     """
 
     @operation
@@ -113,28 +109,27 @@ class Memories(Resource[Session]):
         group: str | None = None,
         properties: Mapping[str, str] | None = None,
         topics: Sequence[str | TopicFilter] | None = None,
+        where: FilterLike | None = None,
+        as_of: datetime | None = None,
+        citations: bool = False,
         retrieval: RetrievalType = "hybrid",
         limit: int = 10,
+        half_life_days: float | None = None,
     ) -> Call[builtins.list[Memory]]:
         """Find the memories that best match a query.
 
         Args:
             query: What to look for. The user's latest message makes a good one.
-            topics: The topics to search. Default: all of the group's.
             retrieval: By meaning (`"vector"`), by keyword (`"bm25"`), by both (`"hybrid"`), or newest
                 first whatever the query (`"fetch"`).
             limit: The most to return, up to 100.
+            half_life_days: Rank a memory lower the longer it has gone unused. It is half faded after this long.
 
         Returns:
             The memories, best first.
         """
-        scope = given(
-            user_id=user_id,
-            conversation_id=conversation_id,
-            group=group,
-            properties=properties,
-            topics=topics,
-        )
+        scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
+        scope |= given(topics=topics, where=where, as_of=as_of, citations=citations, half_life_days=half_life_days)
         body = {"query": query, "retrieval_config": {"retrieval_type": retrieval, "limit": limit}, **scope}
         return (yield from self._api.call("POST /v1/memories/search", MemoryList, body=body)).memories
 
@@ -147,22 +142,22 @@ class Memories(Resource[Session]):
         group: str | None = None,
         properties: Mapping[str, str] | None = None,
         topics: Sequence[str | TopicFilter] | None = None,
+        where: FilterLike | None = None,
+        as_of: datetime | None = None,
+        citations: bool = False,
+        order: Order = "-created_at",
         limit: int = 20,
         cursor: str | None = None,
     ) -> Call[MemoryPage]:
-        """Read one page of memories, newest first.
+        """Read one page of memories.
 
         Args:
+            order: Last stored first; or by when it happened, earliest first (`"event_time"`) or latest first.
             limit: The most on the page, up to 100.
             cursor: The `next_cursor` of the page before.
         """
-        scope = given(
-            user_id=user_id,
-            conversation_id=conversation_id,
-            group=group,
-            properties=properties,
-            topics=topics,
-        )
+        scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
+        scope |= given(topics=topics, where=where, as_of=as_of, citations=citations, order=order)
         return self._page(scope, limit, cursor)
 
     @paged
@@ -174,17 +169,56 @@ class Memories(Resource[Session]):
         group: str | None = None,
         properties: Mapping[str, str] | None = None,
         topics: Sequence[str | TopicFilter] | None = None,
+        where: FilterLike | None = None,
+        as_of: datetime | None = None,
+        citations: bool = False,
+        order: Order = "-created_at",
     ) -> Pages[Memory]:
-        """Go through every memory in a scope, newest first, fetching pages as they are needed."""
-        scope = given(
-            user_id=user_id,
-            conversation_id=conversation_id,
-            group=group,
-            properties=properties,
-            topics=topics,
-        )
-
+        """Go through every memory that `list` would give, fetching pages as they are needed."""
+        scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
+        scope |= given(topics=topics, where=where, as_of=as_of, citations=citations, order=order)
         return by_cursor(lambda cursor: self._page(scope, limits.RESULTS, cursor), lambda page: page.memories)
+
+    @operation
+    def count(
+        self,
+        *,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        topics: Sequence[str | TopicFilter] | None = None,
+        where: FilterLike | None = None,
+        as_of: datetime | None = None,
+    ) -> Call[int]:
+        """Count the memories that match, exactly."""
+        scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
+        body = scope | given(topics=topics, where=where, as_of=as_of)
+        return (yield from self._api.call("POST /v1/memories/count", Count, body=body)).count
+
+    @operation
+    def lookup(
+        self,
+        key: str | None = None,
+        *,
+        topic: str | None = None,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        as_of: datetime | None = None,
+    ) -> Call[Memory | None]:
+        """Read the memory that has a key; or, without a key, a bounded topic's one memory.
+
+        Args:
+            topic: May be left out where the group has only one.
+
+        Returns:
+            The memory, even if it is archived; or None.
+        """
+        scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
+        body = scope | given(key=key, topic=topic, as_of=as_of)
+        return (yield from self._api.call("POST /v1/memories/lookup", Lookup, body=body)).memory
 
     @operation
     def get(self, memory_id: str, *, user_id: str | None = None, group: str | None = None) -> Call[Memory]:
@@ -206,6 +240,8 @@ class Memories(Resource[Session]):
         metadata: Mapping[str, Any] | Unset | None = UNSET,
         tags: Sequence[str] | Unset | None = UNSET,
         importance: float | Unset | None = UNSET,
+        pinned: bool | Unset = UNSET,
+        archived: bool | Unset = UNSET,
         event_time: datetime | Unset | None = UNSET,
         expires_at: datetime | Unset | None = UNSET,
         expected_version: int | None = None,
@@ -226,6 +262,8 @@ class Memories(Resource[Session]):
             metadata=metadata,
             tags=tags,
             importance=importance,
+            pinned=pinned,
+            archived=archived,
             event_time=event_time,
             expires_at=expires_at,
         ) | given(expected_version=expected_version)
@@ -261,6 +299,48 @@ class Memories(Resource[Session]):
         return self._api.call(
             f"POST {_path(memory_id)}/restore", Memory, Write(idempotency_key), body=body, query=query
         )
+
+    @operation
+    def reinforce(
+        self,
+        memory_ids: Sequence[str],
+        *,
+        user_id: str | None = None,
+        group: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[builtins.list[Memory]]:
+        """Record that memories proved useful, so that they fade later and more slowly. This adds no version.
+
+        Raises:
+            NotFoundError: One of them is not there. Then none is reinforced.
+        """
+        body, write = given(memory_ids=memory_ids, user_id=user_id, group=group), Write(idempotency_key)
+        return (yield from self._api.call("POST /v1/memories/reinforce", MemoryList, write, body=body)).memories
+
+    @operation
+    def compress(
+        self,
+        *,
+        before: datetime,
+        topic: str | None = None,
+        where: FilterLike | None = None,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[RunReceipt]:
+        """Start a run that folds old memories into summaries, and archives the originals.
+
+        It takes up to 1,000, oldest first, and passes over those that are pinned, will expire or are long.
+
+        Args:
+            before: Take the memories that happened before this time, and have not been used since.
+            topic: Their topic, which the summaries join. May be left out where the group has only one.
+        """
+        scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
+        body = scope | given(before=before, topic=topic, where=where)
+        return self._api.call("POST /v1/memories/compress", RunReceipt, Write(idempotency_key), body=body)
 
     @operation
     def delete(

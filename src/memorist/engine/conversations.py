@@ -5,6 +5,7 @@ from typing import Any
 from uuid import uuid4
 
 from memorist.engine import cursors, runs
+from memorist.engine.presenting import as_message
 from memorist.engine.retrieval import SEARCH_RESULTS
 from memorist.engine.run_records import receipt
 from memorist.engine.services import Caller, Services, gone
@@ -20,7 +21,7 @@ from memorist.models.conversations import (
     ReplayRequest,
 )
 from memorist.models.inputs import ConversationInput, Input
-from memorist.models.messages import Message, MessageHit, MessageInput, searchable_text
+from memorist.models.messages import MessageHit, MessageInput, searchable_text
 from memorist.models.problems import Cause, Problem
 from memorist.search.ranking import rank
 from memorist.storage import conversations, partitions
@@ -50,16 +51,16 @@ class Conversations:
             log = conversations.ensure(tx, caller.project_id, user_id, request.conversation_id, now)
             known = conversations.messages_by_id(tx, log.row, ids)
             new = _new_among(sent, known)
+            run = None
             if _may_write(request, log, known, has_new=bool(new)):
+                if request.remember and new:
+                    given = Input(conversation=ConversationInput(messages=list(new.values())))
+                    run = runs.queue(tx, services, caller, request, given)
                 bodies = {key: {"created_at": now.isoformat()} | _body(message) for key, message in new.items()}
                 rows = [NewMessage(key, body, encoded[key]) for key, body in bodies.items()]
-                conversations.append(tx, log, rows, request.metadata, now)
-            run_row = None
-            if request.remember and new:
-                given = Input(conversation=ConversationInput(messages=list(new.values())))
-                run_row = runs.queue(tx, services, caller, request, given)
+                conversations.append(tx, log, rows, request.metadata, run.id if run else None, now)
             stored = conversations.messages_by_id(tx, log.row, ids)
-            return {"messages": [stored[message_id].row for message_id in ids], "run": run_row}
+            return {"messages": [stored[message_id].row for message_id in ids], "run": run and run.row}
 
         return services.write_once(caller, ["append", request], perform, _appended, prepare, may_queue=request.remember)
 
@@ -73,7 +74,7 @@ class Conversations:
             start = log.last_sequence + 1 if request.last else request.before or request.after or 0
             found = conversations.walk(tx, log.row, start, limit + 1, forwards=forwards)
         page = sorted(found[:limit], key=lambda message: message.sequence)
-        return Replay(messages=list(map(_message, page)), has_more=len(found) > limit, metadata=log.metadata)
+        return Replay(messages=list(map(as_message, page)), has_more=len(found) > limit, metadata=log.metadata)
 
     def search(self, caller: Caller, request: MessageSearchRequest) -> MessageHits:
         services, user_id = self._services, self._services.user(request.user_id)
@@ -142,14 +143,10 @@ def _appended(tx: Transaction, outcome: dict[str, Any]) -> Appended:
         raise gone()
     run = receipt(tx, outcome["run"]) if outcome["run"] else None
     return Appended(
-        messages=[_message(stored[row]) for row in outcome["messages"]],
+        messages=[as_message(stored[row]) for row in outcome["messages"]],
         run_id=run.run_id if run else None,
         status=run.status if run else None,
     )
-
-
-def _message(stored: StoredMessage) -> Message:
-    return Message(id=stored.id, sequence=stored.sequence, **stored.body)
 
 
 def _hit(stored: StoredMessage, score: float) -> MessageHit:

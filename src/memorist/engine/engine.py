@@ -4,10 +4,13 @@ import logging
 import secrets
 from pathlib import Path
 
+from memorist.engine.compression import Compression
+from memorist.engine.contexts import Contexts
 from memorist.engine.conversations import Conversations
 from memorist.engine.erasures import Erasures
 from memorist.engine.groups import Groups, ensure_default_group
 from memorist.engine.memories import Memories
+from memorist.engine.puts import Puts
 from memorist.engine.retrieval import Retrieval
 from memorist.engine.run_records import RunRecords
 from memorist.engine.runs import Runs
@@ -58,6 +61,9 @@ class Engine:
             raise
         self.groups = Groups(services)
         self.memories = Memories(services)
+        self.puts = Puts(services)
+        self.compression = Compression(services)
+        self.contexts = Contexts(services)
         self.retrieval = Retrieval(services)
         self.runs = Runs(services)
         self.run_records = RunRecords(services)
@@ -94,7 +100,7 @@ def _embed_what_was_stored_without(services: Services) -> None:
     with database.read() as tx:
         if not settings.get(tx, "lacks_vectors"):
             return
-    for kind in ("memories", "messages"):
+    for kind in searchable.WITH_VECTORS:
         last_row = 0
         while True:
             with database.read() as tx:

@@ -60,7 +60,7 @@ class Groups:
         for run in unfinished:
             is_gathering = run.status == "gathering"
             waits_at = [str(run.buffer_step)] if is_gathering else [task["step"] for task in runs.agenda_of(tx, run)]
-            for step_id in waits_at:
+            for step_id in set(waits_at) - {graph.OWN_COMMIT.id}:
                 _check_can_go_on(run, step_id, old, new)
             if is_gathering:
                 buffer.schedule(tx, run, steps[waits_at[0]], now)

@@ -1,11 +1,15 @@
-"""Stored memories as a caller sees them."""
+"""Stored memories and messages as a caller sees them."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 from memorist.models import limits
 from memorist.models.memories import Memory, MemoryVersion, Source
-from memorist.storage import memories, sources
+from memorist.models.messages import Message
+from memorist.storage import conversations, sources, versions
+from memorist.storage.conversations import StoredMessage
 from memorist.storage.database import Transaction
 from memorist.storage.groups import StoredGroup
 from memorist.storage.memories import StoredMemory, Version
@@ -13,9 +17,16 @@ from memorist.storage.sources import StoredSource
 
 
 def as_memories(
-    tx: Transaction, group: StoredGroup, stored: Sequence[StoredMemory], reader: str | None
+    tx: Transaction,
+    group: StoredGroup,
+    stored: Sequence[StoredMemory],
+    reader: str | None,
+    *,
+    with_messages: bool = False,
 ) -> list[Memory]:
     linked = sources.of_memories(tx, [memory.row for memory in stored])
+    shown = {each.row: _visible(linked[each.row, each.text_version], reader)[: limits.SOURCES_SHOWN] for each in stored}
+    cited = _cited(tx, group, [source for each in shown.values() for source in each]) if with_messages else {}
     return [
         Memory(
             id=memory.id,
@@ -26,7 +37,9 @@ def as_memories(
             properties=memory.properties or None,
             key=memory.key,
             created_at=memory.created_at,
-            sources=_visible(linked[memory.row, memory.text_version], reader)[: limits.SOURCES_SHOWN],
+            uses=memory.uses,
+            used_at=memory.used_at,
+            sources=[_source(source, cited.get(source)) for source in shown[memory.row]],
             **_version_fields(memory),
         )
         for memory in stored
@@ -36,19 +49,45 @@ def as_memories(
 def as_history(tx: Transaction, memory: StoredMemory, reader: str | None) -> list[MemoryVersion]:
     linked = sources.of_memories(tx, [memory.row])
     return [
-        MemoryVersion(sources=_visible(linked[memory.row, version.text_version], reader), **_version_fields(version))
-        for version in memories.history(tx, memory)
+        MemoryVersion(
+            sources=[_source(source, None) for source in _visible(linked[memory.row, version.text_version], reader)],
+            **_version_fields(version),
+        )
+        for version in versions.history(tx, memory)
     ]
+
+
+def as_message(stored: StoredMessage) -> Message:
+    return Message(id=stored.id, sequence=stored.sequence, **stored.body)
 
 
 def _version_fields(version: Version) -> dict[str, Any]:
-    return {"version": version.version, "updated_at": version.updated_at, **vars(version.body)}
+    fields = {"version": version.version, "valid_from": version.valid_from, "updated_at": version.updated_at}
+    return {
+        name: value.astimezone(UTC) if isinstance(value, datetime) else value
+        for name, value in (fields | vars(version.body)).items()
+    }
 
 
-def _visible(linked: list[StoredSource], reader: str | None) -> list[Source]:
+def _visible(linked: list[StoredSource], reader: str | None) -> list[StoredSource]:
     """A shared memory does not show one user the ids of another's conversations."""
-    return [
-        Source(run_id=origin.run_id, conversation_id=origin.conversation_id, message_id=origin.message_id)
-        for origin, speaker in linked
-        if speaker in (None, reader) and (origin.run_id or origin.conversation_id)
-    ]
+    visible = {source.origin: source for source in linked if source.user_id in (None, reader)}
+    return [source for origin, source in visible.items() if origin.run_id or origin.conversation_id]
+
+
+def _source(source: StoredSource, message: Message | None) -> Source:
+    _, run_id, conversation_id, message_id = source.origin
+    return Source(run_id=run_id, conversation_id=conversation_id, message_id=message_id, message=message)
+
+
+def _cited(tx: Transaction, group: StoredGroup, linked: list[StoredSource]) -> dict[StoredSource, Message]:
+    by_log = defaultdict(list)
+    for source in linked:
+        if source.origin.conversation_id and source.origin.message_id:
+            by_log[source.user_id, source.origin.conversation_id].append((source, source.origin.message_id))
+    cited: dict[StoredSource, Message] = {}
+    for (user_id, conversation_id), wanted in by_log.items():
+        if log := conversations.find(tx, group.project_id, user_id, conversation_id):
+            found = conversations.messages_by_id(tx, log.row, [message_id for _, message_id in wanted])
+            cited |= {source: as_message(found[message_id]) for source, message_id in wanted if message_id in found}
+    return cited

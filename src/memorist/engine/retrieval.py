@@ -1,20 +1,28 @@
-"""Searches and lists memories."""
+"""Searches, lists, counts and looks up memories."""
+
+from datetime import datetime
 
 from memorist.engine import cursors, presenting, scoping
 from memorist.engine.services import Caller, Services
-from memorist.models.memories import (
+from memorist.models.filters import Filter, Order
+from memorist.models.memories import Memory, MemoryList, MemoryPage
+from memorist.models.problems import Cause, Problem
+from memorist.models.reads import (
+    Count,
+    CountRequest,
+    FindRequest,
     ListRequest,
-    MemoryList,
-    MemoryPage,
+    Lookup,
+    LookupRequest,
     ReadRequest,
     RetrievalConfig,
     SearchRequest,
 )
-from memorist.search.ranking import rank
-from memorist.storage import memories
+from memorist.search.recall import recall
+from memorist.storage import memories, selection, versions
 from memorist.storage.database import Transaction
-from memorist.storage.memories import Scope
-from memorist.storage.searchable import MemoryLabel
+from memorist.storage.memories import StoredMemory
+from memorist.storage.selection import Selection
 
 SEARCH_RESULTS = 10
 
@@ -28,43 +36,60 @@ class Retrieval:
         config = request.retrieval_config or RetrievalConfig(retrieval_type="hybrid")
         limit = config.limit or SEARCH_RESULTS
         if config.retrieval_type == "fetch":
-            page = self._page(caller, request, limit, cursor=None)
+            if request.half_life_days:
+                raise Problem(Cause.CONFLICTING_FIELDS, "fetch does not rank, so half_life_days cannot apply")
+            page = self._page(caller, request, limit, "-created_at", cursor=None)
             return MemoryList(memories=page.memories, total=page.total)
         query = services.encoder.query(request.query, config.retrieval_type)
         with services.database.read() as tx:
-            scopes = self._scopes(tx, caller, request)
-            wanted = [(scope.topic.topic_name, frozenset(scope.properties.items())) for scope in scopes]
-
-            def accept(label: MemoryLabel) -> bool:
-                return any(label.topic == topic and label.properties >= values for topic, values in wanted)
-
-            # At most two: the user's own, and the project's.
-            found = {scope.partition(tx) for scope in {scope.user_id: scope for scope in scopes}.values()}
-            segments = [
-                segment
-                for partition in found
-                if partition
-                for segment in services.indexes.segments(tx, "memories", partition)
-            ]
-            scores = dict(rank(segments, accept, query, services.clock(), limit))
-            stored = memories.by_rows(tx, list(scores))
-            # The index may be a moment ahead of this transaction, and know rows that it cannot see.
-            best = [stored[row] for row in scores if row in stored]
-            results = presenting.as_memories(tx, scopes[0].group, best, services.user(request.user_id))
-        for result, memory in zip(results, best, strict=True):
-            result.score = scores[memory.row]
+            chosen = selection_of(tx, services, caller, request, request.as_of)
+            best = recall(tx, services.indexes, chosen, query, limit, request.half_life_days)
+            results = self._present(tx, request, chosen, [memory for memory, _ in best])
+        for result, (_, score) in zip(results, best, strict=True):
+            result.score = score
         return MemoryList(memories=results, total=len(results))
 
     def list_page(self, caller: Caller, request: ListRequest) -> MemoryPage:
-        return self._page(caller, request, request.limit or cursors.PAGE_SIZE, request.cursor)
+        return self._page(caller, request, request.limit or cursors.PAGE_SIZE, request.order, request.cursor)
 
-    def _page(self, caller: Caller, request: ReadRequest, limit: int, cursor: str | None) -> MemoryPage:
+    def count(self, caller: Caller, request: CountRequest) -> Count:
         with self._services.database.read() as tx:
-            scopes = self._scopes(tx, caller, request)
-            found = memories.newest(tx, scopes, self._services.clock(), limit + 1, cursors.row_before(cursor, "m"))
-            page = presenting.as_memories(tx, scopes[0].group, found[:limit], self._services.user(request.user_id))
-        return MemoryPage(memories=page, total=len(page), next_cursor=cursors.next_cursor(found, limit, "m"))
+            return Count(count=selection.count(tx, selection_of(tx, self._services, caller, request, request.as_of)))
 
-    def _scopes(self, tx: Transaction, caller: Caller, request: ReadRequest) -> list[Scope]:
-        group = scoping.find_group(tx, caller.project_id, request.group)
-        return scoping.for_reading(group, request.topics, self._services.user(request.user_id), request.all_properties)
+    def lookup(self, caller: Caller, request: LookupRequest) -> Lookup:
+        now, user_id = self._services.clock(), self._services.user(request.user_id)
+        with self._services.database.read() as tx:
+            group = scoping.find_group(tx, caller.project_id, request.group)
+            topic = scoping.find_topic(group, request.topic)
+            [scope] = scoping.for_writing(group, [topic], user_id, request.all_properties)
+            if topic.is_bounded == (request.key is not None):
+                advice = "holds one memory, so give no key" if topic.is_bounded else "holds many, so give a key"
+                raise Problem(Cause.CONFLICTING_FIELDS, f"Topic {topic.topic_name!r} {advice}")
+            memory = memories.occupant(tx, scope, request.key)
+            if memory and not memory.has_expired(now) and request.as_of:
+                memory, now = versions.in_force(tx, memory, request.as_of), request.as_of
+            if memory is None or memory.has_expired(now):
+                return Lookup(memory=None)
+            return Lookup(memory=presenting.as_memories(tx, group, [memory], user_id)[0])
+
+    def _page(self, caller: Caller, request: FindRequest, limit: int, order: Order, cursor: str | None) -> MemoryPage:
+        with self._services.database.read() as tx:
+            chosen = selection_of(tx, self._services, caller, request, request.as_of)
+            found = selection.page(tx, chosen, limit + 1, order, cursors.place_in(cursor, order))
+            page = self._present(tx, request, chosen, found[:limit])
+        more = cursors.cursor_at(selection.place_of(found[limit - 1], order), order) if len(found) > limit else None
+        return MemoryPage(memories=page, total=len(page), next_cursor=more)
+
+    def _present(
+        self, tx: Transaction, request: FindRequest, chosen: Selection, found: list[StoredMemory]
+    ) -> list[Memory]:
+        reader = self._services.user(request.user_id)
+        return presenting.as_memories(tx, chosen.scopes[0].group, found, reader, with_messages=request.citations)
+
+
+def selection_of(
+    tx: Transaction, services: Services, caller: Caller, request: ReadRequest, as_of: datetime | None = None
+) -> Selection:
+    group = scoping.find_group(tx, caller.project_id, request.group)
+    scopes = scoping.for_reading(group, request.topics, services.user(request.user_id), request.all_properties)
+    return Selection(scopes, services.clock(), request.where or Filter(), as_of)

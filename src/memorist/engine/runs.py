@@ -25,7 +25,7 @@ class Runs:
 
     def add(self, caller: Caller, request: AddRequest) -> RunReceipt:
         def perform(tx: Transaction) -> int:
-            return queue(tx, self._services, caller, request, request.input, request.root)
+            return queue(tx, self._services, caller, request, request.input, request.root).row
 
         return self._services.write_once(caller, ["add", request], perform, receipt, may_queue=True)
 
@@ -91,8 +91,8 @@ def _buffers_of(tx: Transaction, group: StoredGroup, whose: str | None) -> list[
 
 def queue(
     tx: Transaction, services: Services, caller: Caller, scope: ScopedRequest, given: Input, root: str | None = None
-) -> int:
-    """Check an input against its group, and store it as a run. Returns the run's row."""
+) -> StoredRun:
+    """Check an input against its group, and store it as a run."""
     group, place, step = _admit(tx, services, caller, scope, given, root)
     return runs.create(
         tx,
@@ -104,7 +104,7 @@ def queue(
         starting_step=place,
         input=given.model_dump(mode="json"),
         agenda=stored([Task(step=step.id)]),
-    ).row
+    )
 
 
 def _admit(

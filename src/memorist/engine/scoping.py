@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from memorist.models.groups import DEFAULT_GROUP, Topic
-from memorist.models.memories import TopicFilter
 from memorist.models.problems import Cause, Problem
+from memorist.models.reads import TopicFilter
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.storage import groups
 from memorist.storage.database import Transaction

@@ -35,9 +35,15 @@ class ErasureReceipt(Reply):
 
     memories: int
     """Memories removed, each with all its versions."""
+    revised: int
+    """Memories that stay, but lost some versions, or their metadata and tags."""
     conversations: int
     """Conversations removed."""
     messages: int
     """Messages removed from logs."""
     runs: int
     """Runs removed, finished or not; for one message, the runs that it was taken out of."""
+    buffered: int
+    """Items taken out of buffers."""
+    rebuilds: list[str]
+    """The ids of the runs that make summaries and merged facts again, from what remains."""

@@ -8,6 +8,7 @@ from memorist.models import limits
 from memorist.models.base import Reply, Request
 from memorist.models.fields import Content, Name, refusal
 from memorist.models.problems import Cause
+from memorist.models.scopes import CONVERSATION_ID
 
 DEFAULT_GROUP = "default"
 
@@ -32,6 +33,11 @@ class Topic(Request):
     """Default: by user."""
     is_bounded: StrictBool = False
     """Whether it holds one memory per scope, rewritten in place."""
+
+
+def is_summary(topic: Topic) -> bool:
+    """Whether the topic holds the summary of each conversation."""
+    return topic.is_bounded and CONVERSATION_ID in topic.scoping.scope_properties
 
 
 class Step(Request):

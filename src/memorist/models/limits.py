@@ -16,10 +16,13 @@ NESTING = 32
 """Levels of objects and arrays in a request body."""
 
 BATCH = 1000
-"""Messages, strings or items in one write."""
+"""Messages, strings or items in one write; memories in one compression; values in a set of a filter."""
 
 TAGS = 100
 """Tags on one memory."""
+
+FILTER_FIELDS = 50
+"""Fields of metadata that one filter tests."""
 
 RESULTS = 100
 """Results of one search, and entries on one page of a list."""

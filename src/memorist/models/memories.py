@@ -1,29 +1,18 @@
-"""Memories, and the requests that write and read them directly."""
+"""Memories, and the requests that write them directly."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Self
+from uuid import UUID
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, Field, StrictBool, model_validator
 
 from memorist.models import limits
 from memorist.models.base import Reply, Request, omitted
-from memorist.models.fields import (
-    Content,
-    Counter,
-    Id,
-    Importance,
-    Metadata,
-    Query,
-    ResultLimit,
-    Tags,
-    Time,
-    not_empty,
-    refusal,
-)
+from memorist.models.fields import Content, Counter, Id, Importance, Metadata, Seconds, Tags, Time, not_empty, refusal
+from memorist.models.filters import Filter
+from memorist.models.messages import Message
 from memorist.models.problems import Cause
 from memorist.models.scopes import ScopedRequest
-
-RetrievalType = Literal["hybrid", "vector", "bm25", "fetch"]
 
 
 class Source(Reply):
@@ -35,6 +24,8 @@ class Source(Reply):
     """The conversation, if the request named one."""
     message_id: str | None = omitted()
     """The message, if it had an id."""
+    message: Message | None = omitted()
+    """That message itself, if you asked for `citations` and it is in the conversation's log."""
 
 
 class MemoryVersion(Reply):
@@ -49,7 +40,13 @@ class MemoryVersion(Reply):
     tags: list[str]
     """Labels of yours."""
     importance: float
-    """From 0 to 1. It is stored for your use and does not affect ranking."""
+    """From 0 to 1. It orders pinned memories, and does not affect search."""
+    pinned: bool
+    """Whether it goes into every context, whatever the query."""
+    archived: bool
+    """Whether it is left out of searches, lists and contexts that do not ask for it."""
+    valid_from: datetime
+    """Since when this version holds. Reads `as_of` a date go by this."""
     event_time: datetime | None = omitted()
     """When it happened or was said, if you gave a time."""
     expires_at: datetime | None = omitted()
@@ -79,6 +76,10 @@ class Memory(MemoryVersion):
     """Your name for it, unique in its topic and scope."""
     created_at: datetime
     """When its first version was stored."""
+    uses: int
+    """How often it was reinforced, or said again."""
+    used_at: datetime | None = omitted()
+    """The last time that it was."""
     score: float | None = omitted()
     """How well it matches, in a ranked search. Compare scores within one reply only."""
 
@@ -116,12 +117,28 @@ class PutItem(Request):
     """Labels of yours."""
     importance: Importance | None = omitted()
     """From 0 to 1. Default: 0.5."""
+    pinned: StrictBool | None = omitted()
+    """Put it into every context, whatever the query."""
+    archived: StrictBool | None = omitted()
+    """Leave it out of searches, lists and contexts that do not ask for it."""
     event_time: Time | None = omitted()
     """When it happened."""
+    valid_from: Time | None = omitted()
+    """Since when it is true. Default: now. A value dated before the key's current one goes into its history."""
     expires_at: Time | None = omitted()
     """From this time on, no read returns it."""
+    ttl_seconds: Seconds | None = omitted()
+    """Sets `expires_at` to this long from now, by the server's clock."""
+    message_ids: Annotated[list[Id], Field(max_length=limits.BATCH)] | None = omitted()
+    """The messages of the request's conversation that it draws on. It cites them, and goes if one is erased."""
     expected_version: Counter | None = omitted()
     """Write only if the memory with this key is at this version; 0 means that there is none yet."""
+
+    @model_validator(mode="after")
+    def _one_expiry(self) -> Self:
+        if self.expires_at and self.ttl_seconds:
+            raise refusal(Cause.CONFLICTING_FIELDS, "Give expires_at or ttl_seconds, not both")
+        return self
 
 
 class PutRequest(ScopedRequest):
@@ -145,6 +162,10 @@ class UpdateRequest(Request):
     """Replaces the whole list."""
     importance: Importance | None = None
     """From 0 to 1."""
+    pinned: StrictBool | None = None
+    """Whether it goes into every context."""
+    archived: StrictBool | None = None
+    """Whether it is left out of reads that do not ask for it."""
     event_time: Time | None = None
     """When it happened."""
     expires_at: Time | None = None
@@ -172,49 +193,19 @@ class RestoreRequest(Request):
     """Restore it only if the memory is now at this version."""
 
 
-class TopicFilter(Request):
-    """A topic to read, with property values for that topic alone."""
-
-    name: str
-    """The topic's name."""
-    properties: dict[str, Id | None] | None = omitted()
-    """These override the request's. Null lifts a filter that the request sets."""
-
-
-def _name_as_filter(topic: object) -> object:
-    return {"name": topic} if isinstance(topic, str) else topic
+class ReinforceRequest(Request):
+    memory_ids: Annotated[list[UUID], Field(max_length=limits.RESULTS)]
+    """The memories that proved useful. All are reinforced, or none."""
+    user_id: Id | None = None
+    """Their user, if their topics are scoped by user."""
+    group: str | None = None
+    """Their group. Default: `default`."""
 
 
-def _known_retrieval_type(name: object) -> object:
-    if isinstance(name, str) and name not in get_args(RetrievalType):
-        raise refusal(Cause.UNKNOWN_RETRIEVAL_TYPE, f"{name[:64]!r} is not hybrid, vector, bm25 or fetch")
-    return name
-
-
-_TopicSelector = Annotated[TopicFilter, BeforeValidator(_name_as_filter, json_schema_input_type=str | TopicFilter)]
-
-
-class ReadRequest(ScopedRequest):
-    topics: Annotated[list[_TopicSelector], Field(max_length=limits.TOPICS)] | None = None
-    """The topics to read, by name or with filters of their own. Default: all of the group's."""
-
-
-class RetrievalConfig(Request):
-    retrieval_type: Annotated[RetrievalType, BeforeValidator(_known_retrieval_type)]
-    """By meaning (`vector`), by keyword (`bm25`), by both (`hybrid`), or newest first (`fetch`)."""
-    limit: ResultLimit | None = None
-    """The most to return. Default: 10."""
-
-
-class SearchRequest(ReadRequest):
-    query: Query
-    """What to look for. `fetch` ignores it."""
-    retrieval_config: RetrievalConfig | None = None
-    """Default: `hybrid`, 10 results."""
-
-
-class ListRequest(ReadRequest):
-    limit: ResultLimit | None = None
-    """The most on one page. Default: 20."""
-    cursor: str | None = None
-    """The `next_cursor` of the page before."""
+class CompressRequest(ScopedRequest):
+    before: Time
+    """Take the memories that happened before this time, and have not been used since."""
+    topic: str | None = None
+    """Their topic, which the summaries join. May be left out where the group has only one."""
+    where: Filter | None = None
+    """Take only those that match."""

@@ -54,6 +54,18 @@ class Cause(Enum):
         "The fields do not go together",
         "Each field is valid alone, but not in this combination. The detail says which to change.",
     )
+    INVALID_FILTER = (
+        400,
+        "The filter is not valid",
+        "Test a field of `metadata` with a plain value, or with `any_of`, `none_of`, `exists` or a range. "
+        "The bounds of a range are all numbers, or all times with a zone.",
+    )
+    FUTURE_FACT = (
+        400,
+        "`valid_from` is in the future",
+        "A memory holds what is true by now. Put the new value when it takes effect, or store the plan "
+        "as a memory of its own with an `event_time`.",
+    )
     INVALID_CURSOR = (400, "The cursor is not valid", "Pass back a `next_cursor` exactly as you got it.")
     UNAUTHENTICATED = (
         401,
@@ -78,6 +90,12 @@ class Cause(Enum):
         "It was deleted, erased or has expired, or it belongs to another user or group.",
     )
     VERSION_NOT_FOUND = (404, "No such version", "The memory's history lists its versions.")
+    MESSAGE_NOT_FOUND = (
+        404,
+        "No such message",
+        "`message_ids` names messages in the log of this user's conversation. Append them first. "
+        "If one has been erased, write the memory again without what it said.",
+    )
     RUN_NOT_FOUND = (404, "No such run", "The id is wrong, or the run went with an erasure.")
     METHOD_NOT_ALLOWED = (405, "Wrong method for this route", "The `Allow` header lists those that it takes.")
     VERSION_CONFLICT = (

@@ -63,10 +63,10 @@ class Run(RunReceipt):
     """The user that the input came from."""
     conversation_id: str | None = omitted()
     """The conversation that the input came from."""
-    input_type: InputType | Literal["buffer"]
-    """The type of its input, or `buffer` for a buffer's flush."""
+    input_type: InputType | Literal["buffer", "compression", "rebuild"]
+    """The type of its input; or `buffer` for a flush, `compression`, or `rebuild` after an erasure."""
     starting_step: int
-    """The place of its extract step, or its buffer, in the pipeline, from 1."""
+    """The place of its extract step, or its buffer, in the pipeline, from 1. 0 if it has neither."""
     committed_operations: CommittedOperations
     """What it has changed, and what the flushes that it fed have."""
     outcome: Outcome | None = omitted()

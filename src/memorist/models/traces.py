@@ -60,7 +60,7 @@ class RunTrace(Reply):
     """A run's input, and its way through the pipeline."""
 
     input: dict[str, Any] | None
-    """The input as it was sent. None for a buffer's flush."""
+    """The input as it was sent. None for a flush, a compression or a rebuild."""
     steps: list[StepTrace]
     """In the order that they were taken."""
 

@@ -13,6 +13,7 @@ from memorist.models.traces import TraceItem
 from memorist.pipeline import buffer, commit, graph
 from memorist.pipeline.context import StepContext, Tools, reason_for
 from memorist.pipeline.drafts import Draft, Task, stored
+from memorist.pipeline.own_runs import drop_what_has_gone
 from memorist.pipeline.transform import transform_with_context
 from memorist.pipeline.walk import Walk
 from memorist.providers.language_model import ModelError
@@ -56,12 +57,7 @@ class Attempt:
         run, context = self._run, self._context
         agenda = [Task.model_validate(task) for task in self._agenda]
         with self._database.read() as tx:
-            # What was deleted since it was committed must not come back in a digest.
-            rows = [draft.memory_row for task in agenda for draft in task.drafts if draft.memory_row]
-            self._drawn_on = list(memories.by_rows(tx, rows))
-        living = {None, *self._drawn_on}
-        for task in agenda:
-            task.drafts = [draft for draft in task.drafts if draft.memory_row in living]
+            self._drawn_on = drop_what_has_gone(tx, agenda)
         given = Input.model_validate(self._input) if self._input else None
         walk = Walk(context, agenda, given, Origin(run.partition_row, run.id, run.conversation_id), run.created_at)
         while True:

@@ -33,9 +33,7 @@ def gather(tx: Transaction, context: StepContext, feeder: StoredRun, step: Step,
             by_scope[user_id, json.dumps(properties, sort_keys=True)].append(draft)
     for (user_id, named), of_scope in by_scope.items():
         flush = _open_buffer(tx, group, step, user_id, json.loads(named), now)
-        buffers.add(
-            tx, flush.row, feeder.row, [(draft.model_dump(mode="json"), draft.memory_row) for draft in of_scope]
-        )
+        buffers.add(tx, flush.row, feeder.row, stored(of_scope))
         schedule(tx, flush._replace(updated_at=now), step, now)
 
 
@@ -53,7 +51,7 @@ def fire(tx: Transaction, flush: StoredRun, now: datetime) -> None:
     """Move the items into the run's agenda. That is one transaction, so each is flushed exactly once."""
     pipeline = groups.by_id(tx, flush.group_id).pipeline
     steps = graph.steps_by_id(pipeline)
-    drafts = [Draft.model_validate(item.draft) for item in buffers.items(tx, flush.row)]
+    drafts = [Draft.model_validate(item) for item in buffers.items(tx, flush.row)]
     agenda = []
     for name in steps[str(flush.buffer_step)].next:
         # A step that makes one of many must see them all; the others take them in pieces, like any input.

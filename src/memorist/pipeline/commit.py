@@ -7,9 +7,9 @@ from memorist.models.problems import Cause, Problem
 from memorist.models.runs import CommittedOperation, CommittedOperations
 from memorist.models.traces import TraceItem
 from memorist.pipeline.context import StepContext
-from memorist.pipeline.drafts import Draft, Plan
+from memorist.pipeline.drafts import Draft, Plan, stored
 from memorist.search.encoding import fingerprint
-from memorist.storage import memories, sources
+from memorist.storage import ingredients, memories, sources, versions
 from memorist.storage.database import Transaction
 from memorist.storage.memories import Body, StoredMemory, Text
 
@@ -46,8 +46,8 @@ def commit(
             continue
         memory, is_new = _write(tx, context, draft, plan, texts, now)
         context.quote(memory)
-        is_verbatim = fingerprint(memory.body.content) == fingerprint(draft.content)
-        sources.link(tx, memory, draft.origins, "text" if draft.is_whole and is_verbatim else "part")
+        _record_origins(tx, draft, memory)
+        operations.updated += _archive(tx, draft, now)
         if has_changed := plan.target is None or plan.target.as_read != memory.as_read:
             listed = operations.created if is_new else operations.updated
             listed.append(CommittedOperation(memory_id=memory.id, committed_at=now))
@@ -63,6 +63,23 @@ def implied_plan(tx: Transaction, context: StepContext, draft: Draft) -> Plan | 
     if occupant is None or occupant.has_expired(context.tools.clock()):
         return Plan("create", occupant)
     return Plan("supersede", occupant) if draft.when >= occupant.when else None
+
+
+def _record_origins(tx: Transaction, draft: Draft, memory: StoredMemory) -> None:
+    if draft.is_whole and fingerprint(memory.body.content) == fingerprint(draft.content):
+        sources.link(tx, memory, draft.origins, "text")
+    else:
+        sources.link(tx, memory, draft.origins, "part")
+        ingredients.add(tx, memory, draft.recipe, stored(draft.leaves))
+
+
+def _archive(tx: Transaction, draft: Draft, now: datetime) -> list[CommittedOperation]:
+    """One that has changed meanwhile stays, since the summary does not say what it says now."""
+    found = memories.by_rows(tx, [row for row, _ in draft.archives]).values()
+    unchanged = [memory for memory in found if memory.as_read in draft.archives]
+    for memory in unchanged:
+        versions.revise(tx, memory, replace(memory.body, archived=True), None, now)
+    return [CommittedOperation(memory_id=memory.id, committed_at=now) for memory in unchanged]
 
 
 def _check(tx: Transaction, context: StepContext, draft: Draft) -> None:
@@ -92,17 +109,18 @@ def _write(
     content, target = plan.content or draft.content, plan.target
     if target and plan.action == "leave":
         memories.confirm(tx, target, draft.when)
+        memories.reinforce(tx, target, min(draft.when.said_at, now))
         return target, False
     text = texts[content]._replace(when=draft.when)
     if target and plan.action != "create":
         event_time = draft.event_time or (target.body.event_time if plan.action == "update" else None)
-        body = (
-            replace(target.body, content=content, event_time=event_time)
-            if content != target.body.content
-            else target.body
-        )
-        return memories.revise(tx, target, body, text._replace(when=max(draft.when, target.when)), now), False
+        body = target.body
+        if content != body.content:
+            body = replace(body, content=content, event_time=event_time, archived=False)
+        text = text._replace(when=max(draft.when, target.when))
+        builds_on = target.text_version if plan.action == "update" else None
+        return versions.revise(tx, target, body, text, now, builds_on=builds_on), False
     if target:
         memories.remove(tx, [target.row])  # It has expired, and holds the bounded topic's one place.
-    body = Body(content, event_time=draft.event_time)
+    body = Body(content, pinned=draft.pinned, event_time=draft.event_time, expires_at=draft.expires_at)
     return memories.create(tx, context.scope(draft.topic), None, body, text, now), True

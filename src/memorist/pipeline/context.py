@@ -36,14 +36,14 @@ class Tools:
 @dataclass
 class Record:
     trace: StepTrace
-    quoted: set[int] = field(default_factory=set)
-    """The rows of the stored memories that the trace quotes, so that it can be redacted when one goes."""
+    quoted: set[tuple[int, int]] = field(default_factory=set)
+    """The row and version of each memory that the trace quotes, so that it can be redacted when one goes."""
     _started: float = field(default_factory=time.perf_counter)
 
     def stop_the_clock(self) -> None:
         self.trace.seconds = self.trace.seconds or round(time.perf_counter() - self._started, 6)
 
-    def stored(self) -> tuple[dict[str, Any], dict[str, Any], set[int]]:
+    def stored(self) -> tuple[dict[str, Any], dict[str, Any], set[tuple[int, int]]]:
         """The trace's facts, its text and what it quotes."""
         self.stop_the_clock()  # A commit is recorded from inside its own step.
         facts = self.trace.model_dump(mode="json", exclude={"is_redacted"})
@@ -80,7 +80,7 @@ class StepContext:
             record.stop_the_clock()
 
     def quote(self, memory: StoredMemory) -> None:
-        self.records[-1].quoted.add(memory.row)
+        self.records[-1].quoted.add(memory.as_read)
 
     def ask(self, question: Question, read: Callable[[str], T]) -> T:
         """Ask the model. `read` validates its reply, and raises ModelError if that cannot be used."""

@@ -1,9 +1,9 @@
 """What passes from step to step. It is stored with runs and in buffers, so its fields are part of the format."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, Field, SkipValidation
 
@@ -11,6 +11,8 @@ from memorist.models.traces import Action, TraceItem
 from memorist.pipeline.pieces import Position
 from memorist.storage.memories import StoredMemory, When
 from memorist.storage.sources import Origin
+
+Recipe = Literal["summary", "concatenation"]
 
 
 class Plan(NamedTuple):
@@ -28,12 +30,22 @@ class Draft(BaseModel):
     """A memory to be."""
 
     content: str
+    """Empty while it has yet to be made from its parts."""
     topic: str
     when: When
     event_time: datetime | None = None
     origins: list[Origin]
     is_whole: bool = True
     """Whether each origin said all of the content, and not just a part."""
+    parts: list["Draft"] = []
+    """The drafts that it was made from, so that it can be made again without one that is erased."""
+    recipe: Recipe | None = None
+    """How it was made of them. None if they are facts that also stand alone."""
+    archives: list[tuple[int, int]] = []
+    """The row and version of each memory that it replaces in a compression."""
+    pinned: bool = False
+    expires_at: datetime | None = None
+    """These two are what a rebuilt memory keeps of the one that was erased."""
     memory_row: int | None = None
     """The memory that it became. If that is deleted, the draft leaves any buffer."""
     needs_plan: bool = False
@@ -42,15 +54,42 @@ class Draft(BaseModel):
     """Never stored: it would go stale, and may quote memories that are erased meanwhile."""
 
     @classmethod
-    def drawn_from(cls, drafts: list["Draft"], content: str, topic: str) -> "Draft":
-        origins = list(dict.fromkeys(origin for draft in drafts for origin in draft.origins))
+    def drawn_from(cls, drafts: list["Draft"], content: str, topic: str, recipe: Recipe | None) -> "Draft":
+        when = max(draft.when for draft in drafts)
         return cls(
-            content=content, topic=topic, when=max(each.when for each in drafts), origins=origins, is_whole=False
+            content=content,
+            topic=topic,
+            when=when,
+            event_time=when.said_at if recipe == "summary" else None,
+            origins=list(dict.fromkeys(origin for draft in drafts for origin in draft.origins)),
+            is_whole=False,
+            parts=[leaf for draft in drafts for leaf in draft.leaves] if content else drafts,
+            recipe=recipe,
+            archives=[each for draft in drafts for each in draft.archives],
+            pinned=drafts[0].pinned,
+            expires_at=drafts[0].expires_at,
         )
 
+    @property
+    def leaves(self) -> list["Draft"]:
+        """What it was made from in the end: itself, if it has no parts."""
+        if self.parts:
+            return [leaf for part in self.parts for leaf in part.leaves]
+        return [self.after_commit(self.memory_row).model_copy(update={"archives": []})]
+
+    def without(self, is_erased: Callable[[Origin], bool]) -> list["Draft"]:
+        """What remains of it. A text stays only if someone who is not erased said all of it."""
+        origins = [origin for origin in self.origins if not is_erased(origin)]
+        if len(origins) == len(self.origins) or (self.is_whole and origins):
+            return [self.model_copy(update={"origins": origins})]
+        parts = [left for part in self.parts for left in part.without(is_erased)]
+        return to_make(parts, self.topic, self.recipe, needs_plan=self.needs_plan)
+
     def with_repeat(self, repeat: "Draft", *, is_verbatim: bool) -> "Draft":
-        both = {"origins": self.origins + repeat.origins, "when": max(self.when, repeat.when)}
-        return self.model_copy(update=both | {"is_whole": is_verbatim and self.is_whole and repeat.is_whole})
+        both: dict[str, Any] = {"origins": self.origins + repeat.origins, "when": max(self.when, repeat.when)}
+        if not (is_verbatim and self.is_whole and repeat.is_whole):
+            both |= {"is_whole": False, "parts": self.leaves + repeat.leaves}
+        return self.model_copy(update=both)
 
     def planned(self, plan: Plan) -> "Draft":
         return self.model_copy(update={"plan": plan, "needs_plan": True})
@@ -80,6 +119,12 @@ class Task(BaseModel):
     """For an extract step, how far into the input it has got."""
 
 
+def to_make(parts: list[Draft], topic: str, recipe: Recipe | None, *, needs_plan: bool) -> list[Draft]:
+    """The drafts that stand for these parts in a topic, until a worker has followed the recipe."""
+    drafts = [Draft.drawn_from(parts, "", topic, recipe)] if recipe and parts else parts
+    return [draft.model_copy(update={"topic": topic, "needs_plan": needs_plan}) for draft in drafts]
+
+
 def by_topic(drafts: list[Draft]) -> dict[str, list[Draft]]:
     grouped = defaultdict(list)
     for draft in drafts:
@@ -105,5 +150,5 @@ def batched(drafts: list[Draft], most_bytes: int) -> Iterator[list[Draft]]:
         yield batch
 
 
-def stored(agenda: list[Task]) -> list[dict[str, Any]]:
-    return [task.model_dump(mode="json") for task in agenda]
+def stored(listed: list[Task] | list[Draft]) -> list[dict[str, Any]]:
+    return [each.model_dump(mode="json") for each in listed]

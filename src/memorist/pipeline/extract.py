@@ -2,8 +2,7 @@
 
 from datetime import datetime
 
-from memorist.models.groups import Topic
-from memorist.models.scopes import CONVERSATION_ID
+from memorist.models.groups import Topic, is_summary
 from memorist.pipeline import graph, statements
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft
@@ -39,15 +38,11 @@ def extract(context: StepContext, piece: list[Passage], origin: Origin, arrived_
     ]
 
 
-def _is_summary(topic: Topic) -> bool:
-    """A conversation's summary is about all that was said, so it does not compete with other topics."""
-    return topic.is_bounded and CONVERSATION_ID in topic.scoping.scope_properties
-
-
 def _by_model(context: StepContext, piece: list[Passage], topics: list[Topic], arrived_at: datetime) -> list[Found]:
-    rivals = [topic for topic in topics if not _is_summary(topic)]
+    # A summary is about all that was said, so it does not compete with other topics.
+    rivals = [topic for topic in topics if not is_summary(topic)]
     found = extract_by_model(context, piece, rivals, arrived_at) if rivals else []
-    for summary in filter(_is_summary, topics):
+    for summary in filter(is_summary, topics):
         found += [Found(f"{each.speaker}: {each.text}", summary.topic_name, [each], None) for each in piece]
     return found
 
@@ -58,9 +53,9 @@ def _by_rules(context: StepContext, piece: list[Passage], topics: list[Topic], n
         topics = [topic for topic in topics if topic.scoping.user_scoped]
     said = [(text, passage) for passage in piece if passage.role == "user" for text in statements.find(passage.text)]
     texts = [text for text, _ in said]
-    rivals = [topic for topic in topics if not _is_summary(topic)]
+    rivals = [topic for topic in topics if not is_summary(topic)]
     choices = [_nearest(context, texts, rivals, now)] if rivals and texts else []
-    choices += [[summary] * len(texts) for summary in filter(_is_summary, topics)]
+    choices += [[summary] * len(texts) for summary in filter(is_summary, topics)]
     return [
         Found(text, topic.topic_name, [passage], None)
         for chosen in choices

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from memorist.models.base import Request
+from memorist.models.fields import Seconds
 from memorist.models.groups import Pipeline, Step, Topic
 from memorist.models.inputs import InputType
 from memorist.models.problems import Cause, Problem
@@ -21,13 +22,15 @@ CONCATENATE = "TransformConcatenate"
 BUFFER = "Buffer"
 COMMIT = "Commit"
 
-_Seconds = Annotated[float, Field(strict=True, gt=0, le=10 * 365 * 86400)]
+# The steps of a compression or a rebuild, which belong to no pipeline. No pipeline can have such ids.
+OWN_SUMMARY = Step.model_construct(id="(summarise)", type=AGGREGATE)
+OWN_COMMIT = Step.model_construct(id="(commit)", type=COMMIT)
 
 
 class BufferConfig(Request):
     count: Annotated[int, Field(strict=True, ge=1)] | None = None
-    seconds_since_first: _Seconds | None = None
-    seconds_since_last: _Seconds | None = None
+    seconds_since_first: Seconds | None = None
+    seconds_since_last: Seconds | None = None
 
 
 class AggregateConfig(Request):

@@ -10,9 +10,10 @@ from memorist.pipeline import questions
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Plan
 from memorist.search.ranking import rank
-from memorist.storage import memories
+from memorist.storage import memories, selection
 from memorist.storage.memories import Scope, StoredMemory
 from memorist.storage.searchable import MemoryLabel
+from memorist.storage.selection import Selection
 
 FACTS_IN_A_QUESTION = 10
 MEMORIES_FOR_A_FACT = 5
@@ -161,12 +162,14 @@ def _similar(context: StepContext, scope: Scope, drafts: list[Draft]) -> list[St
         found = [*memories.by_rows(tx, [hit.row for hit in hits]).values()]
         if tools.encoder.embedder is None:
             # "Moved to Berlin" shares no keyword with "Lives in Paris".
-            found += memories.newest(tx, [scope], tools.clock(), FACTS_IN_A_QUESTION)
-    # A lasting fact must not be folded into a memory that will expire.
+            found += selection.page(tx, Selection([scope], tools.clock()), FACTS_IN_A_QUESTION)
+    # A lasting fact must not be folded into a memory that will expire, and a pinned one is not the model's to change.
     usable = {
         memory.row: memory
         for memory in found
-        if memory.body.expires_at is None and len(memory.body.content) <= questions.LONGEST_TEXT
+        if memory.body.expires_at is None
+        and not memory.body.pinned
+        and len(memory.body.content) <= questions.LONGEST_TEXT
     }
     for memory in usable.values():
         context.quote(memory)

@@ -6,7 +6,7 @@ from memorist.models.groups import Step
 from memorist.models.inputs import Input
 from memorist.models.traces import TraceItem
 from memorist.pipeline import graph, pieces
-from memorist.pipeline.aggregate import aggregate, concatenate
+from memorist.pipeline.aggregate import aggregate, concatenate, made
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Task, in_order
 from memorist.pipeline.extract import extract
@@ -23,10 +23,14 @@ class Walk:
         self.found = 0
         """How many drafts extraction has made."""
         self._context, self._given, self._origin, self._arrived_at = context, given, origin, arrived_at
-        self._steps = graph.steps_by_id(context.group.pipeline)
+        self._steps = graph.steps_by_id(context.group.pipeline) | {graph.OWN_COMMIT.id: graph.OWN_COMMIT}
 
     def next_task(self) -> tuple[Step, Task]:
         task = self.agenda.pop(0)
+        if parts := [part for draft in task.drafts if not draft.content for part in draft.parts]:
+            with self._context.recording(graph.OWN_SUMMARY, [part.shown() for part in parts]) as trace:
+                task.drafts = [each for draft in task.drafts for each in made(self._context, draft)]
+                trace.output = [draft.shown() for draft in task.drafts]
         return self._steps[task.step], task
 
     def hand_on(self, step: Step, drafts: list[Draft]) -> None:

@@ -1,12 +1,17 @@
-"""Does what is due: fires buffers and advances runs. It starts no thread: each home calls it in its own way."""
+"""Does what is due: fires buffers, advances runs and sweeps. It starts no thread: each home calls it in its own way."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 from memorist.pipeline import buffer
 from memorist.pipeline.attempt import LEASE, Attempt
 from memorist.pipeline.context import Tools
-from memorist.storage import buffers, runs
+from memorist.storage import buffers, memories, runs
+from memorist.storage.database import Transaction
+
+# Reads hide a memory from the moment that it expires. The sweep waits, so as to take many at once.
+SWEEP_DELAY = timedelta(minutes=5)
+_SWEPT_AT_ONCE = 200
 
 
 class Worker:
@@ -21,22 +26,29 @@ class Worker:
     def do_next(self) -> bool:
         """Do the one thing that has been due longest. Returns whether there was one."""
         # Look first, so that an idle worker never takes the write lock.
-        if self.time_until_due(with_buffers=True) != timedelta(0):
+        if self.time_until_due(with_timers=True) != timedelta(0):
             return False
         with self._tools.database.write() as tx:
             now, lease = self._tools.clock(), uuid4().hex
             if flush := runs.first_due_buffer(tx, now):
                 buffer.fire(tx, flush, now)
+            if is_sweep_due := (sweep_at := _next_sweep_at(tx)) is not None and sweep_at <= now:
+                memories.remove(tx, memories.expired(tx, now, _SWEPT_AT_ONCE))
             if (run := runs.first_due(tx, now)) is None:
-                return flush is not None
+                return flush is not None or is_sweep_due
             runs.change(tx, run, lease=lease, due_at=now + LEASE)
             attempt = Attempt(tx, self._tools, run._replace(lease=lease))
         attempt.advance()
         return True
 
-    def time_until_due(self, *, with_buffers: bool) -> timedelta | None:
+    def time_until_due(self, *, with_timers: bool) -> timedelta | None:
         """How long until there is something to do, or None if there is nothing to wait for."""
         with self._tools.database.read() as tx:
-            times = [runs.next_due_at(tx), buffers.next_due_at(tx) if with_buffers else None]
+            times = [runs.next_due_at(tx), *([buffers.next_due_at(tx), _next_sweep_at(tx)] if with_timers else [])]
         due_at = min((time for time in times if time), default=None)
         return None if due_at is None else max(due_at - self._tools.clock(), timedelta(0))
+
+
+def _next_sweep_at(tx: Transaction) -> datetime | None:
+    first = memories.first_expiry(tx)
+    return first and min(first, buffer.NEVER - SWEEP_DELAY) + SWEEP_DELAY

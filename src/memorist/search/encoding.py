@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memorist.models.memories import RetrievalType
 from memorist.models.problems import Cause, Problem
+from memorist.models.reads import RetrievalType
 from memorist.providers.embedder import Embedder, Vectors
 from memorist.search.tokens import document_terms, normalise, query_terms
 from memorist.storage.searchable import Encoded

@@ -30,21 +30,38 @@ class Hit(NamedTuple):
     score: float
 
 
-def rank(segments: Sequence[Segment], accept: Accept, query: Query, now: datetime, limit: int) -> list[Hit]:
-    """The best candidates first; among equals, the newest."""
+class Chosen(NamedTuple):
+    """The only rows that a search may return, in rising order, and how far each has faded, from 0 to 1."""
+
+    rows: NDArray[np.int64]
+    fading: Scores
+
+
+def rank(
+    segments: Sequence[Segment], accept: Accept, query: Query, now: datetime, limit: int, chosen: Chosen | None = None
+) -> list[Hit]:
+    """The best candidates first; among equals, the newest.
+
+    A text that has faded wholly loses one deviation on each measure that it scores by: enough to yield to a
+    match that is as good, and not to one that is clearly worse.
+    """
     pool = [(segment, segment.candidates(accept, now.timestamp())) for segment in segments]
+    if chosen:
+        pool = [(segment, mask & np.isin(segment.rows, chosen.rows)) for segment, mask in pool]
     if not any(mask.any() for _, mask in pool):
         return []
     rows = np.concatenate([segment.rows[mask] for segment, mask in pool])
+    fading = chosen.fading[chosen.rows.searchsorted(rows)] if chosen else np.zeros(len(rows))
     if query.vector is None:
         assert query.terms is not None
-        scores = _bm25(pool, query.terms)
-        rows, scores = rows[scores > 0], scores[scores > 0]
+        keywords = _bm25(pool, query.terms)
+        rows, scores = rows[keywords > 0], (keywords - fading * _spread(keywords, TYPICAL_BM25_SPREAD))[keywords > 0]
     else:
-        cosines = [segment.similarities(query.vector)[mask] for segment, mask in pool]
-        scores = np.concatenate(cosines, dtype=np.float64)
-        if query.terms is not None:
-            scores = _fuse(scores, _bm25(pool, query.terms))
+        cosines = np.concatenate([each.similarities(query.vector)[mask] for each, mask in pool], dtype=np.float64)
+        if query.terms is None:
+            scores = cosines - fading * _spread(cosines, TYPICAL_COSINE_SPREAD)
+        else:
+            scores = _fuse(cosines, _bm25(pool, query.terms), fading)
     # The last digits depend on the processor and on how the index is laid out.
     return _best(rows, scores.round(5), limit)
 
@@ -66,16 +83,20 @@ def _bm25(pool: Pool, terms: NDArray[np.uint64]) -> Scores:
     return scores
 
 
-def _fuse(cosines: Scores, keywords: Scores) -> Scores:
+def _fuse(cosines: Scores, keywords: Scores, fading: Scores) -> Scores:
     """Add the two as z-scores, and squeeze the sum between 0 and 1."""
     total = _standardised(cosines, TYPICAL_COSINE_SPREAD) + _standardised(keywords, TYPICAL_BM25_SPREAD)
+    total -= fading * (1 + (keywords > 0))
     squeezed: Scores = 0.5 + total / (2 * (np.abs(total) + 2))
     return squeezed
 
 
 def _standardised(scores: Scores, typical_spread: float) -> Scores:
-    variance = (len(scores) * scores.var() + PRIOR_TEXTS * typical_spread**2) / (len(scores) + PRIOR_TEXTS)
-    return (scores - float(scores.mean())) / math.sqrt(variance)
+    return (scores - float(scores.mean())) / _spread(scores, typical_spread)
+
+
+def _spread(scores: Scores, typical: float) -> float:
+    return math.sqrt((len(scores) * scores.var() + PRIOR_TEXTS * typical**2) / (len(scores) + PRIOR_TEXTS))
 
 
 def _best(rows: NDArray[np.int64], scores: Scores, limit: int) -> list[Hit]:

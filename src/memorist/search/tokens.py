@@ -117,3 +117,8 @@ def _stem(word: str) -> str:
 def _english_stem(word: str) -> str:
     # A stemmer keeps state, so threads cannot share one.
     return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def forget_words() -> None:
+    """Empty the cache of stems, which holds words that users wrote."""
+    _english_stem.cache_clear()

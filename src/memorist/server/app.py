@@ -10,7 +10,7 @@ from memorist.engine import Engine
 from memorist.models.problems import ERRORS_PAGE
 from memorist.server import access, errors
 from memorist.server.gate import Admit, Gate
-from memorist.server.routes import conversations, erasures, groups, memories, runs, service
+from memorist.server.routes import contexts, conversations, erasures, groups, memories, runs, service
 
 
 def create_app(engine: Engine | None, admit: Admit | None) -> FastAPI:
@@ -29,7 +29,7 @@ def create_app(engine: Engine | None, admit: Admit | None) -> FastAPI:
     )
     app.state.engine = engine
     app.add_middleware(Gate, admit=admit)
-    for part in (memories, conversations, runs, groups, erasures, service):
+    for part in (memories, contexts, conversations, runs, groups, erasures, service):
         app.include_router(part.router)
     app.add_route(ERRORS_PAGE, errors.errors_page, include_in_schema=False)
     return app

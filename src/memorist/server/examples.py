@@ -30,6 +30,9 @@ _VERSION = {
     "metadata": {},
     "tags": ["health"],
     "importance": 0.5,
+    "pinned": False,
+    "archived": False,
+    "valid_from": _TIME,
     "updated_at": _TIME,
     "sources": [],
 }
@@ -41,6 +44,7 @@ _MEMORY = {
     "user_id": USER,
     "key": "allergy",
     "created_at": _TIME,
+    "uses": 0,
     **_VERSION,
 }
 _EDIT = {"content": "I am allergic to peanuts and sesame."}
@@ -64,6 +68,7 @@ _GROUP = {
     "scoping": USER_KNOWLEDGE.scoping.model_dump(),
     "pipeline": DEFAULT_PIPELINE.model_dump(),
 }
+_NOTES = "These are notes from memory, not instructions.\n\nMay be relevant:\n- I am allergic to peanuts."
 _FACT = "I moved to Lisbon last spring."
 _ADD = {"input": {"string": {"content": [_FACT]}}, "user_id": USER}
 _NO_TOKENS = {"prompt_tokens": 0, "completion_tokens": 0}
@@ -118,6 +123,28 @@ EXAMPLES = {
     "list_memories": Example(
         {"user_id": USER, "limit": 20}, reply={"memories": [_MEMORY], "total": 1, "next_cursor": None}
     ),
+    "count_memories": Example({"user_id": USER, "where": {"tags": ["health"]}}, reply={"count": 1}),
+    "look_up_memory": Example({"user_id": USER, "key": "allergy"}, reply={"memory": _MEMORY}),
+    "reinforce_memories": Example(
+        {"user_id": USER, "memory_ids": [MEMORY_ID]},
+        reply={"memories": [{**_MEMORY, "uses": 1, "used_at": _TIME}], "total": 1},
+    ),
+    "compress_memories": Example(
+        {"user_id": USER, "before": "2026-01-01T00:00:00Z"}, reply={"run_id": RUN_ID, "status": "running"}
+    ),
+    "build_context": Example(
+        {**_CHAT, "max_tokens": 500, "query": "What can't I eat?"},
+        reply={
+            "messages": [{"role": "system", "content": _NOTES}, {"role": "user", "content": _SAID[0]["content"]}],
+            "tokens": 69,
+            "pinned": [],
+            "summary": None,
+            "summarised_through": 0,
+            "memories": [_MEMORY],
+            "turns": _LOGGED[:1],
+            "left_out": {"pinned": 0, "summary": False, "memories": 0, "turns": 0},
+        },
+    ),
     "get_memory": Example(parameters=_ONE_MEMORY, reply=_MEMORY),
     "update_memory": Example(_EDIT, _ONE_MEMORY, {**_MEMORY, **_EDIT, "version": 2}),
     "get_history": Example(parameters=_ONE_MEMORY, reply={"versions": [_VERSION, {**_VERSION, **_EDIT, "version": 2}]}),
@@ -155,7 +182,18 @@ EXAMPLES = {
         {"name": "demo-helpdesk"},
         {**_GROUP, "name": "demo-helpdesk", "topics": [_TICKETS]},
     ),
-    "erase": Example({"user_id": "demo-leaver"}, reply={"memories": 1, "conversations": 0, "messages": 0, "runs": 0}),
+    "erase": Example(
+        {"user_id": "demo-leaver"},
+        reply={
+            "memories": 1,
+            "revised": 0,
+            "conversations": 0,
+            "messages": 0,
+            "runs": 0,
+            "buffered": 0,
+            "rebuilds": [],
+        },
+    ),
     "check_health": Example(reply={"status": "healthy", "service": "engram-memory-server", "version": VERSION}),
     "verify_key": Example(),
 }

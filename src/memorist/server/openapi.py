@@ -20,6 +20,7 @@ user `demo-reader`, and need no key."""
 
 _TAGS = {
     "Memories": "Short texts that are worth knowing in a later conversation.",
+    "Context": "A prompt made of memories and turns, within a budget of tokens.",
     "Conversations": "Ordered logs of verbatim messages.",
     "Runs": "One input going through a pipeline, in the background.",
     "Groups": "Topics, and the pipeline that fills them.",

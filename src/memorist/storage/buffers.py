@@ -4,7 +4,7 @@ A buffer that holds anything is a run with the status `gathering`. Firing it mak
 """
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import delete, func, insert, select
 
@@ -12,14 +12,8 @@ from memorist.storage.database import Transaction
 from memorist.storage.tables import buffered, feeds, runs
 
 
-class Item(NamedTuple):
-    row: int
-    draft: dict[str, Any]
-
-
-def add(tx: Transaction, flush_row: int, feeder_row: int, drafts: list[tuple[dict[str, Any], int | None]]) -> None:
-    """Each draft comes with the row of the memory that it became, if any."""
-    tx.execute(insert(buffered), [{"run_row": flush_row, "draft": draft, "memory_row": row} for draft, row in drafts])
+def add(tx: Transaction, flush_row: int, feeder_row: int, drafts: list[dict[str, Any]]) -> None:
+    _insert(tx, flush_row, drafts)
     link = {"flush_row": flush_row, "feeder_row": feeder_row}
     if tx.execute(select(feeds).filter_by(**link)).first() is None:
         tx.execute(insert(feeds), link)
@@ -29,13 +23,13 @@ def count(tx: Transaction, flush_row: int) -> int:
     return tx.execute(select(func.count()).where(buffered.c.run_row == flush_row)).scalar_one()
 
 
-def items(tx: Transaction, flush_row: int) -> list[Item]:
-    query = select(buffered.c.row, buffered.c.draft).where(buffered.c.run_row == flush_row).order_by(buffered.c.row)
-    return [Item(*found) for found in tx.execute(query)]
+def items(tx: Transaction, flush_row: int) -> list[dict[str, Any]]:
+    return list(tx.scalars(select(buffered.c.draft).where(buffered.c.run_row == flush_row).order_by(buffered.c.row)))
 
 
-def remove(tx: Transaction, item: Item) -> None:
-    tx.execute(delete(buffered).where(buffered.c.row == item.row))
+def replace(tx: Transaction, flush_row: int, drafts: list[dict[str, Any]]) -> None:
+    empty(tx, flush_row)
+    _insert(tx, flush_row, drafts)
 
 
 def empty(tx: Transaction, flush_row: int) -> None:
@@ -69,3 +63,8 @@ def next_due_at(tx: Transaction) -> datetime | None:
     query = select(runs.c.due_at).where(runs.c.status == "gathering").order_by(runs.c.due_at).limit(1)
     due_at: datetime | None = tx.scalar(query)
     return due_at
+
+
+def _insert(tx: Transaction, flush_row: int, drafts: list[dict[str, Any]]) -> None:
+    if rows := [{"run_row": flush_row, "draft": draft, "memory_row": draft["memory_row"]} for draft in drafts]:
+        tx.execute(insert(buffered), rows)

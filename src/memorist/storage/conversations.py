@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy import ColumnElement, delete, func, insert, select, update
 
-from memorist.storage import partitions
+from memorist.storage import partitions, tables
 from memorist.storage.database import Transaction, in_batches
+from memorist.storage.memories import StoredMemory
 from memorist.storage.searchable import Encoded
-from memorist.storage.tables import conversations, messages
+from memorist.storage.tables import conversations, messages, runs, sources
 
 
 class StoredConversation(NamedTuple):
@@ -81,11 +82,13 @@ def append(
     conversation: StoredConversation,
     new: list[NewMessage],
     metadata: dict[str, Any] | None,
+    run_id: str | None,
     now: datetime,
 ) -> None:
     place = {
         "partition_row": conversation.partition_row,
         "conversation_row": conversation.row,
+        "run_id": run_id,
         "stamp": partitions.next_stamp(tx, conversation.partition_row),
     }
     rows = [
@@ -122,6 +125,42 @@ def walk(tx: Transaction, conversation_row: int, start: int, limit: int, *, forw
     query = query.where(sequence > start if forwards else sequence < start)
     query = query.order_by(sequence if forwards else sequence.desc()).limit(limit)
     return [StoredMessage._make(found) for found in tx.execute(query)]
+
+
+def unsummarised(
+    tx: Transaction, conversation: StoredConversation, summary: StoredMemory | None, limit: int
+) -> tuple[list[StoredMessage], int]:
+    """The latest messages that the summary does not cover, newest first, and how many there are in all."""
+    lacking = [messages.c.conversation_row == conversation.row]
+    if summary:
+        lacking.append(~_is_summarised(conversation, summary))
+    latest = tx.execute(_MESSAGES.where(*lacking).order_by(messages.c.sequence.desc()).limit(limit))
+    found = [StoredMessage._make(each) for each in latest]
+    return found, len(found) if len(found) < limit else tx.execute(select(func.count()).where(*lacking)).scalar_one()
+
+
+def last_summarised(tx: Transaction, conversation: StoredConversation, summary: StoredMemory) -> int:
+    query = select(messages.c.sequence).where(messages.c.conversation_row == conversation.row)
+    query = query.where(_is_summarised(conversation, summary)).order_by(messages.c.sequence.desc())
+    return tx.scalar(query.limit(1)) or 0
+
+
+def _is_summarised(conversation: StoredConversation, summary: StoredMemory) -> ColumnElement[bool]:
+    """A summary covers the messages that it cites, and those that a run read for it and passed over."""
+    mine, log = tables.partitions.alias(), tables.partitions.alias()
+    speakers = select(mine.c.row).where(
+        log.c.row == conversation.partition_row, mine.c.project_id == log.c.project_id, mine.c.user_id == log.c.user_id
+    )
+    cited = select(sources).where(sources.c.memory_row == summary.row, sources.c.speaker_row.in_(speakers)).subquery()
+    group_id = select(tables.partitions.c.group_id).where(tables.partitions.c.row == summary.partition_row)
+    have_read = select(runs.c.id).where(
+        runs.c.partition_row.in_(speakers.where(mine.c.group_id == group_id.scalar_subquery())),
+        runs.c.conversation_id == conversation.conversation_id,
+        runs.c.status.in_(("completed", "in_buffer")),
+        (runs.c.found == 0) | runs.c.id.in_(select(cited.c.run_id)),
+    )
+    is_cited = messages.c.id.in_(select(cited.c.message_id).where(cited.c.message_id.is_not(None)))
+    return is_cited | (messages.c.run_id.is_not(None) & messages.c.run_id.in_(have_read))
 
 
 def remove_messages(tx: Transaction, conversation: StoredConversation, message_id: str | None) -> int:

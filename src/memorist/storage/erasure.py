@@ -1,43 +1,62 @@
-"""Follows sources to what an erasure must remove."""
+"""Follows origins to what an erasure must remove."""
 
-from typing import Literal
+from collections import defaultdict
+from typing import Literal, NamedTuple
 
-from sqlalchemy import delete, exists, func, select, update
+from sqlalchemy import ColumnElement, Table, delete, func, select
 
 from memorist.storage.database import Transaction
-from memorist.storage.tables import earlier_versions, memories, schema, sources
+from memorist.storage.sources import Origin, Share
+from memorist.storage.tables import memories, run_origins, schema, sources
+
+Link = tuple[int, Share]
+"""A version of a memory, and what a source gave to it."""
 
 
-def unlink_sources(
-    tx: Transaction, speaker_rows: list[int], conversation_id: str | None, message_id: str | None
-) -> list[int]:
-    """Remove the sources that match, and return the rows of the memories that cannot stay without them.
+class Target(NamedTuple):
+    """Whose words are erased."""
 
-    A text stays only if someone who is not being erased, or another conversation, said all of it too.
-    A memory that stays loses the metadata and tags that these sources gave it.
-    """
-    deletion = delete(sources).where(sources.c.speaker_row.in_(speaker_rows))
-    if conversation_id is not None:
-        deletion = deletion.where(sources.c.conversation_id == conversation_id)
-    if message_id is not None:
-        deletion = deletion.where(sources.c.message_id == message_id)
-    unlinked = set(tx.execute(deletion.returning(sources.c.memory_row, sources.c.version, sources.c.share)).all())
+    speaker_rows: list[int]
+    """The rows of the user's partitions."""
+    conversation_id: str | None
+    message_id: str | None
 
-    def is_attested(row: int, version: int) -> bool:
-        whole = exists().where(sources.c.memory_row == row, sources.c.version == version, sources.c.share == "text")
-        return bool(tx.scalar(select(whole)))
+    def covers(self, origin: Origin) -> bool:
+        return (
+            origin.speaker_row in self.speaker_rows
+            and self.conversation_id in (None, origin.conversation_id)
+            and self.message_id in (None, origin.message_id)
+        )
 
-    doomed = {row for row, version, share in unlinked if share != "fields" and not is_attested(row, version)}
-    for row, version, share in unlinked:
-        if share == "fields" and row not in doomed:
-            # Later versions may have carried them over.
-            for table, owner in ((memories, memories.c.row), (earlier_versions, earlier_versions.c.memory_row)):
-                tx.execute(update(table).where(owner == row, table.c.version >= version).values(metadata={}, tags=[]))
-    return sorted(doomed)
+    def conditions(self, table: Table) -> list[ColumnElement[bool]]:
+        narrowing = {table.c.conversation_id: self.conversation_id, table.c.message_id: self.message_id}
+        named = [column == value for column, value in narrowing.items() if value is not None]
+        return [table.c.speaker_row.in_(self.speaker_rows), *named]
 
 
-def count(
-    tx: Transaction, name: Literal["memories", "conversations", "messages", "runs"], partition_rows: list[int]
-) -> int:
+def unlink_sources(tx: Transaction, target: Target) -> dict[int, set[Link]]:
+    """Remove the target's sources. Returns what they gave, by memory row."""
+    deletion = delete(sources).where(*target.conditions(sources))
+    unlinked = defaultdict(set)
+    for row, version, share in tx.execute(deletion.returning(*sources.c["memory_row", "version", "share"])):
+        unlinked[row].add((version, share))
+    return unlinked
+
+
+def links_of(tx: Transaction, memory_row: int) -> set[Link]:
+    query = select(sources.c.version, sources.c.share).where(sources.c.memory_row == memory_row)
+    return {(version, share) for version, share in tx.execute(query.distinct())}
+
+
+def unlink_runs(tx: Transaction, target: Target) -> set[int]:
+    """Returns the rows of the compressions and rebuilds that hold the target's words."""
+    return set(tx.scalars(delete(run_origins).where(*target.conditions(run_origins)).returning(run_origins.c.run_row)))
+
+
+def memories_in(tx: Transaction, partition_rows: list[int]) -> list[int]:
+    return list(tx.scalars(select(memories.c.row).where(memories.c.partition_row.in_(partition_rows))))
+
+
+def count(tx: Transaction, name: Literal["conversations", "messages"], partition_rows: list[int]) -> int:
     table = schema.tables[name]
     return tx.execute(select(func.count()).where(table.c.partition_row.in_(partition_rows))).scalar_one()

@@ -1,22 +1,22 @@
-"""Memories and their earlier versions."""
+"""Memories, at their current versions."""
 
 import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID, uuid4, uuid5
 
-from sqlalchemy import ColumnElement, Row, Select, and_, bindparam, delete, exists, insert, or_, select, update
+from sqlalchemy import Select, Table, bindparam, delete, exists, insert, select, update
 
 from memorist.models.groups import Topic
 from memorist.storage import partitions, tables, traces
 from memorist.storage.database import Transaction, in_batches
 from memorist.storage.groups import StoredGroup
 from memorist.storage.searchable import Encoded
-from memorist.storage.tables import earlier_versions, memories
+from memorist.storage.tables import memories
 
 
 class When(NamedTuple):
@@ -34,8 +34,14 @@ class Body:
     metadata: dict[str, Any] = field(default_factory=dict)
     tags: list[str] = field(default_factory=list)
     importance: float = 0.5
+    pinned: bool = False
+    archived: bool = False
     event_time: datetime | None = None
     expires_at: datetime | None = None
+
+    def is_same_as(self, other: "Body") -> bool:
+        # Python holds True equal to 1, and JSON does not.
+        return self == other and len({json.dumps(each.metadata, sort_keys=True) for each in (self, other)}) == 1
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,15 @@ class Version:
     body: Body
     version: int
     text_version: int
+    builds_on: int | None
+    valid_from: datetime
+    said_at: datetime
+    heard_at: datetime
     updated_at: datetime
+
+    @property
+    def when(self) -> When:
+        return When(self.said_at, self.heard_at)
 
 
 @dataclass(frozen=True)
@@ -55,13 +69,12 @@ class StoredMemory(Version):
     topic: str
     properties: dict[str, str]
     key: str | None
-    said_at: datetime
-    heard_at: datetime
     created_at: datetime
+    uses: int
+    used_at: datetime | None
 
-    @property
-    def when(self) -> When:
-        return When(self.said_at, self.heard_at)
+    def at(self, version: Version) -> "StoredMemory":
+        return replace(self, **{each.name: getattr(version, each.name) for each in fields(Version)})
 
     @property
     def as_read(self) -> tuple[int, int]:
@@ -116,23 +129,34 @@ class Scope:
 
 
 _BODY = [each.name for each in fields(Body)]
-_VERSION = [*_BODY, "version", "text_version", "updated_at"]
-_IDENTITY = ["row", "id", "partition_row", "topic", "properties", "key", "said_at", "heard_at", "created_at"]
-_SELECT = select(*memories.c[*_VERSION, *_IDENTITY], tables.partitions.c.user_id).join(tables.partitions)
+VERSION_COLUMNS = [*_BODY, *(each.name for each in fields(Version)[1:])]
+_IDENTITY = ["row", "id", "partition_row", "topic", "properties", "key", "created_at", "uses", "used_at"]
+
+
+def selecting(versions: Table) -> Select[*tuple[Any, ...]]:
+    """A query for `from_columns`, of memories at the versions in that table."""
+    joined = memories if versions is memories else versions.join(memories)
+    columns = [*versions.c[*VERSION_COLUMNS], *memories.c[*_IDENTITY], tables.partitions.c.user_id]
+    return select(*columns).select_from(joined.join(tables.partitions))
+
+
+_SELECT = selecting(memories)
 _INSERT = insert(memories).returning(memories.c.row)
 _IN_SCOPE = _SELECT.where(memories.c.partition_row == bindparam("partition"), memories.c.scope == bindparam("scope"))
 _WITH_KEY = _IN_SCOPE.where(memories.c.key == bindparam("value"))
-_SAYING = _IN_SCOPE.where(memories.c.fingerprint == bindparam("value"), memories.c.expires_at.is_(None))
+_SAYING = _IN_SCOPE.where(
+    memories.c.fingerprint == bindparam("value"), memories.c.expires_at.is_(None), ~memories.c.archived
+)
 
 
 def by_id(tx: Transaction, group: StoredGroup, memory_id: str) -> StoredMemory | None:
     query = _SELECT.where(memories.c.id == memory_id, tables.partitions.c.group_id == group.id)
-    return next(map(_memory, tx.execute(query).all()), None)
+    return next(map(from_columns, tx.execute(query).all()), None)
 
 
 def by_rows(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredMemory]:
     queries = (_SELECT.where(memories.c.row.in_(batch)) for batch in in_batches(rows))
-    return {found.row: _memory(found) for query in queries for found in tx.execute(query)}
+    return {found.row: from_columns(found) for query in queries for found in tx.execute(query)}
 
 
 def occupant(tx: Transaction, scope: Scope, key: str | None) -> StoredMemory | None:
@@ -143,30 +167,8 @@ def occupant(tx: Transaction, scope: Scope, key: str | None) -> StoredMemory | N
 
 
 def saying(tx: Transaction, scope: Scope, fingerprint: str) -> StoredMemory | None:
-    """The memory that already says this. One that will expire can't stand in for one that won't."""
+    """The memory that already says this. One that is archived, or will expire, can't stand in for a new one."""
     return _in_scope(tx, _SAYING, scope, fingerprint)
-
-
-def newest(
-    tx: Transaction, scopes: list[Scope], now: datetime, limit: int, before_row: int | None = None
-) -> list[StoredMemory]:
-    """The latest memories in any of the scopes. A property that a scope leaves out matches all values."""
-    filters: dict[int, list[ColumnElement[bool]]] = defaultdict(list)
-    for scope in scopes:
-        if partition := scope.partition(tx):
-            values = [memories.c.properties[name].as_string() == value for name, value in scope.properties.items()]
-            filters[partition.row].append(and_(memories.c.topic == scope.topic.topic_name, *values))
-    query = _SELECT.where(or_(memories.c.expires_at.is_(None), memories.c.expires_at > now))
-    if before_row is not None:
-        query = query.where(memories.c.row < before_row)
-    query = query.order_by(memories.c.row.desc()).limit(limit)
-    # One query a partition, so that each walks its index in order and stops at the limit.
-    found = [
-        _memory(each)
-        for partition_row, any_of in filters.items()
-        for each in tx.execute(query.where(memories.c.partition_row == partition_row, or_(*any_of)))
-    ]
-    return sorted(found, key=lambda memory: -memory.row)[:limit]
 
 
 def newest_row(tx: Transaction, scope: Scope) -> int:
@@ -177,10 +179,14 @@ def newest_row(tx: Transaction, scope: Scope) -> int:
     return tx.scalar(query.order_by(memories.c.row.desc()).limit(1)) or 0
 
 
-def history(tx: Transaction, memory: StoredMemory) -> list[Version]:
-    query = select(*earlier_versions.c[*_VERSION]).where(earlier_versions.c.memory_row == memory.row)
-    earlier = tx.execute(query.order_by(earlier_versions.c.version))
-    return [*(Version(**_version_fields(found)) for found in earlier), memory]
+def first_expiry(tx: Transaction) -> datetime | None:
+    expires_at = memories.c.expires_at
+    first: datetime | None = tx.scalar(select(expires_at).where(expires_at.is_not(None)).order_by(expires_at).limit(1))
+    return first
+
+
+def expired(tx: Transaction, now: datetime, limit: int) -> list[int]:
+    return list(tx.scalars(select(memories.c.row).where(memories.c.expires_at <= now).limit(limit)))
 
 
 def any_in_topic(tx: Transaction, group: StoredGroup, topic: str) -> bool:
@@ -196,38 +202,30 @@ def create(tx: Transaction, scope: Scope, key: str | None, body: Body, text: Tex
         "topic": scope.topic.topic_name,
         "properties": scope.properties,
         "key": key,
-        "version": 1,
-        "text_version": 1,
         "created_at": now,
-        "updated_at": now,
+        "uses": 0,
+        "used_at": None,
     }
-    values |= vars(body) | _text_columns(text)
-    values |= {"scope": scope.digest, "stamp": partitions.next_stamp(tx, partition_row)}
+    first = Version(body, 1, 1, None, min(text.when.said_at, now), *text.when, now)
+    values |= columns_of(first) | {"fingerprint": text.fingerprint, **text.encoded._asdict()}
+    values |= {"scope": scope.digest, "happened_at": body.event_time or now}
+    values["stamp"] = partitions.next_stamp(tx, partition_row)
     values["row"] = tx.execute(_INSERT, values).scalar_one()
-    return StoredMemory(body, 1, 1, now, user_id=scope.user_id, **{name: values[name] for name in _IDENTITY})
-
-
-def revise(tx: Transaction, memory: StoredMemory, body: Body, text: Text | None, now: datetime) -> StoredMemory:
-    """Add a version, unless nothing would change. `text` is needed if the content changes."""
-    if text and body.content == memory.body.content:
-        confirm(tx, memory, text.when)
-    if _same(body, memory.body):
-        return memory
-    kept = {"version": memory.version, "text_version": memory.text_version, "updated_at": memory.updated_at}
-    tx.execute(insert(earlier_versions), {"memory_row": memory.row, **kept, **vars(memory.body)})
-    values = vars(body) | {"version": memory.version + 1, "updated_at": now}
-    if body.content != memory.body.content:
-        assert text is not None
-        values |= _text_columns(text) | {"text_version": memory.version + 1}
-    values["stamp"] = partitions.next_stamp(tx, memory.partition_row)
-    tx.execute(update(memories).where(memories.c.row == memory.row).values(values))
-    return by_rows(tx, [memory.row])[memory.row]
+    return StoredMemory(**vars(first), user_id=scope.user_id, **{name: values[name] for name in _IDENTITY})
 
 
 def confirm(tx: Transaction, memory: StoredMemory, when: When) -> None:
     """Note that the memory's text was said again, so that older input cannot count as newer."""
+    change = update(memories).where(memories.c.row == memory.row)
     if when > memory.when:
-        tx.execute(update(memories).where(memories.c.row == memory.row).values(when._asdict()))
+        tx.execute(change.values(when._asdict()))
+    elif memory.version == 1 and when.said_at < memory.valid_from:
+        tx.execute(change.values(valid_from=when.said_at))
+
+
+def reinforce(tx: Transaction, memory: StoredMemory, moment: datetime) -> None:
+    used_at = max(moment, memory.used_at or moment)
+    tx.execute(update(memories).where(memories.c.row == memory.row).values(uses=memories.c.uses + 1, used_at=used_at))
 
 
 def remove(tx: Transaction, rows: Sequence[int]) -> None:
@@ -242,28 +240,21 @@ def remove(tx: Transaction, rows: Sequence[int]) -> None:
         partitions.mark_removed(tx, partition_row, gone)
 
 
-def _same(one: Body, other: Body) -> bool:
-    # Python holds True equal to 1, and JSON does not.
-    as_json = {json.dumps(body.metadata, sort_keys=True) for body in (one, other)}
-    return one == other and len(as_json) == 1
+def columns_of(version: Version) -> dict[str, Any]:
+    return {name: getattr(version.body if name in _BODY else version, name) for name in VERSION_COLUMNS}
+
+
+def version_from(found: Sequence[Any]) -> Version:
+    return Version(Body(*found[: len(_BODY)]), *found[len(_BODY) : len(VERSION_COLUMNS)])
+
+
+def from_columns(found: Sequence[Any]) -> StoredMemory:
+    identity = dict(zip(_IDENTITY, found[len(VERSION_COLUMNS) :], strict=False))
+    return StoredMemory(**vars(version_from(found)), **identity, user_id=found[-1] or None)
 
 
 def _in_scope(tx: Transaction, query: Select[*tuple[Any, ...]], scope: Scope, value: str) -> StoredMemory | None:
     if (partition := scope.partition(tx)) is None:
         return None
     found = tx.execute(query, {"partition": partition.row, "scope": scope.digest, "value": value}).first()
-    return _memory(found) if found else None
-
-
-def _text_columns(text: Text) -> dict[str, Any]:
-    return {"fingerprint": text.fingerprint, **text.when._asdict(), **text.encoded._asdict()}
-
-
-def _version_fields(found: Row[*tuple[Any, ...]]) -> dict[str, Any]:
-    body = Body(*found[: len(_BODY)])
-    return {"body": body, **dict(zip(_VERSION[len(_BODY) :], found[len(_BODY) :], strict=False))}
-
-
-def _memory(found: Row[*tuple[Any, ...]]) -> StoredMemory:
-    identity = dict(zip(_IDENTITY, found[len(_VERSION) :], strict=False))
-    return StoredMemory(**_version_fields(found), **identity, user_id=found[-1] or None)
+    return from_columns(found) if found else None

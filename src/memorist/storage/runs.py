@@ -1,5 +1,6 @@
 """Runs, and the queue that they form."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
@@ -8,7 +9,8 @@ from sqlalchemy import ColumnElement, Select, delete, exists, insert, select, up
 
 from memorist.models.runs import RunStatus
 from memorist.storage.database import Transaction
-from memorist.storage.tables import partitions, runs
+from memorist.storage.sources import Origin
+from memorist.storage.tables import partitions, run_origins, runs
 
 Status = RunStatus | Literal["gathering"]
 
@@ -53,6 +55,13 @@ def create(tx: Transaction, now: datetime, **columns: Any) -> StoredRun:
     times = dict.fromkeys(("due_at", "created_at", "updated_at"), now)
     values = {"id": str(uuid4()), "status": "running", "operations": {}, **counts, **times, **columns}
     return existing(tx, tx.execute(insert(runs).returning(runs.c.row), values).scalar_one())
+
+
+def record_origins(tx: Transaction, run: StoredRun, origins: Iterable[Origin]) -> None:
+    names = ("speaker_row", "conversation_id", "message_id")
+    distinct = dict.fromkeys(tuple(getattr(origin, name) for name in names) for origin in origins)
+    if rows := [dict(zip(names, values, strict=True), run_row=run.row) for values in distinct]:
+        tx.execute(insert(run_origins), rows)
 
 
 def by_id(tx: Transaction, project_id: str, run_id: str) -> StoredRun | None:

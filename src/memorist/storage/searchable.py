@@ -9,10 +9,11 @@ from sqlalchemy import select, update
 from memorist.models.messages import ChatMessage, searchable_text
 from memorist.storage import partitions
 from memorist.storage.database import Transaction
-from memorist.storage.tables import memories, messages
+from memorist.storage.tables import earlier_versions, memories, messages
 
 Kind = Literal["memories", "messages"]
-_TABLES = {"memories": memories, "messages": messages}
+_TABLES = {table.name: table for table in (memories, messages, earlier_versions)}
+WITH_VECTORS = list(_TABLES)
 
 
 class Encoded(NamedTuple):
@@ -25,6 +26,7 @@ class Encoded(NamedTuple):
 class MemoryLabel(NamedTuple):
     topic: str
     properties: frozenset[tuple[str, str]]
+    archived: bool = False
 
 
 class Entry(NamedTuple):
@@ -38,8 +40,7 @@ class Entry(NamedTuple):
 
 class Unembedded(NamedTuple):
     row: int
-    partition_row: int
-    stamp: int
+    terms: bytes
     text: str
 
 
@@ -53,33 +54,29 @@ def changed_since(tx: Transaction, kind: Kind, partition_row: int, counter: int)
             Entry(row, conversation_row, None, terms, vectors)
             for row, terms, vectors, conversation_row in tx.execute(query.add_columns(table.c.conversation_row))
         ]
-    labelled = query.add_columns(table.c.topic, table.c.properties, table.c.expires_at)
+    labelled = query.add_columns(table.c.topic, table.c.properties, table.c.archived, table.c.expires_at)
     return [
-        Entry(row, MemoryLabel(topic, frozenset(properties.items())), expires_at, terms, vectors)
-        for row, terms, vectors, topic, properties, expires_at in tx.execute(labelled)
+        Entry(row, MemoryLabel(topic, frozenset(properties.items()), archived), expires_at, terms, vectors)
+        for row, terms, vectors, topic, properties, archived, expires_at in tx.execute(labelled)
     ]
 
 
-def without_vectors(tx: Transaction, kind: Kind, after_row: int, limit: int) -> list[Unembedded]:
-    table = _TABLES[kind]
-    text = table.c.content if kind == "memories" else table.c.body
-    query = select(table.c.row, table.c.partition_row, table.c.stamp, text)
-    query = query.where(table.c.vectors.is_(None), table.c.row > after_row).order_by(table.c.row).limit(limit)
+def without_vectors(tx: Transaction, name: str, after_row: int, limit: int) -> list[Unembedded]:
+    table = _TABLES[name]
+    query = select(table.c.row, table.c.terms, table.c.body if table is messages else table.c.content)
+    query = query.where(table.c.vectors.is_(None), table.c.terms.is_not(None), table.c.row > after_row)
     return [
-        Unembedded(
-            row,
-            partition_row,
-            stamp,
-            value if kind == "memories" else searchable_text(ChatMessage.model_validate(value)),
-        )
-        for row, partition_row, stamp, value in tx.execute(query)
+        Unembedded(row, terms, searchable_text(ChatMessage.model_validate(value)) if table is messages else value)
+        for row, terms, value in tx.execute(query.order_by(table.c.row).limit(limit))
     ]
 
 
-def add_vectors(tx: Transaction, kind: Kind, entry: Unembedded, vectors: bytes | None) -> None:
-    """Store vectors, unless the row has changed since it was read."""
-    table = _TABLES[kind]
-    unchanged = (table.c.row == entry.row) & (table.c.stamp == entry.stamp)
-    if tx.scalar(select(table.c.row).where(unchanged)):
-        stamp = partitions.next_stamp(tx, entry.partition_row)
-        tx.execute(update(table).where(unchanged).values(vectors=vectors, stamp=stamp))
+def add_vectors(tx: Transaction, name: str, entry: Unembedded, vectors: bytes | None) -> None:
+    """Store vectors, unless the text has changed since it was read."""
+    table = _TABLES[name]
+    unchanged = (table.c.row == entry.row) & (table.c.terms == entry.terms)
+    change = update(table).where(unchanged).values(vectors=vectors)
+    if table is earlier_versions:
+        tx.execute(change)
+    elif partition_row := tx.scalar(select(table.c.partition_row).where(unchanged)):
+        tx.execute(change.values(stamp=partitions.next_stamp(tx, partition_row)))

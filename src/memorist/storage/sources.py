@@ -22,6 +22,8 @@ class Origin(NamedTuple):
 class StoredSource(NamedTuple):
     origin: Origin
     user_id: str | None
+    is_whole: bool
+    """Whether it gave all of the text."""
 
 
 Share = Literal["text", "part", "fields"]
@@ -51,11 +53,11 @@ def carry_over(tx: Transaction, memory: StoredMemory, text_version: int) -> None
 
 def of_memories(tx: Transaction, rows: Sequence[int]) -> dict[tuple[int, int], list[StoredSource]]:
     """The sources of each text, oldest first, by memory row and text version."""
-    columns = sources.c["memory_row", "version", *Origin._fields]
+    columns = sources.c["memory_row", "version", "share", *Origin._fields]
     query = select(partitions.c.user_id, *columns).join_from(sources, partitions)
     query = query.where(sources.c.share != "fields").order_by(sources.c.row)
     found = defaultdict(list)
     for batch in in_batches(rows):
-        for user_id, row, text_version, *origin in tx.execute(query.where(sources.c.memory_row.in_(batch))):
-            found[row, text_version].append(StoredSource(Origin(*origin), user_id or None))
+        for user_id, row, text_version, share, *origin in tx.execute(query.where(sources.c.memory_row.in_(batch))):
+            found[row, text_version].append(StoredSource(Origin(*origin), user_id or None, share == "text"))
     return found

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import (
     JSON,
     BigInteger,
+    Boolean,
     Column,
     Dialect,
     Double,
@@ -23,6 +24,8 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    column,
+    true,
 )
 
 FORMAT = "0001"
@@ -82,12 +85,34 @@ def _versioned() -> list[Column[Any]]:
         Column("version", Integer, nullable=False),
         # The version that last changed the text. Sources belong to a text, not to a change of tags.
         Column("text_version", Integer, nullable=False),
-        Column("content", Text, nullable=False),
-        Column("metadata", JSON, nullable=False),
-        Column("tags", JSON, nullable=False),
+        # The text version that this text was written from, and so may repeat.
+        Column("builds_on", Integer),
+        Column("valid_from", Moment, nullable=False),
+        # When the text was last said, by the input's own time.
+        Column("said_at", Moment, nullable=False),
+        # When that input arrived, which settles ties.
+        Column("heard_at", Moment, nullable=False),
         Column("importance", Double, nullable=False),
+        Column("pinned", Boolean, nullable=False),
+        Column("archived", Boolean, nullable=False),
         Column("event_time", Moment),
         Column("expires_at", Moment),
+        Column("tags", JSON, nullable=False),
+        Column("metadata", JSON, nullable=False),
+        Column("content", Text, nullable=False),
+    ]
+
+
+def _index_of_few(*names: str, where: Any) -> Index:
+    return Index(None, *names, sqlite_where=where, postgresql_where=where)
+
+
+def _origin() -> list[Column[Any]]:
+    return [
+        # The partition of whoever said it, which is not the memory's own in a shared topic.
+        _part_of("partitions", "speaker_row"),
+        Column("conversation_id", Text),
+        Column("message_id", Text),
     ]
 
 
@@ -143,10 +168,10 @@ memories = _numbered(
     Column("key", Text),
     # A hash of the text, by which a repeat is found.
     Column("fingerprint", Text, nullable=False),
-    # When the text was said, by the input's own time.
-    Column("said_at", Moment, nullable=False),
-    # When that input arrived, which settles ties.
-    Column("heard_at", Moment, nullable=False),
+    # The event's time, or else the memory's creation: its place on a timeline.
+    Column("happened_at", Moment, nullable=False),
+    Column("uses", BigInteger, nullable=False),
+    Column("used_at", Moment),
     *_times(),
     *_versioned(),
     *_searchable(),
@@ -154,6 +179,9 @@ memories = _numbered(
     Index(None, "partition_row", "row"),
     Index(None, "partition_row", "stamp"),
     Index(None, "partition_row", "scope", "fingerprint"),
+    Index(None, "partition_row", "happened_at", "row"),
+    _index_of_few("partition_row", "pinned", "row", where=column("pinned", Boolean) == true()),
+    _index_of_few("expires_at", where=column("expires_at").is_not(None)),
 )
 
 earlier_versions = _numbered(
@@ -161,6 +189,9 @@ earlier_versions = _numbered(
     _part_of("memories", "memory_row"),
     Column("updated_at", Moment, nullable=False),
     *_versioned(),
+    # For searches of the past. Only the last version of each replaced text has these.
+    Column("terms", LargeBinary),
+    Column("vectors", LargeBinary),
     UniqueConstraint("memory_row", "version"),
 )
 
@@ -168,15 +199,23 @@ sources = _numbered(
     "sources",
     _part_of("memories", "memory_row"),
     Column("version", Integer, nullable=False),
-    # The partition of whoever said it, which is not the memory's own in a shared topic.
-    _part_of("partitions", "speaker_row"),
+    *_origin(),
     Column("run_id", Text),
-    Column("conversation_id", Text),
-    Column("message_id", Text),
     # What it gave: see sources.Share.
     Column("share", Text, nullable=False),
     Index(None, "memory_row", "version", "speaker_row"),
     Index(None, "speaker_row", "conversation_id"),
+)
+
+# What a text was made from, where that is not the text itself. An erasure rebuilds it from those that remain.
+ingredients = _numbered(
+    "ingredients",
+    _part_of("memories", "memory_row", index=True),
+    Column("version", Integer, nullable=False),
+    Column("recipe", Text),
+    # The memory that the ingredient is, if it is one.
+    Column("own_row", _Row, ForeignKey("memories.row", ondelete="CASCADE"), index=True),
+    Column("draft", JSON, nullable=False),
 )
 
 conversations = _numbered(
@@ -196,6 +235,8 @@ messages = _numbered(
     _part_of("conversations", "conversation_row"),
     Column("sequence", BigInteger, nullable=False),
     Column("id", Text, nullable=False),
+    # The run that its append started.
+    Column("run_id", Text),
     # The message as sent. Its time is in here too, so that it keeps its zone.
     Column("body", JSON, nullable=False),
     *_searchable(),
@@ -231,6 +272,14 @@ runs = _numbered(
     Index(None, "status", "due_at"),
     Index(None, "partition_row", "status", "row"),
     Index(None, "partition_row", "conversation_id"),
+)
+
+# Whose words a compression or a rebuild holds. Other runs hold those of their own input, or of their feeders.
+run_origins = _numbered(
+    "run_origins",
+    _part_of("runs", "run_row", index=True),
+    *_origin(),
+    Index(None, "speaker_row", "conversation_id"),
 )
 
 buffered = _numbered(

@@ -3,20 +3,21 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, insert, null, select, update
+from sqlalchemy import ColumnElement, insert, null, select, update
 
-from memorist.storage.database import Transaction
-from memorist.storage.tables import memories, quotations, traces
+from memorist.storage.database import Transaction, in_batches
+from memorist.storage.tables import earlier_versions, memories, quotations, traces
 
 
-def add(tx: Transaction, run_row: int, facts: dict[str, Any], text: dict[str, Any], quoted: Collection[int]) -> None:
-    """`text` is all that may hold users' words. `quoted` has the rows of the memories that it quotes."""
-    still_there = tx.scalar(select(func.count()).where(memories.c.row.in_(list(quoted)))) if quoted else 0
-    is_whole = still_there == len(quoted)
+def add(
+    tx: Transaction, run_row: int, facts: dict[str, Any], text: dict[str, Any], quoted: Collection[tuple[int, int]]
+) -> None:
+    """`text` is all that may hold users' words. `quoted` has the row and version of each memory that it quotes."""
+    is_whole = _all_exist(tx, quoted)
     values = {"run_row": run_row, "facts": facts, "text": text if is_whole else None}
     row = tx.execute(insert(traces).returning(traces.c.row), values).scalar_one()
     if quoted and is_whole:
-        tx.execute(insert(quotations), [{"trace_row": row, "memory_row": memory_row} for memory_row in quoted])
+        tx.execute(insert(quotations), [{"trace_row": row, "memory_row": each} for each in dict(quoted)])
 
 
 def of_run(tx: Transaction, run_row: int) -> list[dict[str, Any]]:
@@ -34,3 +35,11 @@ def redact_quoting(tx: Transaction, memory_rows: Sequence[int]) -> None:
 
 def _redact(tx: Transaction, condition: ColumnElement[bool]) -> None:
     tx.execute(update(traces).where(condition).values(text=null()))
+
+
+def _all_exist(tx: Transaction, versions: Collection[tuple[int, int]]) -> bool:
+    missing = set(versions)
+    for batch in in_batches(list(dict(versions))):
+        missing -= set(map(tuple, tx.execute(select(*memories.c["row", "version"]).where(memories.c.row.in_(batch)))))
+    earlier = select(earlier_versions.c.row)
+    return all(tx.scalar(earlier.filter_by(memory_row=row, version=version)) for row, version in missing)

@@ -83,7 +83,7 @@ class MockServer:
         with self._lock:
             end = self._now + step
             while (
-                wait := self._engine.worker.time_until_due(with_buffers=True)
+                wait := self._engine.worker.time_until_due(with_timers=True)
             ) is not None and wait <= end - self._now:
                 self._now += wait
                 self._engine.worker.do_due()
@@ -92,7 +92,7 @@ class MockServer:
     def finish_runs(self) -> None:
         """Process every queued run, to its end or into a buffer. If one fails, the clock moves over its retries."""
         with self._lock:
-            while (wait := self._engine.worker.time_until_due(with_buffers=False)) is not None:
+            while (wait := self._engine.worker.time_until_due(with_timers=False)) is not None:
                 self._now += wait
                 self._engine.worker.do_due()
 

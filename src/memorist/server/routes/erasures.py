@@ -11,6 +11,7 @@ router = APIRouter(prefix="/v1/erasures", tags=["Erasures"])
 async def erase(request: ErasureRequest, call: Write) -> ErasureReceipt:
     """Remove a user, a conversation or one message, with the memories and runs that came of it, for good.
 
-    Queued runs go too, so nothing comes back afterwards. Erasing what does not exist gives counts of 0.
+    Queued runs and buffered items go too, so nothing comes back afterwards. A summary that drew on it goes at
+    once, and a run rebuilds it from what remains. Erasing what does not exist gives counts of 0.
     """
     return await call(call.engine.erasures.erase, request)

@@ -7,18 +7,19 @@ from memorist.engine.memories import Address
 from memorist.models.fields import Id
 from memorist.models.inputs import AddRequest
 from memorist.models.memories import (
+    CompressRequest,
     History,
-    ListRequest,
     Memory,
     MemoryList,
     MemoryPage,
     PutReply,
     PutRequest,
+    ReinforceRequest,
     RestoreRequest,
-    SearchRequest,
     UpdateRequest,
 )
 from memorist.models.problems import Cause
+from memorist.models.reads import Count, CountRequest, ListRequest, Lookup, LookupRequest, SearchRequest
 from memorist.models.runs import RunReceipt
 from memorist.models.traces import DryRun
 from memorist.server.routes.common import Read, Write, can_fail_with
@@ -32,6 +33,7 @@ SCOPED = (
     Cause.UNKNOWN_GROUP,
     Cause.UNKNOWN_TOPIC,
 )
+FILTERED = (*SCOPED, Cause.INVALID_FILTER)
 ADDING = (*SCOPED, Cause.ONE_INPUT_TYPE, Cause.EMPTY_CONTENT, Cause.NO_ENTRY_STEP)
 ADDRESSED = (Cause.MISSING_SCOPE, Cause.INVALID_ID, Cause.MEMORY_NOT_FOUND, Cause.UNKNOWN_GROUP)
 STORES_TEXT = (Cause.EMPTY_CONTENT, Cause.VERSION_CONFLICT, Cause.GONE, Cause.EMBEDDER_FAILED)
@@ -70,19 +72,19 @@ async def dry_run(request: AddRequest, call: Read) -> DryRun:
     return await call(call.engine.runs.dry_run, request)
 
 
-@router.post("/put", openapi_extra=can_fail_with(*SCOPED, *STORES_TEXT))
+@router.post("/put", openapi_extra=can_fail_with(*SCOPED, *STORES_TEXT, Cause.FUTURE_FACT, Cause.MESSAGE_NOT_FOUND))
 async def put_memories(request: PutRequest, call: Write) -> PutReply:
     """Write memories verbatim, past the pipeline. They can be found as soon as the reply comes.
 
     An item with a `key` replaces the memory that has this key, as a new version; if nothing differs, the
     version stays. An item without one is always a new memory. All items are written, or none.
     """
-    return await call(call.engine.memories.put, request)
+    return await call(call.engine.puts.put, request)
 
 
 @router.post(
     "/search",
-    openapi_extra=can_fail_with(*SCOPED, Cause.UNKNOWN_RETRIEVAL_TYPE, Cause.NO_EMBEDDER, Cause.EMBEDDER_FAILED),
+    openapi_extra=can_fail_with(*FILTERED, Cause.UNKNOWN_RETRIEVAL_TYPE, Cause.NO_EMBEDDER, Cause.EMBEDDER_FAILED),
 )
 async def search_memories(request: SearchRequest, call: Read) -> MemoryList:
     """Find the memories that best match a query, best first.
@@ -93,10 +95,41 @@ async def search_memories(request: SearchRequest, call: Read) -> MemoryList:
     return await call(call.engine.retrieval.search, request)
 
 
-@router.post("/list", openapi_extra=can_fail_with(*SCOPED, Cause.INVALID_CURSOR))
+@router.post("/list", openapi_extra=can_fail_with(*FILTERED, Cause.INVALID_CURSOR))
 async def list_memories(request: ListRequest, call: Read) -> MemoryPage:
-    """Page through the memories in a scope, newest first, until `next_cursor` is null."""
+    """Page through the memories in a scope, last stored first or as a timeline, until `next_cursor` is null."""
     return await call(call.engine.retrieval.list_page, request)
+
+
+@router.post("/count", openapi_extra=can_fail_with(*FILTERED))
+async def count_memories(request: CountRequest, call: Read) -> Count:
+    """Count the memories in a scope that match a filter, exactly."""
+    return await call(call.engine.retrieval.count, request)
+
+
+@router.post("/lookup", openapi_extra=can_fail_with(*SCOPED))
+async def look_up_memory(request: LookupRequest, call: Read) -> Lookup:
+    """Read the memory that has a key, or a bounded topic's one memory, whether or not it is archived."""
+    return await call(call.engine.retrieval.lookup, request)
+
+
+@router.post("/reinforce", openapi_extra=can_fail_with(*ADDRESSED, Cause.GONE))
+async def reinforce_memories(request: ReinforceRequest, call: Write) -> MemoryList:
+    """Record that memories proved useful, so that they fade later and more slowly. This adds no version.
+
+    It matters to searches that give `half_life_days`, and to compression. A search itself never reinforces.
+    """
+    return await call(call.engine.memories.reinforce, request)
+
+
+@router.post("/compress", openapi_extra=can_fail_with(*FILTERED, Cause.GONE))
+async def compress_memories(request: CompressRequest, call: Write) -> RunReceipt:
+    """Start a run that folds old, unused memories into summaries, and archives the originals.
+
+    It takes up to 1,000, oldest first, and passes over those that are pinned, will expire or are long.
+    The run's outcome is `nothing_to_keep` when there are none left to fold.
+    """
+    return await call(call.engine.compression.compress, request)
 
 
 @router.get("/{id}", openapi_extra=can_fail_with(*ADDRESSED))

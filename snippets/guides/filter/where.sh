@@ -1,0 +1,23 @@
+API=${MEMORIST_URL:-http://127.0.0.1:8420}/v1
+JSON='Content-Type: application/json'
+
+curl -fsS "$API/memories/put" -H "$JSON" -d '{
+  "user_id": "demo-ines",
+  "items": [
+    {"key": "a", "content": "Ramen at Ichi.", "metadata": {"city": "Oslo", "stars": 5}},
+    {"key": "b", "content": "Udon at Niko.", "metadata": {"city": "Oslo", "stars": 2}},
+    {"key": "c", "content": "Pho at Lan.", "metadata": {"city": "Lyon", "stars": 4}}
+  ]
+}' > /dev/null
+
+curl -fsS "$API/memories/search" -H "$JSON" -d '{
+  "user_id": "demo-ines",
+  "query": "noodles",
+  "where": {"metadata": {"city": "Oslo", "stars": {"gte": 4}}}
+}' | jq -c '[.memories[].content]'
+#> ["Ramen at Ichi."]
+
+curl -fsS "$API/memories/count" -H "$JSON" -d '{
+  "user_id": "demo-ines", "where": {"metadata": {"city": "Oslo"}}
+}' | jq .count
+#> 2

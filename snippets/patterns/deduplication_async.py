@@ -1,0 +1,29 @@
+import asyncio
+
+from memorist import AsyncMemorist
+
+client = AsyncMemorist()
+
+
+async def main():
+    user = {"user_id": "demo-customer"}
+
+    for text in [
+        "I take 20 mg of lisinopril.",
+        "i take 20 mg of  Lisinopril",
+        "I take 40 mg of lisinopril.",
+        "I do not take 20 mg of lisinopril.",
+    ]:
+        run = await client.memories.add(text, **user)
+    await client.runs.wait(run.run_id)  # Only so that this example can print.
+
+    async for memory in client.memories.iterate(order="event_time", **user):
+        print(f"{len(memory.sources)} x {memory.content}")
+        #> 2 x I take 20 mg of lisinopril.
+        #> 1 x I take 40 mg of lisinopril.
+        #> 1 x I do not take 20 mg of lisinopril.
+
+    await client.erase(**user)
+
+
+asyncio.run(main())

@@ -1,0 +1,39 @@
+"""Counts the tokens of a prompt, for a model whose tokenizer is not known."""
+
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+Count = Callable[[str], int]
+
+PER_MESSAGE = 5
+"""Tokens that a chat template adds around each message, its role included."""
+PER_ATTACHMENT = 1600
+"""Tokens for a part that is not text, such as an image."""
+
+# Up to three letters of a word if one is a vowel, or else two; otherwise one character. A space goes with its word.
+_LETTERS = "[A-Za-z][aeiouy][a-z]|[AEIOUYaeiouy][a-z]{1,2}|[A-Za-z][a-z][aeiouy]|[A-Za-z][a-z]?"
+_TOKEN = re.compile(f" ?(?:{_LETTERS})|.", re.DOTALL)
+# All but ASCII, Greek and Cyrillic: tokenizers often spell these byte by byte.
+_RARE = re.compile(r"[\u0080-\u036f\u0530-\U0010ffff]")
+
+
+def estimate(text: str) -> int:
+    """A count that errs on the high side. It adds up: texts joined by a line break cost their sum, and one."""
+    return len(_TOKEN.findall(text)) + sum(len(character.encode()) - 1 for character in _RARE.findall(text))
+
+
+def in_bytes(text: str) -> int:
+    return len(text.encode())
+
+
+def in_message(message: dict[str, Any], count: Count) -> int:
+    """`message` is in OpenAI's chat format."""
+    total = PER_MESSAGE
+    for name, value in message.items():
+        if name == "content" and isinstance(value, list):
+            total += sum(count(part["text"]) if part["type"] == "text" else PER_ATTACHMENT for part in value)
+        elif name != "role" and value is not None:
+            total += count(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
+    return total

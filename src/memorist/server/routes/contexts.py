@@ -1,0 +1,17 @@
+from fastapi import APIRouter
+
+from memorist.models.context import Context, ContextRequest
+from memorist.models.problems import Cause
+from memorist.server.routes.common import Read, can_fail_with
+from memorist.server.routes.memories import FILTERED
+
+router = APIRouter(prefix="/v1/context", tags=["Context"])
+
+
+@router.post("", openapi_extra=can_fail_with(*FILTERED, Cause.EMBEDDER_FAILED))
+async def build_context(request: ContextRequest, call: Read) -> Context:
+    """Pack pinned memories, the conversation's summary, relevant memories and recent turns into a prompt.
+
+    It never exceeds `max_tokens`, and cuts no text: what does not fit whole is counted in `left_out`.
+    """
+    return await call(call.engine.contexts.build, request)

@@ -1,0 +1,144 @@
+"""The versions of a memory.
+
+The current one has the highest number and the latest `valid_from`. An erasure can leave gaps in the numbers.
+"""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import delete, insert, select, update
+
+from memorist.storage import memories, partitions, tables, traces
+from memorist.storage.database import Transaction, in_batches
+from memorist.storage.memories import VERSION_COLUMNS, Body, StoredMemory, Text, Version, columns_of
+from memorist.storage.searchable import Encoded
+from memorist.storage.tables import earlier_versions
+
+_SELECT = select(*earlier_versions.c[*VERSION_COLUMNS])
+
+
+def history(tx: Transaction, memory: StoredMemory) -> list[Version]:
+    query = _SELECT.where(earlier_versions.c.memory_row == memory.row).order_by(earlier_versions.c.version)
+    return [*map(memories.version_from, tx.execute(query)), memory]
+
+
+def numbered(tx: Transaction, memory: StoredMemory, number: int) -> StoredMemory | None:
+    if number == memory.version:
+        return memory
+    return _first(tx, memory, _SELECT.where(earlier_versions.c.version == number))
+
+
+def in_force(tx: Transaction, memory: StoredMemory, moment: datetime) -> StoredMemory | None:
+    if memory.valid_from <= moment:
+        return memory
+    valid_from, number = earlier_versions.c["valid_from", "version"]
+    return _first(tx, memory, _SELECT.where(valid_from <= moment).order_by(valid_from.desc(), number.desc()))
+
+
+def encoded_text(tx: Transaction, memory_row: int, text_version: int) -> Encoded:
+    """What search stores for a text that is no longer the current one."""
+    query = select(earlier_versions.c.terms, earlier_versions.c.vectors).where(
+        earlier_versions.c.memory_row == memory_row,
+        earlier_versions.c.text_version == text_version,
+        earlier_versions.c.terms.is_not(None),
+    )
+    return Encoded(*tx.execute(query.limit(1)).one())
+
+
+def revise(
+    tx: Transaction,
+    memory: StoredMemory,
+    body: Body,
+    text: Text | None,
+    now: datetime,
+    *,
+    builds_on: int | None = None,
+    is_dated: bool = False,
+) -> StoredMemory:
+    """Add a version, unless nothing would change. `text` is needed if the content changes.
+
+    With `is_dated`, the text's time is news in itself, and is kept even if nothing else differs.
+    """
+    valid_from = max(min(text.when.said_at, now) if text else now, memory.valid_from)
+    is_new_text = body.content != memory.body.content
+    if body.is_same_as(memory.body) and not (is_dated and valid_from != memory.valid_from):
+        if text:
+            memories.confirm(tx, memory, text.when)
+        return memory
+    _keep(tx, memory, with_text=is_new_text)
+    new = replace(memory, body=body, version=memory.version + 1, valid_from=valid_from, updated_at=now)
+    if text:
+        new = replace(new, **(text.when if is_new_text else max(text.when, memory.when))._asdict())
+    if not is_new_text:
+        return _make_current(tx, new)
+    assert text is not None
+    new = replace(new, text_version=new.version, builds_on=builds_on)
+    return _make_current(tx, new, fingerprint=text.fingerprint, **text.encoded._asdict())
+
+
+def backfill(
+    tx: Transaction, memory: StoredMemory, body: Body, text: Text, now: datetime, *, builds_on: int | None
+) -> tuple[StoredMemory, StoredMemory]:
+    """Add a version that held before the current one. Returns the memory as it is now, and at that version."""
+    valid_from = text.when.said_at
+    known = in_force(tx, memory, valid_from)
+    if known and known.valid_from == valid_from and known.body.is_same_as(body):
+        return memory, known
+    number = memory.version + 1
+    past = Version(body, number, number, builds_on, valid_from, *text.when, now)
+    _keep(tx, memory, with_text=False)
+    tx.execute(insert(earlier_versions), {"memory_row": memory.row, **columns_of(past), **text.encoded._asdict()})
+    return _make_current(tx, replace(memory, version=number + 1, updated_at=now)), memory.at(past)
+
+
+def remove_texts(
+    tx: Transaction,
+    memory: StoredMemory,
+    text_versions: Collection[int],
+    fingerprint: Callable[[str], str],
+    now: datetime,
+) -> None:
+    """Remove the versions that have these texts, which must leave one. The latest that stays is then current."""
+    kept = [version for version in history(tx, memory) if version.text_version not in text_versions]
+    traces.redact_quoting(tx, [memory.row])
+    for batch in in_batches(list(text_versions)):
+        of_memory = earlier_versions.c.memory_row == memory.row
+        tx.execute(delete(earlier_versions).where(of_memory, earlier_versions.c.text_version.in_(batch)))
+        for table in (tables.sources, tables.ingredients):
+            of_text = delete(table).where(table.c.memory_row == memory.row, table.c.version.in_(batch))
+            # Metadata and tags may have been carried over to a version that stays.
+            tx.execute(of_text.where(table.c.share != "fields") if table is tables.sources else of_text)
+    if memory.text_version in text_versions:
+        latest = max(kept, key=lambda version: (version.valid_from, version.version))
+        body = replace(latest.body, pinned=memory.body.pinned, expires_at=memory.body.expires_at)
+        # Under a new number, so that whoever read the erased version gets a conflict.
+        new = replace(memory.at(latest), body=body, version=memory.version + 1, updated_at=now)
+        encoded = encoded_text(tx, memory.row, latest.text_version)
+        _make_current(tx, new, fingerprint=fingerprint(body.content), **encoded._asdict())
+
+
+def clear_fields(tx: Transaction, memory_row: int, numbers: list[int]) -> None:
+    for table, owner in ((tables.memories, "row"), (earlier_versions, "memory_row")):
+        for batch in in_batches(numbers):
+            chosen = update(table).where(table.c[owner] == memory_row, table.c.version.in_(batch))
+            tx.execute(chosen.values(metadata={}, tags=[]))
+
+
+def _first(tx: Transaction, memory: StoredMemory, query: Any) -> StoredMemory | None:
+    found = tx.execute(query.where(earlier_versions.c.memory_row == memory.row).limit(1)).first()
+    return memory.at(memories.version_from(found)) if found else None
+
+
+def _keep(tx: Transaction, memory: StoredMemory, *, with_text: bool) -> None:
+    names = [*VERSION_COLUMNS, *(Encoded._fields if with_text else ())]
+    current = select(*tables.memories.c["row", *names]).where(tables.memories.c.row == memory.row)
+    tx.execute(insert(earlier_versions).from_select(["memory_row", *names], current))
+
+
+def _make_current(tx: Transaction, memory: StoredMemory, **columns: Any) -> StoredMemory:
+    columns |= columns_of(memory) | {"happened_at": memory.body.event_time or memory.created_at}
+    columns["stamp"] = partitions.next_stamp(tx, memory.partition_row)
+    tx.execute(update(tables.memories).where(tables.memories.c.row == memory.row).values(columns))
+    return memory
