@@ -18,14 +18,15 @@ async def main():
     )
     await client.runs.wait(saved.run_id)  # Only so that this example can print.
 
-    for question in ["How much can they spend?", "Do they need a lift?"]:
-        [fact] = await client.memories.search(question, limit=1, citations=True, **user)
-        [source] = fact.sources
-        said = source.message
-        print(fact.content)
-        #> Our budget is 420,000 euros.
-        print("  from", source.conversation_id, f"#{said.sequence}:", said.content)
-        #>   from first-call #3: Yes. My father cannot climb stairs.
+    [fact] = await client.memories.search(
+        "Do they need a lift?", limit=1, citations=True, **user
+    )
+    print(fact.content)
+    #> My father cannot climb stairs.
+
+    [source] = fact.sources
+    print(source.conversation_id, source.message.sequence, source.message.content)
+    #> first-call 3 Yes. My father cannot climb stairs.
 
     await client.erase(**user)
 

@@ -82,3 +82,11 @@ def test_a_future_start_is_refused_but_a_fast_clock_is_not(client, memorist_serv
     assert client.memories.count(user_id="ann") == 0
     put(client, "fast", key="k", valid_from=memorist_server.now + timedelta(seconds=30))
     assert put(client, "next", key="k").content == "next"
+
+
+def test_a_pin_does_not_make_a_text_newer_than_one_that_is_dated_after_it(rig):
+    home = put(rig.client, "Bern", key="home", valid_from=day("2020-01-01"))
+    rig.client.memories.update(home.id, pinned=True, user_id="ann")
+    assert put(rig.client, "Chur", key="home", valid_from=day("2024-01-01")).content == "Chur"
+    found = [rig.client.memories.lookup("home", user_id="ann", as_of=day(f"{year}-06-01")) for year in (2023, 2024)]
+    assert contents(found) == ["Bern", "Chur"]

@@ -142,5 +142,5 @@ def test_a_memory_that_stays_loses_the_fields_that_the_erased_gave_it(rig):
     client.erase(user_id="ann")
 
     versions = client.memories.history(memory.id, group="shared")
-    assert [(version.metadata, version.tags) for version in versions] == [({}, ["bobs"]), ({}, []), ({}, [])]
+    assert [(version.metadata, version.tags) for version in versions] == [({}, ["bobs"])] * 3
     assert b"annsecret" not in file_bytes(rig.path)

@@ -212,3 +212,86 @@ def test_whenever_it_comes_an_erasure_takes_its_words_and_no_others(tmp_path, se
         for each in EVERY_KIND["topics"]:
             held = [client.memories.iterate(user_id=user, group="g", topics=[each.topic_name]) for user in users]
             assert set(MARK.findall(str([contents(found) for found in held]))) == set(living), each.topic_name
+
+
+@pytest.mark.parametrize("repeat", ["add", "put", "checked put"])
+def test_erasing_a_repeat_leaves_the_text_that_an_edit_wrote(rig, repeat):
+    memory = put(rig.client, "Draft.", key="job")
+    rig.client.memories.update(memory.id, content="I am a nurse.", **ANN)
+    if repeat == "add":
+        say(rig, "c", "I am a nurse."), rig.work()
+    else:
+        item = {"content": "I am a nurse.", "key": "job", "expected_version": 2 if repeat == "checked put" else None}
+        rig.client.memories.put([item], conversation_id="c", **ANN)
+    rig.client.erase(conversation_id="c", **ANN)
+    assert contents(rig.client.memories.iterate(**ANN)) == ["I am a nurse."]
+
+
+def test_a_text_that_only_a_repeat_kept_goes_with_that_repeat(rig):
+    rig.client.conversations.append("c", [said("One", id="1"), said("Two", id="2")], **ANN)
+    rig.client.memories.put([{"content": "I am annsecret.", "message_ids": ["1", "2"]}], conversation_id="c", **ANN)
+    say(rig, "again", "I am annsecret."), rig.work()
+    rig.client.erase(conversation_id="c", message_id="1", **ANN)
+    assert rig.client.memories.count(**ANN) == 1
+    rig.client.erase(conversation_id="again", **ANN)
+    assert b"annsecret" not in file_bytes(rig.path)
+
+
+def test_only_the_erased_values_leave_metadata_and_tags_however_they_were_carried(rig):
+    client, bob = rig.client, {"user_id": "bob", "group": "g"}
+    client.groups.put("g", topics=[topic("Plans", user=False)])
+    plan = put(client, "Plan", key="plan", metadata={"owner": "bob"}, tags=["open"], **bob)
+    notes = {"owner": "bob", "notes": [{"by": "annsecret"}], "annsecret": {}}
+    client.memories.update(plan.id, metadata=notes, tags=["open", "annsecret"], group="g", **ANN)
+    client.memories.update(plan.id, metadata=notes | {"notes": ["mine", {"by": "annsecret"}]}, **bob)
+    put(client, "Fresh", key="plan", **bob)
+    client.memories.restore(plan.id, 3, **bob)
+
+    assert client.erase(**ANN).revised == 1
+
+    [left] = client.memories.iterate(group="g")
+    assert (left.content, left.metadata, left.tags) == ("Plan", {"owner": "bob", "notes": ["mine"]}, ["open"])
+    assert b"annsecret" not in file_bytes(rig.path)
+
+
+def compressed(rig, *names):
+    for name in names:
+        rig.client.memories.put([{"content": name, "event_time": day("2024-01-01")}], conversation_id=name, **ANN)
+    rig.now += timedelta(days=1)
+    rig.client.memories.compress(before=rig.now, **ANN)
+    rig.work(after_seconds=1)
+    [digest] = rig.client.memories.iterate(**ANN)
+    return digest
+
+
+def test_an_archived_digest_is_rebuilt_as_archived(rig):
+    rig.client.memories.update(compressed(rig, "annsecret", "one", "two").id, archived=True, **ANN)
+    rig.client.erase(conversation_id="annsecret", **ANN)
+    rig.work()
+    assert rig.client.memories.count(**ANN) == 0
+    assert set(contents(rig.client.memories.iterate(where={"archived": True}, **ANN))) == {"one", "two", "one\ntwo"}
+
+
+def test_what_remains_of_an_edited_digest_comes_back_when_its_summary_loses_it(rig):
+    rig.client.memories.update(compressed(rig, "annsecret", "one").id, content="annsecret and one", **ANN)
+    compressed(rig, "two")
+    rig.client.erase(conversation_id="annsecret", **ANN)
+    rig.work()
+    assert sorted(contents(rig.client.memories.iterate(**ANN))) == ["one", "two"]
+    assert b"annsecret" not in file_bytes(rig.path)
+
+
+def test_the_past_has_the_originals_and_not_their_summary_even_after_a_rebuild(rig):
+    before = rig.now + timedelta(hours=1)
+    compressed(rig, "annsecret", "one", "two")
+    assert sorted(contents(rig.client.memories.iterate(as_of=before, **ANN))) == ["annsecret", "one", "two"]
+    rig.client.erase(conversation_id="annsecret", **ANN)
+    rig.work()
+    assert sorted(contents(rig.client.memories.iterate(as_of=before, **ANN))) == ["one", "two"]
+
+
+def test_a_restored_summary_covers_only_the_turns_that_it_had_read(rig):
+    summary = summarising(rig, "I keep bees.", "I row.", "I sail.")
+    rig.client.memories.restore(summary().id, 2, group="g", **ANN)
+    context = rig.client.context(max_tokens=500, conversation_id="c", group="g", **ANN)
+    assert (context.summarised_through, context.messages[-1]["content"]) == (2, "I sail.")

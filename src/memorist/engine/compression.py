@@ -60,12 +60,10 @@ def _unused(tx: Transaction, chosen: Selection, request: CompressRequest) -> Ite
 
 def _as_draft(tx: Transaction, memory: StoredMemory) -> Draft:
     """Its origins are those of its text, and of each text that this was written from."""
-    built_on = {version.text_version: version.builds_on for version in versions.history(tx, memory)}
-    linked, lineage = sources.of_memories(tx, [memory.row]), [memory.text_version]
-    for text_version in lineage:
-        lineage += filter(None, [built_on.get(text_version)])
+    linked, lineage = sources.of_memories(tx, [memory.row]), sorted(tx.scalars(versions.lineage(memory)))
     said_it_all = [source.origin for source in linked[memory.row, memory.text_version] if source.is_whole]
-    made_from = [each for each in ingredients.of_memory(tx, memory.row) if each.version == memory.text_version]
+    every_part = ingredients.of_memories(tx, [memory.row])[memory.row]
+    made_from = [each for each in every_part if each.version == memory.text_version]
     recipe = made_from[0].recipe if made_from and len(lineage) == 1 and not said_it_all else None
     return Draft.model_validate(
         {

@@ -11,7 +11,7 @@ from memorist.engine.direct_writes import as_written, body_of, check_version, di
 from memorist.engine.services import Caller, Services
 from memorist.models.memories import History, Memory, MemoryList, ReinforceRequest, RestoreRequest, UpdateRequest
 from memorist.models.problems import Cause, Problem
-from memorist.storage import memories, sources, versions
+from memorist.storage import field_sources, memories, sources, versions
 from memorist.storage.database import Transaction
 from memorist.storage.groups import StoredGroup
 from memorist.storage.memories import StoredMemory, Text, Version
@@ -41,8 +41,7 @@ class Memories:
             origins = [direct_origin(tx, group, self._services.user(address.user_id), None)]
             if revised.text_version != memory.text_version:
                 sources.link(tx, revised, origins, "part")
-            if request.metadata or request.tags:
-                sources.link(tx, revised, origins, "fields")
+            field_sources.link(tx, revised, origins, memory.body)
             return [(revised.row, revised.version)]
 
         def prepare() -> None:

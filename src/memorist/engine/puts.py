@@ -8,10 +8,10 @@ from memorist.engine.services import Caller, Services
 from memorist.models.memories import PutItem, PutReply, PutRequest
 from memorist.models.problems import Cause, Problem
 from memorist.models.scopes import CONVERSATION_ID
-from memorist.storage import conversations, memories, sources, versions
+from memorist.storage import conversations, field_sources, memories, sources, versions
 from memorist.storage.database import Transaction
 from memorist.storage.memories import Scope, StoredMemory, Text, When
-from memorist.storage.sources import Origin
+from memorist.storage.sources import Origin, Share
 
 # A caller's "now" may be a little ahead of the server's.
 _CLOCK_SKEW = timedelta(minutes=5)
@@ -62,15 +62,16 @@ def _write(tx: Transaction, origin: Origin, now: datetime, item: PutItem, scope:
     builds_on = known.text_version if known and (item.expected_version or scope.topic.is_bounded) else None
     if known is None:
         memory = written = memories.create(tx, scope, item.key, body, text, now)
-    elif item.valid_from and item.valid_from < known.valid_from:
+    elif item.valid_from and item.valid_from < min(known.valid_from, known.said_at):
         memory, written = versions.backfill(tx, known, body, text, now, builds_on=builds_on)
     else:
         is_dated = item.valid_from is not None
         memory = written = versions.revise(tx, known, body, text, now, builds_on=builds_on, is_dated=is_dated)
     origins = [origin._replace(message_id=message_id) for message_id in item.message_ids or ()] or [origin]
-    sources.link(tx, written, origins, "text" if builds_on is None and len(origins) == 1 else "part")
-    if item.metadata or item.tags:
-        sources.link(tx, written, origins, "fields")
+    has_changed_text = known is None or written.text_version > known.version
+    share: Share = "text" if builds_on is None and len(origins) == 1 else "part" if has_changed_text else "echo"
+    sources.link(tx, written, origins, share)
+    field_sources.link(tx, written, origins, known.body if known and builds_on else None)
     return memory
 
 

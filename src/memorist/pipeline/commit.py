@@ -46,7 +46,7 @@ def commit(
             continue
         memory, is_new = _write(tx, context, draft, plan, texts, now)
         context.quote(memory)
-        _record_origins(tx, draft, memory)
+        _record_origins(tx, draft, plan, memory)
         operations.updated += _archive(tx, draft, now)
         if has_changed := plan.target is None or plan.target.as_read != memory.as_read:
             listed = operations.created if is_new else operations.updated
@@ -65,11 +65,12 @@ def implied_plan(tx: Transaction, context: StepContext, draft: Draft) -> Plan | 
     return Plan("supersede", occupant) if draft.when >= occupant.when else None
 
 
-def _record_origins(tx: Transaction, draft: Draft, memory: StoredMemory) -> None:
+def _record_origins(tx: Transaction, draft: Draft, plan: Plan, memory: StoredMemory) -> None:
     if draft.is_whole and fingerprint(memory.body.content) == fingerprint(draft.content):
         sources.link(tx, memory, draft.origins, "text")
     else:
-        sources.link(tx, memory, draft.origins, "part")
+        before = plan.target and (plan.target.row, plan.target.text_version)
+        sources.link(tx, memory, draft.origins, "echo" if before == (memory.row, memory.text_version) else "part")
         ingredients.add(tx, memory, draft.recipe, stored(draft.leaves))
 
 
@@ -122,5 +123,7 @@ def _write(
         return versions.revise(tx, target, body, text, now, builds_on=builds_on), False
     if target:
         memories.remove(tx, [target.row])  # It has expired, and holds the bounded topic's one place.
-    body = Body(content, pinned=draft.pinned, event_time=draft.event_time, expires_at=draft.expires_at)
-    return memories.create(tx, context.scope(draft.topic), None, body, text, now), True
+    body = Body(content, **draft.model_dump(include={"event_time", "pinned", "archived", "expires_at"}))
+    # Until a compression, its originals held.
+    valid_from = now if draft.archives else draft.valid_from
+    return memories.create(tx, context.scope(draft.topic), None, body, text, now, valid_from), True

@@ -13,6 +13,7 @@ from memorist.storage.memories import StoredMemory, When
 from memorist.storage.sources import Origin
 
 Recipe = Literal["summary", "concatenation"]
+_NO_SETTINGS = {"pinned": False, "archived": False, "expires_at": None, "valid_from": None}
 
 
 class Plan(NamedTuple):
@@ -44,8 +45,10 @@ class Draft(BaseModel):
     archives: list[tuple[int, int]] = []
     """The row and version of each memory that it replaces in a compression."""
     pinned: bool = False
+    archived: bool = False
     expires_at: datetime | None = None
-    """These two are what a rebuilt memory keeps of the one that was erased."""
+    valid_from: datetime | None = None
+    """These four are what a rebuilt memory keeps of the one that was erased."""
     memory_row: int | None = None
     """The memory that it became. If that is deleted, the draft leaves any buffer."""
     needs_plan: bool = False
@@ -66,23 +69,26 @@ class Draft(BaseModel):
             parts=[leaf for draft in drafts for leaf in draft.leaves] if content else drafts,
             recipe=recipe,
             archives=[each for draft in drafts for each in draft.archives],
-            pinned=drafts[0].pinned,
-            expires_at=drafts[0].expires_at,
+            **drafts[0].settings,
         )
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _NO_SETTINGS}
 
     @property
     def leaves(self) -> list["Draft"]:
         """What it was made from in the end: itself, if it has no parts."""
         if self.parts:
             return [leaf for part in self.parts for leaf in part.leaves]
-        return [self.after_commit(self.memory_row).model_copy(update={"archives": []})]
+        return [self.after_commit(self.memory_row).model_copy(update={"archives": [], **_NO_SETTINGS})]
 
     def without(self, is_erased: Callable[[Origin], bool]) -> list["Draft"]:
         """What remains of it. A text stays only if someone who is not erased said all of it."""
         origins = [origin for origin in self.origins if not is_erased(origin)]
         if len(origins) == len(self.origins) or (self.is_whole and origins):
             return [self.model_copy(update={"origins": origins})]
-        parts = [left for part in self.parts for left in part.without(is_erased)]
+        parts = [left.model_copy(update=self.settings) for part in self.parts for left in part.without(is_erased)]
         return to_make(parts, self.topic, self.recipe, needs_plan=self.needs_plan)
 
     def with_repeat(self, repeat: "Draft", *, is_verbatim: bool) -> "Draft":

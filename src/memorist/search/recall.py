@@ -64,11 +64,8 @@ def _fading(match: Match, now: datetime, half_life_days: float | None) -> float:
 
 
 def _with_earlier_texts(tx: Transaction, segments: list[Segment], matched: dict[int, Match]) -> list[Segment]:
-    earlier = [
-        Entry(row, None, None, *versions.encoded_text(tx, row, match.earlier_text))
-        for row, match in matched.items()
-        if match.earlier_text
-    ]
+    wanted = {row: match.earlier_text for row, match in matched.items() if match.earlier_text}
+    earlier = [Entry(row, None, None, *encoded) for row, encoded in sorted(versions.encoded_texts(tx, wanted).items())]
     if not earlier:
         return segments
     rows = [entry.row for entry in earlier]

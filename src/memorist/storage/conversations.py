@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, delete, func, insert, select, update
 
-from memorist.storage import partitions, tables
+from memorist.storage import partitions, tables, versions
 from memorist.storage.database import Transaction, in_batches
 from memorist.storage.memories import StoredMemory
 from memorist.storage.searchable import Encoded
@@ -151,7 +151,8 @@ def _is_summarised(conversation: StoredConversation, summary: StoredMemory) -> C
     speakers = select(mine.c.row).where(
         log.c.row == conversation.partition_row, mine.c.project_id == log.c.project_id, mine.c.user_id == log.c.user_id
     )
-    cited = select(sources).where(sources.c.memory_row == summary.row, sources.c.speaker_row.in_(speakers)).subquery()
+    of_text = (sources.c.memory_row == summary.row) & sources.c.version.in_(versions.lineage(summary))
+    cited = select(sources).where(of_text, sources.c.speaker_row.in_(speakers)).subquery()
     group_id = select(tables.partitions.c.group_id).where(tables.partitions.c.row == summary.partition_row)
     have_read = select(runs.c.id).where(
         runs.c.partition_row.in_(speakers.where(mine.c.group_id == group_id.scalar_subquery())),

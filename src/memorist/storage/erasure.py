@@ -1,16 +1,17 @@
 """Follows origins to what an erasure must remove."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Table, delete, func, select
 
-from memorist.storage.database import Transaction
+from memorist.storage.database import Transaction, in_batches
 from memorist.storage.sources import Origin, Share
 from memorist.storage.tables import memories, run_origins, schema, sources
 
 Link = tuple[int, Share]
-"""A version of a memory, and what a source gave to it."""
+"""A text version of a memory, and what a source did for it."""
 
 
 class Target(NamedTuple):
@@ -43,9 +44,13 @@ def unlink_sources(tx: Transaction, target: Target) -> dict[int, set[Link]]:
     return unlinked
 
 
-def links_of(tx: Transaction, memory_row: int) -> set[Link]:
-    query = select(sources.c.version, sources.c.share).where(sources.c.memory_row == memory_row)
-    return {(version, share) for version, share in tx.execute(query.distinct())}
+def links_of(tx: Transaction, memory_rows: Sequence[int]) -> dict[int, set[Link]]:
+    query = select(*sources.c["memory_row", "version", "share"]).distinct()
+    links = defaultdict(set)
+    for batch in in_batches(memory_rows):
+        for row, version, share in tx.execute(query.where(sources.c.memory_row.in_(batch))):
+            links[row].add((version, share))
+    return links
 
 
 def unlink_runs(tx: Transaction, target: Target) -> set[int]:

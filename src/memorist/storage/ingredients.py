@@ -1,11 +1,13 @@
 """What summaries, digests and merged facts were made from."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import delete, insert, select, update
 
 from memorist.storage import memories
-from memorist.storage.database import Transaction
+from memorist.storage.database import Transaction, in_batches
 from memorist.storage.memories import StoredMemory
 from memorist.storage.tables import ingredients
 
@@ -28,12 +30,19 @@ def add(tx: Transaction, memory: StoredMemory, recipe: str | None, drafts: list[
         tx.execute(insert(ingredients), rows)
 
 
-def of_memory(tx: Transaction, memory_row: int) -> list[Ingredient]:
-    query = select(*ingredients.c[Ingredient._fields]).where(ingredients.c.memory_row == memory_row)
-    return [Ingredient(*found) for found in tx.execute(query.order_by(ingredients.c.row))]
+def of_memories(tx: Transaction, rows: Sequence[int]) -> dict[int, list[Ingredient]]:
+    query = select(*ingredients.c["memory_row", *Ingredient._fields]).order_by(ingredients.c.row)
+    found = defaultdict(list)
+    for batch in in_batches(rows):
+        for memory_row, *ingredient in tx.execute(query.where(ingredients.c.memory_row.in_(batch))):
+            found[memory_row].append(Ingredient(*ingredient))
+    return found
 
 
-def change(tx: Transaction, ingredient: Ingredient, draft: dict[str, Any] | None) -> None:
-    """None removes it."""
-    chosen = ingredients.c.row == ingredient.row
-    tx.execute(update(ingredients).where(chosen).values(draft=draft) if draft else delete(ingredients).where(chosen))
+def rewrite(tx: Transaction, row: int, draft: dict[str, Any]) -> None:
+    tx.execute(update(ingredients).where(ingredients.c.row == row).values(draft=draft))
+
+
+def remove(tx: Transaction, rows: Sequence[int]) -> None:
+    for batch in in_batches(rows):
+        tx.execute(delete(ingredients).where(ingredients.c.row.in_(batch)))

@@ -194,7 +194,15 @@ def any_in_topic(tx: Transaction, group: StoredGroup, topic: str) -> bool:
     return bool(tx.scalar(select(exists().where(memories.c.partition_row.in_(in_group), memories.c.topic == topic))))
 
 
-def create(tx: Transaction, scope: Scope, key: str | None, body: Body, text: Text, now: datetime) -> StoredMemory:
+def create(
+    tx: Transaction,
+    scope: Scope,
+    key: str | None,
+    body: Body,
+    text: Text,
+    now: datetime,
+    valid_from: datetime | None = None,
+) -> StoredMemory:
     partition_row = partitions.ensure(tx, scope.group.project_id, scope.group.id, scope.user_id)
     values: dict[str, Any] = {
         "id": scope.bounded_id if scope.topic.is_bounded else str(uuid4()),
@@ -206,7 +214,7 @@ def create(tx: Transaction, scope: Scope, key: str | None, body: Body, text: Tex
         "uses": 0,
         "used_at": None,
     }
-    first = Version(body, 1, 1, None, min(text.when.said_at, now), *text.when, now)
+    first = Version(body, 1, 1, None, valid_from or min(text.when.said_at, now), *text.when, now)
     values |= columns_of(first) | {"fingerprint": text.fingerprint, **text.encoded._asdict()}
     values |= {"scope": scope.digest, "happened_at": body.event_time or now}
     values["stamp"] = partitions.next_stamp(tx, partition_row)

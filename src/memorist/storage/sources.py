@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import bindparam, insert, literal, select
+from sqlalchemy import insert, literal, select, update
 
 from memorist.storage.database import Transaction, in_batches
 from memorist.storage.memories import StoredMemory
@@ -26,36 +26,42 @@ class StoredSource(NamedTuple):
     """Whether it gave all of the text."""
 
 
-Share = Literal["text", "part", "fields"]
-"""What a source gave to a version: all of its text, a part of its text, or its metadata and tags."""
+Share = Literal["text", "part", "echo"]
+"""What a source did for a text: said all of it, gave a part of it, or agreed with it and changed nothing."""
 
 _LINKED = ["memory_row", "version", "share", *Origin._fields]
-_IS_LINKED = select(sources.c.row).where(*(sources.c[name].is_not_distinct_from(bindparam(name)) for name in _LINKED))
 
 
 def link(tx: Transaction, memory: StoredMemory, origins: Iterable[Origin], share: Share) -> None:
-    """Record origins of the memory as it now is, each once."""
-    version = memory.version if share == "fields" else memory.text_version
-    for origin in dict.fromkeys(origins):
-        values = dict(zip(_LINKED, (memory.row, version, share, *origin), strict=True))
-        if tx.execute(_IS_LINKED, values).first() is None:
-            tx.execute(insert(sources), values)
+    """Record origins of the memory's text, each once."""
+    place = {"memory_row": memory.row, "version": memory.text_version, "share": share}
+    wanted = dict.fromkeys(origins)
+    linked = select(*sources.c[Origin._fields]).filter_by(**place)
+    for batch in in_batches(list({origin.speaker_row for origin in wanted})):
+        for known in tx.execute(linked.where(sources.c.speaker_row.in_(batch))):
+            wanted.pop(Origin(*known), None)
+    if wanted:
+        tx.execute(insert(sources), [place | origin._asdict() for origin in wanted])
+
+
+def demote_parts(tx: Transaction, memory_row: int, text_version: int) -> None:
+    """For a text that stays only because another source said all of it: those who gave parts can no longer keep it."""
+    tx.execute(
+        update(sources).filter_by(memory_row=memory_row, version=text_version, share="part").values(share="echo")
+    )
 
 
 def carry_over(tx: Transaction, memory: StoredMemory, text_version: int) -> None:
     """Give the memory's current text the sources of an earlier one that it repeats."""
     columns = [literal(memory.text_version) if name == "version" else sources.c[name] for name in _LINKED]
-    earlier = select(*columns).where(
-        sources.c.memory_row == memory.row, sources.c.version == text_version, sources.c.share != "fields"
-    )
+    earlier = select(*columns).where(sources.c.memory_row == memory.row, sources.c.version == text_version)
     tx.execute(insert(sources).from_select(_LINKED, earlier.order_by(sources.c.row)))
 
 
 def of_memories(tx: Transaction, rows: Sequence[int]) -> dict[tuple[int, int], list[StoredSource]]:
     """The sources of each text, oldest first, by memory row and text version."""
     columns = sources.c["memory_row", "version", "share", *Origin._fields]
-    query = select(partitions.c.user_id, *columns).join_from(sources, partitions)
-    query = query.where(sources.c.share != "fields").order_by(sources.c.row)
+    query = select(partitions.c.user_id, *columns).join_from(sources, partitions).order_by(sources.c.row)
     found = defaultdict(list)
     for batch in in_batches(rows):
         for user_id, row, text_version, share, *origin in tx.execute(query.where(sources.c.memory_row.in_(batch))):

@@ -207,6 +207,16 @@ sources = _numbered(
     Index(None, "speaker_row", "conversation_id"),
 )
 
+# Who gave a memory's metadata and tags. These go by value, since any later version may carry them.
+field_sources = _numbered(
+    "field_sources",
+    _part_of("memories", "memory_row", index=True),
+    *_origin(),
+    # A hash of each value that it gave.
+    Column("digests", JSON, nullable=False),
+    Index(None, "speaker_row", "conversation_id"),
+)
+
 # What a text was made from, where that is not the text itself. An erasure rebuilds it from those that remain.
 ingredients = _numbered(
     "ingredients",

@@ -3,12 +3,13 @@
 The current one has the highest number and the latest `valid_from`. An erasure can leave gaps in the numbers.
 """
 
-from collections.abc import Callable, Collection
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import CompoundSelect, Integer, delete, insert, literal, select, union, update
 
 from memorist.storage import memories, partitions, tables, traces
 from memorist.storage.database import Transaction, in_batches
@@ -20,8 +21,27 @@ _SELECT = select(*earlier_versions.c[*VERSION_COLUMNS])
 
 
 def history(tx: Transaction, memory: StoredMemory) -> list[Version]:
-    query = _SELECT.where(earlier_versions.c.memory_row == memory.row).order_by(earlier_versions.c.version)
-    return [*map(memories.version_from, tx.execute(query)), memory]
+    return histories(tx, [memory])[memory.row]
+
+
+def histories(tx: Transaction, stored: Sequence[StoredMemory]) -> dict[int, list[Version]]:
+    """By memory row, oldest first."""
+    query = _SELECT.add_columns(earlier_versions.c.memory_row).order_by(earlier_versions.c.version)
+    earlier = defaultdict(list)
+    for batch in in_batches([memory.row for memory in stored]):
+        for found in tx.execute(query.where(earlier_versions.c.memory_row.in_(batch))):
+            earlier[found.memory_row].append(memories.version_from(found))
+    return {memory.row: [*earlier[memory.row], memory] for memory in stored}
+
+
+def lineage(memory: StoredMemory) -> CompoundSelect[*tuple[Any, ...]]:
+    """A query for the memory's text version, and each that this was written from."""
+    chain = select(literal(memory.builds_on, Integer).label("number")).cte(recursive=True)
+    further = select(earlier_versions.c.builds_on).where(
+        earlier_versions.c.memory_row == memory.row, earlier_versions.c.version == chain.c.number
+    )
+    chain = chain.union(further)
+    return union(select(literal(memory.text_version)), select(chain).where(chain.c.number.is_not(None)))
 
 
 def numbered(tx: Transaction, memory: StoredMemory, number: int) -> StoredMemory | None:
@@ -37,14 +57,16 @@ def in_force(tx: Transaction, memory: StoredMemory, moment: datetime) -> StoredM
     return _first(tx, memory, _SELECT.where(valid_from <= moment).order_by(valid_from.desc(), number.desc()))
 
 
-def encoded_text(tx: Transaction, memory_row: int, text_version: int) -> Encoded:
-    """What search stores for a text that is no longer the current one."""
-    query = select(earlier_versions.c.terms, earlier_versions.c.vectors).where(
-        earlier_versions.c.memory_row == memory_row,
-        earlier_versions.c.text_version == text_version,
-        earlier_versions.c.terms.is_not(None),
-    )
-    return Encoded(*tx.execute(query.limit(1)).one())
+def encoded_texts(tx: Transaction, wanted: dict[int, int]) -> dict[int, Encoded]:
+    """What search stores for texts that are no longer current. `wanted` has a text version for each memory row."""
+    columns = earlier_versions.c
+    query = select(*columns["memory_row", "text_version", "terms", "vectors"]).where(columns.terms.is_not(None))
+    return {
+        row: Encoded(*encoded)
+        for batch in in_batches(list(wanted))
+        for row, text_version, *encoded in tx.execute(query.where(columns.memory_row.in_(batch)))
+        if wanted[row] == text_version
+    }
 
 
 def revise(
@@ -61,13 +83,19 @@ def revise(
 
     With `is_dated`, the text's time is news in itself, and is kept even if nothing else differs.
     """
-    valid_from = max(min(text.when.said_at, now) if text else now, memory.valid_from)
+    valid_from = min(text.when.said_at, now) if text else now
     is_new_text = body.content != memory.body.content
+    if not (is_new_text and valid_from >= memory.said_at):
+        valid_from = max(valid_from, memory.valid_from)
     if body.is_same_as(memory.body) and not (is_dated and valid_from != memory.valid_from):
         if text:
             memories.confirm(tx, memory, text.when)
         return memory
     _keep(tx, memory, with_text=is_new_text)
+    if valid_from < memory.valid_from:
+        # A pin or a tag came later, but was not news of the text, so those versions end where this begins.
+        later = update(earlier_versions).filter_by(memory_row=memory.row)
+        tx.execute(later.where(earlier_versions.c.valid_from > valid_from).values(valid_from=valid_from))
     new = replace(memory, body=body, version=memory.version + 1, valid_from=valid_from, updated_at=now)
     if text:
         new = replace(new, **(text.when if is_new_text else max(text.when, memory.when))._asdict())
@@ -107,23 +135,22 @@ def remove_texts(
         of_memory = earlier_versions.c.memory_row == memory.row
         tx.execute(delete(earlier_versions).where(of_memory, earlier_versions.c.text_version.in_(batch)))
         for table in (tables.sources, tables.ingredients):
-            of_text = delete(table).where(table.c.memory_row == memory.row, table.c.version.in_(batch))
-            # Metadata and tags may have been carried over to a version that stays.
-            tx.execute(of_text.where(table.c.share != "fields") if table is tables.sources else of_text)
+            tx.execute(delete(table).where(table.c.memory_row == memory.row, table.c.version.in_(batch)))
     if memory.text_version in text_versions:
         latest = max(kept, key=lambda version: (version.valid_from, version.version))
-        body = replace(latest.body, pinned=memory.body.pinned, expires_at=memory.body.expires_at)
+        settings = {name: getattr(memory.body, name) for name in ("pinned", "archived", "expires_at")}
+        body = replace(latest.body, **settings)
         # Under a new number, so that whoever read the erased version gets a conflict.
         new = replace(memory.at(latest), body=body, version=memory.version + 1, updated_at=now)
-        encoded = encoded_text(tx, memory.row, latest.text_version)
+        encoded = encoded_texts(tx, {memory.row: latest.text_version})[memory.row]
         _make_current(tx, new, fingerprint=fingerprint(body.content), **encoded._asdict())
 
 
-def clear_fields(tx: Transaction, memory_row: int, numbers: list[int]) -> None:
+def rewrite_fields(tx: Transaction, memory_row: int, number: int, body: Body) -> None:
+    """Change a version's metadata and tags in place."""
     for table, owner in ((tables.memories, "row"), (earlier_versions, "memory_row")):
-        for batch in in_batches(numbers):
-            chosen = update(table).where(table.c[owner] == memory_row, table.c.version.in_(batch))
-            tx.execute(chosen.values(metadata={}, tags=[]))
+        chosen = update(table).where(table.c[owner] == memory_row, table.c.version == number)
+        tx.execute(chosen.values(metadata=body.metadata, tags=body.tags))
 
 
 def _first(tx: Transaction, memory: StoredMemory, query: Any) -> StoredMemory | None:

@@ -1,0 +1,75 @@
+"""Who gave each tag and each value in a memory's metadata, so that an erasure can take out just these."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import delete, insert, select
+
+from memorist.storage.database import Transaction, in_batches
+from memorist.storage.erasure import Target
+from memorist.storage.memories import Body, StoredMemory
+from memorist.storage.sources import Origin
+from memorist.storage.tables import field_sources
+
+_Path = tuple[str, ...]
+
+
+def link(tx: Transaction, memory: StoredMemory, origins: Sequence[Origin], read: Body | None) -> None:
+    """Values that the writer had `read` and only left in place are not the writer's."""
+    if given := sorted(_digests(memory.body) - (_digests(read) if read else set())):
+        rows = [{"memory_row": memory.row, "digests": given, **origin._asdict()} for origin in origins]
+        tx.execute(insert(field_sources), rows)
+
+
+def unlink(tx: Transaction, target: Target) -> dict[int, set[str]]:
+    """Returns, by memory row, the digests of the values that the target gave and nobody else did."""
+    columns = field_sources.c["memory_row", "digests"]
+    erased: dict[int, set[str]] = defaultdict(set)
+    for row, digests in tx.execute(delete(field_sources).where(*target.conditions(field_sources)).returning(*columns)):
+        erased[row].update(digests)
+    for batch in in_batches(list(erased)):
+        for row, digests in tx.execute(select(*columns).where(field_sources.c.memory_row.in_(batch))):
+            erased[row].difference_update(digests)
+    return erased
+
+
+def without(body: Body, digests: set[str]) -> Body:
+    """An object or a list goes with its last value."""
+
+    def remains(value: Any, path: _Path) -> list[Any]:
+        if not (isinstance(value, dict | list) and value):
+            return [] if _digest(path, value) in digests else [value]
+        if isinstance(value, list):
+            items = [left for each in value for left in remains(each, path)]
+            return [items] if items else []
+        members = {name: left for name, each in value.items() for left in remains(each, (*path, name))}
+        return [members] if members else []
+
+    [metadata] = remains(body.metadata, ("metadata",)) or [{}]
+    [tags] = remains(body.tags, ("tags",)) or [[]]
+    return replace(body, metadata=metadata, tags=tags)
+
+
+def _digests(body: Body) -> set[str]:
+    given = {"metadata": body.metadata, "tags": body.tags}
+    return {_digest(*leaf) for name, value in given.items() if value for leaf in _leaves(value, (name,))}
+
+
+def _leaves(value: Any, path: _Path) -> Iterator[tuple[_Path, Any]]:
+    """A path has no places in lists, so a value is known again after its list has changed."""
+    if not (isinstance(value, dict | list) and value):
+        yield path, value
+    elif isinstance(value, list):
+        for each in value:
+            yield from _leaves(each, path)
+    else:
+        for name, each in value.items():
+            yield from _leaves(each, (*path, name))
+
+
+def _digest(path: _Path, value: Any) -> str:
+    return hashlib.sha256(json.dumps([path, value]).encode()).hexdigest()[:16]
