@@ -1,11 +1,14 @@
 site_name: Memorist
 site_description: A handbook of memory for AI agents in which every example runs, and the server that they run on.
+# Optional: the site works at any address. With it, the sitemap and llms.txt have whole addresses.
+site_url: !ENV [SITE_URL, null]
 copyright: Apache-2.0. Memorist sends no telemetry, and neither does this site.
 
 nav:
   - Start:
       - index.md
       - quickstart.md
+      - running.md
   - Concepts:
       - concepts/index.md
       - concepts/memories.md
@@ -76,6 +79,7 @@ nav:
   - Reference:
       - reference/index.md
       - reference/http.md
+      - reference/operations.md
       - Python API:
           - reference/python/client.md
           - reference/python/types.md
@@ -104,7 +108,7 @@ validation:
 theme:
   name: material
   custom_dir: docs/overrides
-  static_templates: [reference/scalar.html]
+  static_templates: [reference/scalar.html, assets/site.js]
   font: false
   logo: assets/mark.svg
   favicon: assets/mark.svg
@@ -123,19 +127,24 @@ theme:
     - content.code.copy
     - content.tabs.link
     - navigation.footer
+    # It keeps the Run buttons' worker alive from page to page.
+    - navigation.instant
     - navigation.sections
     - navigation.tabs
     - navigation.tabs.sticky
     - toc.follow
 
-extra_css: [assets/theme.css, assets/content.css]
-extra_javascript: [assets/accessibility.js]
+extra_css: [assets/theme.css, assets/content.css, assets/run.css]
+extra_javascript: [assets/accessibility.js, assets/run.js]
 
 hooks:
+  - docs/hooks/operations.py
   - docs/hooks/snippets.py
   - docs/hooks/generated.py
   - docs/hooks/vendor.py
+  - docs/hooks/browser_engine.py
   - docs/hooks/notebooks.py
+  - docs/hooks/markdown_copies.py
 
 plugins:
   - search
@@ -143,8 +152,8 @@ plugins:
       include: ["*.ipynb"]
       execute: true
       allow_errors: false
-      # Its cache ignores the code that a notebook imports.
-      cache: false
+      # The notebooks hook chooses its folder.
+      cache: true
       include_source: true
   - mkdocstrings:
       handlers:

@@ -1,4 +1,4 @@
-"""Expands a line such as `::generated errors` into reference text made from the code, and publishes the spec."""
+"""Expands a line such as `::generated errors` into reference text made from the code."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,20 +7,11 @@ from typing import Any
 
 import griffe
 import typer.main
-from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files
 
 from memorist import cli
 from memorist.models import limits
 from memorist.models.problems import Cause
 from memorist.server.settings import Settings
-
-SPEC = Path(__file__).parents[2] / "specs" / "openapi.json"
-
-
-def on_files(files: Files, config: MkDocsConfig) -> Files:
-    files.append(File.generated(config, "reference/openapi.json", abs_src_path=str(SPEC)))
-    return files
 
 
 def on_page_markdown(markdown: str, **_: Any) -> str:

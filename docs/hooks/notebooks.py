@@ -3,11 +3,14 @@
 import os
 import threading
 from contextlib import ExitStack
+from importlib.metadata import distributions
 from typing import Any
 from unittest.mock import patch
 
 import uvicorn
 from bs4 import BeautifulSoup
+from cache import package_sources, place_for
+from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
 
 from memorist.server import listening
@@ -16,6 +19,13 @@ from memorist.server.background import WorkerThreads
 from memorist.server.settings import Settings
 
 _running = ExitStack()
+
+
+def on_config(config: MkDocsConfig) -> None:
+    """The plugin's cache knows a notebook's text, but not the code that it imports, so each version gets its own."""
+    versions = [f"{each.name}=={each.version}" for each in distributions()]
+    inputs: list[bytes | str] = [*package_sources().values(), *sorted(versions), Settings.read().embedder]
+    config.plugins["mkdocs-jupyter"].config["cache_dir"] = str(place_for("notebooks", inputs))
 
 
 def on_pre_page(page: Page, **_: Any) -> None:

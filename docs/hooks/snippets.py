@@ -29,6 +29,11 @@ def needs_of(source: str) -> list[str]:
     return found[1].split(", ") if found else []
 
 
+def is_runnable(path: Path) -> bool:
+    """Whether it gets a Run button."""
+    return path.suffix == ".py" and not needs_of(path.read_text(encoding="utf-8"))
+
+
 def on_page_markdown(markdown: str, **_: Any) -> str:
     markdown = re.sub(r"(?m)^::diagram (\S+)$", lambda match: _diagram(match[1]), markdown)
     return DIRECTIVE.sub(lambda match: _tabs(match[1], shlex.split(match[2])), markdown)
@@ -59,7 +64,8 @@ def _block(path: Path, marks: list[str]) -> str:
     lines = [str(at) for at, line in enumerate(source.splitlines(), 1) if any(mark in line for mark in marks)]
     options = f' hl_lines="{" ".join(lines)}"' if lines else ""
     language = "bash" if path.suffix == ".sh" else "python"
-    return f"{_badges(source)}```{language}{options}\n{source}```"
+    runnable = " .runnable" if is_runnable(path) else ""
+    return f"{_badges(source)}``` {{.{language}{runnable}{options}}}\n{source}```"
 
 
 def _badges(source: str) -> str:

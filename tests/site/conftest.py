@@ -1,10 +1,10 @@
-import shutil
 import subprocess
 import sys
 
 import pytest
 
-from tests.support.processes import ROOT, require, running
+from tests.support.browsers import chromium
+from tests.support.processes import ROOT, running
 
 
 @pytest.fixture(scope="session")
@@ -28,11 +28,5 @@ def handbook(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
-    path = require(
-        next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None), "Chromium"
-    )
-    require(shutil.which("npm"), "npm")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+    with chromium() as browser:
+        yield browser

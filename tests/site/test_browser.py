@@ -1,72 +1,19 @@
 """The site in Chromium, as `memorist docs` serves it."""
 
 import re
-from contextlib import contextmanager
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
 from docs.hooks.snippets import SNIPPETS
-from docs.hooks.vendor import Script, fetch
 from memorist.server.openapi import document
-from tests.support.processes import ROOT
-
-AXE = Script("axe-core@4.14.1", "axe.min.js", "xt1SFg49QaDwsyt0Xfs2XAyBtYPClXl3X2q5OOLeGAUmq9jZTYIMdztpF99WdhiH")
-WIDE, PHONE = {"width": 1440, "height": 900}, {"width": 360, "height": 740}
-SOURCES = [path for path in sorted((ROOT / "docs").rglob("*")) if path.suffix in (".md", ".ipynb")]
-PAGES = {f"{path.relative_to(ROOT / 'docs').with_suffix('')}/".removesuffix("index/"): path for path in SOURCES}
-
-expect.set_options(timeout=30_000)
+from tests.support.browsers import PAGES, PHONE, WIDE, open_operation, serious_findings, visiting
 
 
 @pytest.fixture
 def visit(browser, handbook):
-    """Open a page, and fail if it logs an error or asks anything of another host."""
-
-    @contextmanager
-    def visit(path, viewport=WIDE, scheme="light"):
-        context = browser.new_context(
-            viewport=viewport, color_scheme=scheme, permissions=["clipboard-read", "clipboard-write"]
-        )
-        faults = []
-
-        def refuse(route):
-            faults.append(f"Outside request to {route.request.url}")
-            route.abort()
-
-        context.route(lambda url: not url.startswith(handbook.url), refuse)
-        context.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        context.on("weberror", lambda error: faults.append(str(error.error)))
-        page = context.new_page()
-        page.goto(f"{handbook.url}/{path}")
-        try:
-            yield page
-        finally:
-            context.close()
-        assert faults == []
-
-    return visit
-
-
-def serious_findings(frame):
-    frame.evaluate(fetch(AXE).read_text())
-    violations = frame.evaluate("axe.run({iframes: false}).then(result => result.violations)")
-    return [
-        (violation["id"], [node["html"][:160] for node in violation["nodes"][:3]])
-        for violation in violations
-        if violation["impact"] in ("serious", "critical")
-    ]
-
-
-def open_operation(page, summary):
-    """Go to an operation in the HTTP reference, and return its button for a test request."""
-    frame = page.frame_locator(".api-frame")
-    if page.viewport_size == PHONE:
-        frame.get_by_role("button", name="Open Menu").click()
-    frame.locator("aside, nav").get_by_text(summary, exact=True).locator("visible=true").first.click()
-    button = frame.get_by_role("region", name=summary, exact=True).last.get_by_role("button", name="Test Request")
-    expect(button).to_be_visible()
-    return button
+    return partial(visiting, browser, handbook.url)
 
 
 def test_search_by_keyboard_leads_to_the_page(visit):

@@ -1,8 +1,10 @@
 import json
 import logging
+import re
 from functools import cache
 from urllib.parse import unquote, urljoin, urlsplit
 
+import downloads
 import httpx
 import pytest
 from bs4 import BeautifulSoup
@@ -12,9 +14,11 @@ from mkdocs.structure.files import Files
 
 import memorist
 import memorist.testing
-from docs.hooks import vendor
+from docs.hooks import browser_engine, vendor
+from docs.hooks.snippets import DIRECTIVE, forms_of
 from memorist.models.problems import Cause
 from memorist.server.settings import Settings
+from tests.support.browsers import PAGES
 from tests.support.processes import ROOT
 
 
@@ -41,7 +45,9 @@ def test_no_link_is_broken(site):
             target = site / unquote(address.path).lstrip("/")
             target = target / "index.html" if target.is_dir() else target
             assert target.is_file(), f"{page} links to {link}"
-            assert not address.fragment or unquote(address.fragment) in ids(target), f"{page} links to {link}"
+            # Scalar makes its anchors as it loads.
+            if address.fragment and not address.fragment.startswith("tag/"):
+                assert unquote(address.fragment) in ids(target), f"{page} links to {link}"
 
 
 def test_no_directive_is_left_unexpanded(site):
@@ -98,21 +104,54 @@ def test_memorist_docs_says_what_it_is_and_errors_lead_to_the_handbook(handbook)
     assert f"export MEMORIST_URL={handbook.url}" in handbook.output
 
 
-def test_without_npm_the_build_links_a_cdn_and_says_so(tmp_path, monkeypatch, caplog):
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("cache.user_cache_path", lambda name: tmp_path)
+    downloads._tarball.cache_clear()
+    yield
+    downloads._tarball.cache_clear()
+
+
+def test_without_npm_the_build_links_a_cdn_and_says_so(empty_cache, monkeypatch, caplog):
     config = load_config(str(ROOT / "mkdocs.yml"))
-    monkeypatch.setattr(vendor, "user_cache_path", lambda name: tmp_path)
     monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(config.plugins, "_current_plugin", "hooks", raising=False)
     with caplog.at_level(logging.INFO, "mkdocs"):
-        assert not list(vendor.on_files(Files([]), config))
+        files = browser_engine.on_files(vendor.on_files(Files([]), config), config)
     assert config.extra["vendor"]["scalar"]["src"].startswith("https://")
+    engine = json.loads(files.get_file_from_path("assets/engine/manifest.json").content_string)["files"]
+    assert engine["pyodide.mjs"]["src"].startswith("https://") and engine["pyodide.mjs"]["integrity"]
+    assert engine["memorist.zip"]["src"].startswith("assets/") and engine["libraries.zip"]["src"].startswith("assets/")
     assert "CDN" in caplog.text
 
 
-def test_a_script_with_another_hash_stops_the_build(tmp_path, monkeypatch):
-    monkeypatch.setattr(vendor, "user_cache_path", lambda name: tmp_path)
-    monkeypatch.setattr(vendor, "_from_npm", lambda script: b"tampered")
+def test_a_download_with_another_hash_stops_the_build(empty_cache, monkeypatch, tmp_path):
+    monkeypatch.setattr(downloads, "_from_npm", lambda file: b"tampered")
     with pytest.raises(PluginError, match="hash"):
-        vendor.fetch(vendor.SCRIPTS["mermaid"])
+        downloads.npm_files("pages")["mermaid"].fetch()
+    (tmp_path / "wheels.txt").write_text(f"idna==3.10 --hash=sha256:{'0' * 64}")
+    with pytest.raises(PluginError, match="HASHES"):
+        downloads.wheels(tmp_path / "wheels.txt")
+
+
+def test_the_browser_has_the_versions_that_the_tests_have():
+    def pinned(path):
+        return set(re.findall(r"(?m)^[\w-]+==[\w.]+", path.read_text()))
+
+    differing = pinned(downloads.WHEEL_PINS) - pinned(ROOT / "constraints.txt")
+    assert {pin.split("==")[0] for pin in differing} <= {"numpy"}
+
+
+def test_each_page_has_a_markdown_copy_that_llms_txt_lists(site):
+    listed = re.findall(r"(?m)^- \[.+?\]\((\S+)\)", (site / "llms.txt").read_text())
+    assert sorted(listed) == sorted(f"{address}index.md" for address in PAGES)
+    for address, source in PAGES.items():
+        copy = (site / address / "index.md").read_text()
+        assert not re.search(r"(?m)^::|<span|<div|<autoref", copy), address
+        for name, _ in DIRECTIVE.findall(source.read_text()):
+            assert all(form.read_text() in copy for form in forms_of(name).values()), name
+        for link in re.findall(r"\]\(([^:)#\s]+)[)#]", copy):
+            assert (site / address / link).resolve().is_file(), f"{address} links to {link}"
 
 
 def test_each_pattern_has_the_form_and_is_in_the_catalogue(site):

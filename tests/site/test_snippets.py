@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -11,8 +12,10 @@ import sysconfig
 import pytest
 from pytest_examples import CodeExample
 
+from docs.hooks.operations import SAMPLES
 from docs.hooks.snippets import DIRECTIVE, LANGUAGE_MODEL, SNIPPETS, forms_of, needs_of
 from memorist import Memorist
+from memorist.server.openapi import document
 from tests.support.model_server import ModelServer
 from tests.support.processes import ROOT, require, running
 
@@ -123,7 +126,19 @@ def test_every_snippet_is_on_a_page():
     shown = {
         path for page in PAGES.values() for found, _ in DIRECTIVE.findall(page) for path in forms_of(found).values()
     }
-    assert shown == set(ALL)
+    assert shown == set(ALL) - set(SAMPLES.glob("*.py"))
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.py")), ids=name)
+def test_a_sample_calls_its_operation(path, memorist_server):
+    [(method, route)] = [
+        (method.upper(), re.sub(r"\{\w+\}", "[^/]+", route))
+        for route, methods in document()["paths"].items()
+        for method, operation in methods.items()
+        if operation["operationId"] == path.stem
+    ]
+    runpy.run_path(path)
+    assert any(each.method == method and re.fullmatch(route, each.url.path) for each in memorist_server.requests)
 
 
 def test_sync_and_async_forms_print_the_same():

@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 
@@ -24,14 +25,20 @@ SHA256 = {
 # The length that the model was trained on. Windows overlap so that no phrase is only seen in halves.
 WINDOW_TOKENS = 128
 OVERLAP_TOKENS = 24
+_START, _END = 101, 102  # [CLS] and [SEP]
 
 log = logging.getLogger("memorist")
 
 
-class MiniLM:
-    name = "all-MiniLM-L6-v2-int8"
-    timeout = 0
+class Runtime(Protocol):
+    def tokenize(self, text: str) -> list[int]:
+        """The ids of all its tokens, without the start and end marks."""
 
+    def infer(self, ids: list[int]) -> Vectors:
+        """A vector for each token."""
+
+
+class _NativeRuntime:
     def __init__(self, model: Path, tokenizer: Path) -> None:
         # onnxruntime reports to its makers unless this is set before it loads.
         os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -46,33 +53,51 @@ class MiniLM:
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
-        self._start, self._end = self._tokenizer.token_to_id("[CLS]"), self._tokenizer.token_to_id("[SEP]")
+
+    def tokenize(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def infer(self, ids: list[int]) -> Vectors:
+        row = np.array([ids], dtype=np.int64)
+        inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
+        return np.asarray(self._session.run(None, inputs)[0][0])
+
+
+class MiniLM:
+    name = "all-MiniLM-L6-v2-int8"
+    timeout = 0
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
 
     def embed(self, texts: Sequence[str]) -> list[Vectors]:
         return [self._embed_text(text) for text in texts]
 
     def _embed_text(self, text: str) -> Vectors:
-        tokens = self._tokenizer.encode(text, add_special_tokens=False).ids
+        tokens = self._runtime.tokenize(text)
         width = WINDOW_TOKENS - 2
         starts = range(0, max(len(tokens) - OVERLAP_TOKENS, 1), width - OVERLAP_TOKENS)
         # One window at a time: in a padded batch, the quantised model's vectors depend on their neighbours.
         return np.stack([self._embed_window(tokens[start : start + width]) for start in starts])
 
     def _embed_window(self, tokens: list[int]) -> Vectors:
-        ids = np.array([[self._start, *tokens, self._end]], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        mean = self._session.run(None, inputs)[0][0].mean(axis=0)
+        mean = self._runtime.infer([_START, *tokens, _END]).mean(axis=0)
         return np.asarray(mean / np.linalg.norm(mean), dtype=np.float32)
 
 
 @cache
 def load_minilm(folder: Path | None = None) -> MiniLM:
-    """Load the model from a folder, or else from the Hugging Face cache, downloading it once."""
+    files = model_files(folder)
+    return MiniLM(_NativeRuntime(files[MODEL], files[TOKENIZER]))
+
+
+def model_files(folder: Path | None) -> dict[str, Path]:
+    """Find them in a folder, or else in the Hugging Face cache, downloading them once."""
     paths = {name: _in_folder(folder, name) if folder else _from_hub(name) for name in SHA256}
     for name, path in paths.items():
         if hashlib.sha256(path.read_bytes()).hexdigest() != SHA256[name]:
             raise SetupError(f"{path} is damaged, or is not {name} of {REPOSITORY}. Delete it and get it again.")
-    return MiniLM(paths[MODEL], paths[TOKENIZER])
+    return paths
 
 
 def _in_folder(folder: Path, name: str) -> Path:

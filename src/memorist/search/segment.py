@@ -34,12 +34,12 @@ class Segment:
     term_owners: NDArray[np.int32]
     # Every window's vector, end to end, with the text that each belongs to.
     components: Vectors
-    component_counts: NDArray[np.int64]
+    component_counts: NDArray[np.intp]
 
     @classmethod
     def build(cls, entries: Sequence[Entry]) -> Self:
         lengths = np.array([len(entry.terms) // TERM.itemsize for entry in entries], np.int32)
-        counts = np.array([len(entry.vectors or b"") // COMPONENT.itemsize for entry in entries], np.int64)
+        counts = np.array([len(entry.vectors or b"") // COMPONENT.itemsize for entry in entries], np.intp)
         terms = np.frombuffer(b"".join(entry.terms for entry in entries), TERM)
         order = np.argsort(terms)
         places: dict[Hashable, int] = {}

@@ -15,8 +15,8 @@ from memorist.server.routes.common import CAUSES
 
 _DESCRIPTION = """Memory for AI agents: what to remember of each user, and the conversations that it came from.
 
-Under `memorist docs`, the requests on this page go to a temporary server that holds a little data for the \
-user `demo-reader`, and need no key."""
+The requests on this page go to a temporary server that holds a little data for the user `demo-reader`, and \
+need no key."""
 
 _TAGS = {
     "Memories": "Short texts that are worth knowing in a later conversation.",

@@ -47,6 +47,11 @@ def of_user(tx: Transaction, project_id: str, user_id: str | None) -> list[int]:
     return list(tx.scalars(select(partitions.c.row).where(condition)))
 
 
+def users_of(tx: Transaction, group_id: str) -> list[str | None]:
+    query = select(partitions.c.user_id).where(partitions.c.group_id == group_id).order_by(partitions.c.row)
+    return [user_id or None for user_id in tx.scalars(query)]
+
+
 def next_stamp(tx: Transaction, partition_row: int) -> int:
     """Raise the counter, and return the stamp for the rows that change now."""
     return int(tx.execute(_RAISE, {"partition": partition_row}).scalar_one())

@@ -1,0 +1,51 @@
+"""Files that are slow to get or to make, kept in the user's cache under a hash of what they come from."""
+
+import hashlib
+import os
+import shutil
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+import memorist
+
+PACKAGE = Path(memorist.__file__).parent
+_DAYS_KEPT = 30
+
+
+def place_for(name: str, inputs: Iterable[bytes | str]) -> Path:
+    digest = hashlib.sha256()
+    for each in inputs:
+        digest.update(hashlib.sha256(each.encode() if isinstance(each, str) else each).digest())
+    return user_cache_path("memorist") / "build" / f"{digest.hexdigest()[:16]}-{name}"
+
+
+def cached(name: str, inputs: Iterable[bytes | str], make: Callable[[], bytes]) -> Path:
+    path = place_for(name, inputs)
+    if not path.is_file():
+        content = make()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        _drop_unused(path.parent)
+        # Another build may be reading the cache.
+        unfinished = path.with_name(f"{path.name}.{os.getpid()}")
+        unfinished.write_bytes(content)
+        unfinished.replace(path)
+    path.touch()
+    return path
+
+
+def package_sources() -> dict[str, bytes]:
+    """The installed package's code, without the site's sources that a wheel carries."""
+    paths = (path for path in sorted(PACKAGE.rglob("*.py")) if "_site" not in path.relative_to(PACKAGE).parts)
+    return {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+
+
+def _drop_unused(folder: Path) -> None:
+    for path in folder.iterdir():
+        # Another build may be doing the same.
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - _DAYS_KEPT * 86400:
+                shutil.rmtree(path) if path.is_dir() else path.unlink()

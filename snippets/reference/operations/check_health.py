@@ -1,0 +1,6 @@
+from memorist import Memorist
+
+client = Memorist()
+
+print(client.health().status)
+#> healthy

@@ -1,0 +1,9 @@
+from memorist import Memorist
+
+client = Memorist()
+user = {"user_id": "demo-api-delete"}
+[memory] = client.memories.put([{"content": "Rows on Fridays."}], **user)
+
+client.memories.delete(memory.id, **user)
+print(client.memories.count(**user))
+#> 0

@@ -1,0 +1,9 @@
+from memorist import Memorist
+
+client = Memorist()
+user = {"user_id": "demo-api-erase"}
+client.memories.put([{"content": "Rows on Fridays."}], **user)
+
+receipt = client.erase(**user)
+print(receipt.memories)
+#> 1

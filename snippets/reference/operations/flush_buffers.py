@@ -1,0 +1,12 @@
+from memorist import Memorist
+
+client = Memorist()
+client.groups.put("demo-api-lessons", template="continual_learning")
+scope = {"user_id": "demo-api-flush", "group": "demo-api-lessons"}
+receipt = client.memories.add("Retry an upload once.", **scope)
+client.runs.wait(receipt.run_id)  # Only so that this example can print.
+
+print([flush.status for flush in client.runs.flush(**scope)])
+#> ['running']
+
+client.erase(user_id="demo-api-flush")

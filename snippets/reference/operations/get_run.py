@@ -1,0 +1,12 @@
+from memorist import Memorist
+
+client = Memorist()
+user = {"user_id": "demo-api-run"}
+receipt = client.memories.add("Hello! I row on Fridays.", **user)
+client.runs.wait(receipt.run_id)  # Only so that this example can print.
+
+run = client.runs.get(receipt.run_id)
+print(run.status, len(run.committed_operations.created))
+#> completed 1
+
+client.erase(**user)

@@ -1,0 +1,13 @@
+from memorist import Memorist
+
+client = Memorist()
+user = {"user_id": "demo-api-list"}
+items = [
+    {"key": "diet", "content": "Is vegetarian.", "tags": ["food"]},
+    {"key": "sport", "content": "Rows on Fridays."},
+]
+client.memories.put(items, **user)
+
+page = client.memories.list(limit=20, **user)
+print([memory.key for memory in page.memories], page.next_cursor)
+#> ['sport', 'diet'] None

@@ -1,0 +1,11 @@
+from memorist import Memorist
+
+client = Memorist()
+user = {"user_id": "demo-api-reinforce"}
+[memory] = client.memories.put([{"content": "Rows on Fridays."}], **user)
+
+[memory] = client.memories.reinforce([memory.id], **user)
+print(memory.uses)
+#> 1
+
+client.erase(**user)

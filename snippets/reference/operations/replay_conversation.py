@@ -1,0 +1,13 @@
+from memorist import Memorist
+
+client = Memorist()
+user = {"user_id": "demo-api-replay"}
+turns = [
+    {"id": "m1", "role": "user", "content": "I am going to Kyoto in April."},
+    {"id": "m2", "role": "assistant", "content": "Pack an umbrella."},
+]
+client.conversations.append("trip", turns, **user)
+
+page = client.conversations.replay("trip", last=1, **user)
+print(page.messages[0].content, page.has_more)
+#> Pack an umbrella. True

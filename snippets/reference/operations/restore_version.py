@@ -1,0 +1,12 @@
+from memorist import Memorist
+
+client = Memorist()
+user = {"user_id": "demo-api-restore"}
+[memory] = client.memories.put([{"content": "Rows on Fridays."}], **user)
+client.memories.update(memory.id, content="Rows on Mondays.", **user)
+
+memory = client.memories.restore(memory.id, 1, **user)
+print(memory.version, memory.content)
+#> 3 Rows on Fridays.
+
+client.erase(**user)

@@ -1,0 +1,34 @@
+"""Answers the HTTP reference's requests, where the site has no server behind it."""
+
+import json
+from functools import cache
+
+import httpx
+
+from memorist.engine import Engine
+from memorist.handbook.demo import store_demo_data
+from memorist.server.app import create_app
+from memorist.server.inline import InlineTransport
+from memorist.server.settings import Settings
+from memorist.storage.database import IN_MEMORY
+
+
+def answer(method: str, url: str, headers: str, body: str) -> str:
+    """`headers` and the result are JSON. The examples' ids stand for those of the demo data, both ways."""
+    engine, transport, real_ids = _server()
+    for shown, real in real_ids.items():
+        url, body = url.replace(shown, real), body.replace(shown, real)
+    engine.worker.do_due()
+    reply = transport.handle_request(httpx.Request(method, url, headers=json.loads(headers), content=body))
+    text = reply.text
+    for shown, real in real_ids.items():
+        text = text.replace(real, shown)
+    return json.dumps(
+        {"status": reply.status_code, "statusText": reply.reason_phrase, "headers": dict(reply.headers), "body": text}
+    )
+
+
+@cache
+def _server() -> tuple[Engine, InlineTransport, dict[str, str]]:
+    engine = Settings.read(db=IN_MEMORY).open_engine()
+    return engine, InlineTransport(create_app(engine, None)), store_demo_data(engine)

@@ -1,0 +1,73 @@
+"""Runs a snippet against a fresh server."""
+
+import io
+import json
+import linecache
+import logging
+import tempfile
+import traceback
+from collections.abc import Callable
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
+
+from memorist.browser.recording import Recording
+from memorist.models.problems import Problem
+from memorist.testing import MockServer
+
+FILENAME = "example.py"
+MOST_OUTPUT = 100_000
+
+Write = Callable[[str, str], object]
+"""Takes "stdout", "stderr" or "failure", and text."""
+
+
+def run(code: str, write: Write) -> str:
+    """Returns, as JSON, whether it failed and what happened."""
+    linecache.cache[FILENAME] = (len(code), None, code.splitlines(keepends=True), FILENAME)
+    logging.root.handlers.clear()
+    failed = False
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chdir(folder),
+        redirect_stdout(_Stream("stdout", write)),
+        redirect_stderr(_Stream("stderr", write)),
+        Recording() as recording,
+        MockServer() as server,
+    ):
+        try:
+            exec(compile(code, FILENAME, "exec"), {"__name__": "__main__"})
+        except SystemExit as exit:
+            if failed := exit.code not in (None, 0):
+                write("failure", f"SystemExit: {exit.code}\n")
+        except BaseException as error:
+            failed = True
+            write("failure", _traceback(error))
+        # A real server would go on with them.
+        with suppress(Problem):
+            server.finish_runs()
+    return json.dumps({"failed": failed, **recording.report()})
+
+
+class _Stream(io.TextIOBase):
+    """A loop that prints must not flood the page, or its Stop button would freeze."""
+
+    def __init__(self, name: str, write: Write) -> None:
+        self._name, self._write, self._room = name, write, MOST_OUTPUT
+
+    def write(self, text: str) -> int:
+        if self._room > 0:
+            self._write(self._name, text[: self._room])
+            self._room -= len(text) + 10
+            if self._room <= 0:
+                self._write("failure", "\n[There is too much output. The rest is not shown.]\n")
+        return len(text)
+
+
+def _traceback(error: BaseException) -> str:
+    """With the reader's own frames only: the libraries' come without their source."""
+    report = traceback.TracebackException.from_exception(error)
+    unvisited = [report]
+    while unvisited:
+        each = unvisited.pop()
+        each.stack[:] = [frame for frame in each.stack if frame.filename == FILENAME]
+        unvisited += filter(None, [each.__cause__, each.__context__, *(each.exceptions or ())])
+    return "".join(report.format())[-MOST_OUTPUT:]

@@ -1,0 +1,122 @@
+"""Chromium, and a static host for it to visit."""
+
+import shutil
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.processes import ROOT, require
+
+WIDE, PHONE = {"width": 1440, "height": 900}, {"width": 360, "height": 740}
+_SOURCES = [path for path in sorted((ROOT / "docs").rglob("*")) if path.suffix in (".md", ".ipynb")]
+PAGES = {f"{path.relative_to(ROOT / 'docs').with_suffix('')}/".removesuffix("index/"): path for path in _SOURCES}
+"""Each page's source, by its address."""
+_SUB_PATH = "/some/where"
+
+expect.set_options(timeout=30_000)
+
+
+@contextmanager
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = require(next(filter(None, map(shutil.which, names)), None), "Chromium")
+    require(shutil.which("npm"), "npm")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+class _Files(SimpleHTTPRequestHandler):
+    def translate_path(self, path):
+        self.server.asked.append(path.removeprefix(f"{_SUB_PATH}/"))
+        return super().translate_path(path.removeprefix(_SUB_PATH) if path.startswith(_SUB_PATH) else "/nowhere")
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def static_host(folder):
+    """Files only, under a sub-path, with no special header. `asked` lists what was asked of it."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Files, directory=folder)) as host:
+        host.url, host.asked = f"http://127.0.0.1:{host.server_port}{_SUB_PATH}", []
+        threading.Thread(target=host.serve_forever, daemon=True).start()
+        yield host
+        host.shutdown()
+
+
+@contextmanager
+def visiting(browser, root, path, viewport=WIDE, scheme="light", *, may_log_errors=False):
+    """Open a page, and fail if it logs an error or asks anything of another host."""
+    permissions = ["clipboard-read", "clipboard-write"]
+    context = browser.new_context(viewport=viewport, color_scheme=scheme, permissions=permissions)
+    faults = []
+
+    def refuse(route):
+        faults.append(f"Outside request to {route.request.url}")
+        route.abort()
+
+    context.route(lambda url: not url.startswith(root), refuse)
+    if not may_log_errors:
+        context.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        context.on("weberror", lambda error: faults.append(str(error.error)))
+    page = context.new_page()
+    page.goto(f"{root}/{path}")
+    try:
+        yield page
+    finally:
+        context.close()
+    assert faults == []
+
+
+def follow(page, url):
+    """Go to another page as a link does, which keeps the worker."""
+    page.evaluate(
+        """url => new Promise(done => {
+            const old = document.querySelector("article");
+            if (location.href === url) done();
+            document$.subscribe(() => old.isConnected || done());
+            if (location.href !== url) old.appendChild(Object.assign(document.createElement("a"), {href: url})).click();
+        })""",
+        url,
+    )
+
+
+def press(panel, name):
+    panel.get_by_role("button", name=name, exact=True).click()
+
+
+def output_of_run(panel):
+    """Press Run in a snippet's panel, and wait for the end."""
+    panel.evaluate("panel => delete panel.dataset.state")
+    press(panel, "Run")
+    panel.page.wait_for_function(
+        "panel => ['done', 'failed'].includes(panel.dataset.state)", arg=panel.element_handle(), timeout=120_000
+    )
+    return panel.get_by_role("log", include_hidden=True).text_content()
+
+
+def open_operation(page, summary):
+    """Go to an operation in the HTTP reference, and return its button for a test request."""
+    frame = page.frame_locator(".api-frame")
+    if page.viewport_size == PHONE:
+        frame.get_by_role("button", name="Open Menu").click()
+    frame.locator("aside, nav").get_by_text(summary, exact=True).locator("visible=true").first.click()
+    button = frame.get_by_role("region", name=summary, exact=True).last.get_by_role("button", name="Test Request")
+    expect(button).to_be_visible()
+    return button
+
+
+def serious_findings(frame):
+    """Of axe-core."""
+    from downloads import npm_files
+
+    frame.evaluate(npm_files("tests")["axe"].fetch().read_text())
+    violations = frame.evaluate("axe.run({iframes: false}).then(result => result.violations)")
+    return [
+        (violation["id"], [node["html"][:160] for node in violation["nodes"][:3]])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+    ]
