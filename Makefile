@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: docs test install site lint snippets spec constraints
+.PHONY: docs test install site preview bench lint snippets spec constraints
 
 docs: .venv/.docs  ## Serve the handbook, with a temporary API for its examples. PORT=9000 for another port.
 	@echo "To run an example, open another terminal here and run:  source .venv/bin/activate"
@@ -16,6 +16,12 @@ install: .venv/.all  ## Set up .venv with every extra and test dependency.
 
 site: .venv/.docs  ## Build the static site into site/, strictly.
 	$(BIN)/mkdocs build --strict
+
+preview: .venv/.docs  ## Serve the site alone, and rebuild it at each change.
+	$(BIN)/mkdocs serve
+
+bench: install  ## Measure the site in Chromium.
+	$(BIN)/python -m benchmarks.site
 
 lint: install  ## Run ruff, mypy and import-linter.
 	$(BIN)/ruff check .

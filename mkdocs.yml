@@ -141,15 +141,19 @@ hooks:
   - docs/hooks/operations.py
   - docs/hooks/snippets.py
   - docs/hooks/generated.py
+  - docs/hooks/api_pages.py
   - docs/hooks/vendor.py
   - docs/hooks/browser_engine.py
   - docs/hooks/notebooks.py
+  - docs/hooks/search_text.py
   - docs/hooks/markdown_copies.py
 
 plugins:
   - search
   - mkdocs-jupyter:
       include: ["*.ipynb"]
+      # Or it would try to read each page as a notebook.
+      ignore: ["*.md"]
       execute: true
       allow_errors: false
       # The notebooks hook chooses its folder.

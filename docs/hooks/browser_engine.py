@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from cache import cached, package_sources
+from cache import EMBEDDER, cached, package_sources
 from downloads import NPM_PINS, WHEEL_PINS, Unavailable, npm_files, wheels
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import get_plugin_logger
@@ -23,7 +23,6 @@ from mkdocs.structure.files import File, Files
 
 from memorist.models.errors import SetupError
 from memorist.providers import minilm
-from memorist.server.settings import Settings
 
 log = get_plugin_logger("browser_engine")
 
@@ -72,11 +71,10 @@ def on_files(files: Files, config: MkDocsConfig, **_: Any) -> Files:
 
 
 def _model_files() -> dict[str, Path]:
-    embedder = Settings.read().embedder
-    if embedder.lower() == "none":
+    if EMBEDDER.lower() == "none":
         return {}
     try:
-        return minilm.model_files(None if embedder.lower() == "minilm" else Path(embedder).expanduser())
+        return minilm.model_files(None if EMBEDDER.lower() == "minilm" else Path(EMBEDDER).expanduser())
     except SetupError as error:
         log.warning(f"The Run buttons will search by keyword only. {error}")
         return {}

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import sysconfig
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -13,6 +14,8 @@ from platformdirs import user_cache_path
 import memorist
 
 PACKAGE = Path(memorist.__file__).parent
+# Read without the settings, since importing the server would slow every build.
+EMBEDDER = os.environ.get("MEMORIST_EMBEDDER") or "minilm"
 _DAYS_KEPT = 30
 
 
@@ -41,6 +44,12 @@ def package_sources() -> dict[str, bytes]:
     """The installed package's code, without the site's sources that a wheel carries."""
     paths = (path for path in sorted(PACKAGE.rglob("*.py")) if "_site" not in path.relative_to(PACKAGE).parts)
     return {path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+
+
+def code_version() -> str:
+    """Changes with the package's code, or with the version of anything that is installed."""
+    installed = sorted(path.name for path in Path(sysconfig.get_path("purelib")).glob("*.dist-info"))
+    return place_for("code", [*package_sources().values(), *installed]).name
 
 
 def _drop_unused(folder: Path) -> None:

@@ -6,17 +6,22 @@ from pathlib import Path
 from typing import Any
 
 import griffe
-import typer.main
+from cache import cached, code_version
 
-from memorist import cli
 from memorist.models import limits
 from memorist.models.problems import Cause
-from memorist.server.settings import Settings
 
 
 def on_page_markdown(markdown: str, **_: Any) -> str:
     writers = {"errors": _errors, "limits": _limits, "settings": _settings, "commands": _commands}
-    return re.sub(r"(?m)^::generated (\w+)$", lambda match: "\n\n".join(writers[match[1]]()), markdown)
+
+    def text(match: re.Match[str]) -> str:
+        """From the cache, since importing the server would slow every build."""
+        inputs: list[bytes | str] = [code_version(), Path(__file__).read_bytes()]
+        kept = cached(f"{match[1]}.md", inputs, lambda: "\n\n".join(writers[match[1]]()).encode())
+        return kept.read_text(encoding="utf-8")
+
+    return re.sub(r"(?m)^::generated (\w+)$", text, markdown)
 
 
 def _errors() -> Iterator[str]:
@@ -33,6 +38,8 @@ def _limits() -> Iterator[str]:
 
 
 def _settings() -> Iterator[str]:
+    from memorist.server.settings import Settings
+
     for name, field in Settings.model_fields.items():
         default = str(field.default).lower()
         yield f"### `MEMORIST_{name.upper()}`"
@@ -40,6 +47,10 @@ def _settings() -> Iterator[str]:
 
 
 def _commands(group: Any = None, prefix: str = "memorist") -> Iterator[str]:
+    import typer.main
+
+    from memorist import cli
+
     parent: Any = group or typer.main.get_command(cli.app)
     for name, command in parent.commands.items():
         if hasattr(command, "commands"):

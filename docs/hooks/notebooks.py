@@ -2,53 +2,55 @@
 
 import os
 import threading
-from contextlib import ExitStack
-from importlib.metadata import distributions
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from inspect import unwrap
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-import uvicorn
 from bs4 import BeautifulSoup
-from cache import package_sources, place_for
+from cache import EMBEDDER, cached, code_version, place_for
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
-
-from memorist.server import listening
-from memorist.server.app import admit_by, create_app
-from memorist.server.background import WorkerThreads
-from memorist.server.settings import Settings
-
-_running = ExitStack()
+from mkdocs_jupyter import convert
 
 
 def on_config(config: MkDocsConfig) -> None:
     """The plugin's cache knows a notebook's text, but not the code that it imports, so each version gets its own."""
-    versions = [f"{each.name}=={each.version}" for each in distributions()]
-    inputs: list[bytes | str] = [*package_sources().values(), *sorted(versions), Settings.read().embedder]
-    config.plugins["mkdocs-jupyter"].config["cache_dir"] = str(place_for("notebooks", inputs))
+    config.plugins["mkdocs-jupyter"].config["cache_dir"] = str(place_for("notebooks", [code_version(), EMBEDDER]))
+    # The plugin calls this only for a notebook that is not in its cache.
+    convert.nb2html = _temporary_server()(unwrap(convert.nb2html))
 
 
-def on_pre_page(page: Page, **_: Any) -> None:
-    if not page.file.src_uri.endswith(".ipynb"):
-        return
-    listener = _running.enter_context(listening.listen("127.0.0.1", 0, has_key=False))
-    engine = Settings.read(db=":memory:").without_model_servers().open_engine()
-    _running.callback(WorkerThreads(engine).stop)
-    server = uvicorn.Server(uvicorn.Config(create_app(engine, admit_by(None)), log_level="warning", lifespan="off"))
-    thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
-    thread.start()
-    _running.callback(thread.join)
-    _running.callback(setattr, server, "should_exit", True)
-    _running.enter_context(patch.dict(os.environ, MEMORIST_URL=listening.url_of(listener)))
+@contextmanager
+def _temporary_server() -> Iterator[None]:
+    import uvicorn
+
+    from memorist.server import listening
+    from memorist.server.app import admit_by, create_app
+    from memorist.server.background import WorkerThreads
+    from memorist.server.settings import Settings
+
+    with ExitStack() as running:
+        listener = running.enter_context(listening.listen("127.0.0.1", 0, has_key=False))
+        engine = Settings.read(db=":memory:").without_model_servers().open_engine()
+        running.callback(WorkerThreads(engine).stop)
+        app = create_app(engine, admit_by(None))
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off"))
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        running.callback(thread.join)
+        running.callback(setattr, server, "should_exit", True)
+        running.enter_context(patch.dict(os.environ, MEMORIST_URL=listening.url_of(listener)))
+        yield
 
 
 def on_page_content(html: str, page: Page, **_: Any) -> str:
-    _running.close()
-    return _restyled(html) if page.file.src_uri.endswith(".ipynb") else html
-
-
-def on_build_error(**_: Any) -> None:
-    _running.close()
+    if not page.file.src_uri.endswith(".ipynb"):
+        return html
+    restyled = cached("notebook.html", [html, Path(__file__).read_bytes()], lambda: _restyled(html).encode())
+    return restyled.read_text(encoding="utf-8")
 
 
 def _restyled(html: str) -> str:

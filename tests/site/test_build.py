@@ -1,6 +1,8 @@
 import json
 import logging
 import re
+import subprocess
+import sys
 from functools import cache
 from urllib.parse import unquote, urljoin, urlsplit
 
@@ -48,6 +50,22 @@ def test_no_link_is_broken(site):
             # Scalar makes its anchors as it loads.
             if address.fragment and not address.fragment.startswith("tag/"):
                 assert unquote(address.fragment) in ids(target), f"{page} links to {link}"
+
+
+def test_pages_from_the_cache_are_those_of_a_fresh_build(site, tmp_path):
+    (tmp_path / "mkdocs.yml").write_text((ROOT / "mkdocs.yml").read_text().replace("  - docs/hooks/api_pages.py\n", ""))
+    for name in ("docs", "snippets", "specs"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    build = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir"]
+    subprocess.run([*build, tmp_path / "fresh", "-f", tmp_path / "mkdocs.yml"], cwd=ROOT, check=True)
+    subprocess.run([*build, tmp_path / "reused"], cwd=ROOT, check=True)
+    for name in (
+        "reference/python/client/index.html",
+        "guides/store/index.html",
+        "objects.inv",
+        "assets/_mkdocstrings.css",
+    ):
+        assert (tmp_path / "reused" / name).read_bytes() == (tmp_path / "fresh" / name).read_bytes(), name
 
 
 def test_no_directive_is_left_unexpanded(site):

@@ -17,7 +17,7 @@ from memorist.models.errors import SetupError
 
 _PACKAGE = Path(__file__).parent.parent
 _SOURCES = ("mkdocs.yml", "docs", "snippets", "specs")
-_TOOLS = ("mkdocs", "material", "mkdocstrings", "mkdocs_jupyter", "ipykernel", "matplotlib")
+_TOOLS = ("mkdocs", "material", "mkdocstrings", "mkdocs_jupyter", "ipykernel", "matplotlib", "markdownify", "pip")
 _BUILDS_KEPT = 3
 
 
@@ -28,7 +28,7 @@ def built_site(say: Callable[[str], None]) -> Path:
     builds = user_cache_path("memorist") / "sites"
     site = builds / _digest(sources)
     if not site.is_dir():
-        say("Building the handbook. The first time, this downloads about 30 MB and takes a minute or so.")
+        say("Building the handbook. The first time, this downloads about 100 MB and takes a minute or two.")
         builds.mkdir(parents=True, exist_ok=True)
         _build(sources, site)
     site.touch()

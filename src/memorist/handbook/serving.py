@@ -44,7 +44,8 @@ def _combined(api: ASGIApp, site: Path, real_ids: dict[str, str]) -> ASGIApp:
     spec = (site / _SPEC).read_text(encoding="utf-8").replace(f'"{DEFAULT_URL}"', '"/"')
     for placeholder, real in real_ids.items():
         spec = spec.replace(placeholder, real)
-    pages = GZipMiddleware(StaticFiles(directory=site, html=True), compresslevel=1)
+    files = StaticFiles(directory=site, html=True)
+    pages = GZipMiddleware(files, compresslevel=1)
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]
@@ -54,6 +55,8 @@ def _combined(api: ASGIApp, site: Path, real_ids: dict[str, str]) -> ASGIApp:
             await Response(spec, media_type="application/json", headers={"Cache-Control": "no-store"})(
                 scope, receive, send
             )
+        elif path.endswith(".pack"):  # These are gzipped already.
+            await files(scope, receive, send)
         else:
             await pages(scope, receive, send)
 

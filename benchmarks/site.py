@@ -1,0 +1,122 @@
+"""Measures the site on loopback, in Chromium, and prints the table of docs/reference/site-performance.md."""
+
+import gzip
+import os
+import re
+import shutil
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from rich.progress import Progress
+
+from tests.support.browsers import PAGES, chromium, follow, output_of_run, static_host
+from tests.support.processes import ROOT
+
+REPEATS = 5
+MKDOCS = [sys.executable, "-m", "mkdocs"]
+Row = tuple[str, str, str]
+
+
+def seconds(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began
+
+
+def spread(times: list[float]) -> str:
+    return f"{statistics.median(times):.1f} s ({min(times):.1f} to {max(times):.1f})"
+
+
+def compressed_bytes(site: Path, asked: list[str]) -> int:
+    """As a host that gzips would send them."""
+    paths = {site / re.split(r"[?#]", address)[0] for address in asked}
+    contents = [(path / "index.html" if path.is_dir() else path).read_bytes() for path in paths]
+    return sum(min(len(content), len(gzip.compress(content, 6))) for content in contents)
+
+
+def runs(browser: Any, host: Any, site: Path) -> Iterator[Row]:
+    cold, later = [], []
+    for _ in range(REPEATS):
+        with browser.new_context() as context:
+            page = context.new_page()
+            page.goto(f"{host.url}/", wait_until="networkidle")
+            host.asked.clear()
+            cold.append(seconds(partial(output_of_run, page.locator(".run-panel").first)))
+            downloaded = compressed_bytes(site, host.asked)
+            if page.locator(".run-panel").first.get_attribute("data-state") != "done":
+                sys.exit("The home page's example failed.")
+            for address in PAGES if not later else ():
+                follow(page, f"{host.url}/{address}")
+                later += [seconds(partial(output_of_run, panel)) for panel in page.locator(".run-panel:visible").all()]
+    yield "First result, from a cold click", "10 s", spread(cold)
+    yield f"A later run, over {len(later)} examples", "1 s", f"{spread(later)}; {sum(t > 1 for t in later)} over 1 s"
+    yield "Downloaded for the first run", "40 MB", f"{downloaded / 1e6:.1f} MB"
+
+
+def weights(browser: Any, host: Any, site: Path) -> Iterator[Row]:
+    sizes: dict[str, list[int]] = {"plain": [], "mermaid": [], "scalar": []}
+    for address in PAGES:
+        with browser.new_context() as context:
+            host.asked.clear()
+            context.new_page().goto(f"{host.url}/{address}", wait_until="networkidle")
+            kind = next((name for name in sizes if any(name in each for each in host.asked)), "plain")
+            sizes[kind].append(compressed_bytes(site, host.asked))
+    yield f"The heaviest of {len(sizes['plain'])} ordinary pages", "300 KB", f"{max(sizes['plain']) / 1e3:.0f} KB"
+    yield f"The heaviest of {len(sizes['mermaid'])} pages with a diagram", "", f"{max(sizes['mermaid']) / 1e6:.1f} MB"
+    yield "The HTTP reference", "", f"{max(sizes['scalar']) / 1e6:.1f} MB"
+
+
+def rebuilds(sources: Path) -> Iterator[Row]:
+    def edit() -> None:
+        with (sources / "docs/guides/store.md").open("a") as page:
+            page.write(f"\nEdited at {time.time()}.\n")
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        command = [*MKDOCS, "serve", "--dev-addr", f"127.0.0.1:{probe.getsockname()[1]}"]
+    with subprocess.Popen(command, cwd=sources, stderr=subprocess.PIPE, text=True) as preview:
+
+        def wait_for(words: str) -> None:
+            if not any(words in line for line in preview.stderr or ()):
+                sys.exit("mkdocs serve ended early.")
+
+        try:
+            wait_for("Serving on")
+            times = [seconds(lambda: (edit(), wait_for("Documentation built"))) for _ in range(REPEATS)]
+        finally:
+            preview.terminate()
+    yield "From saving one page to its rebuild, in `make preview`", "5 s", spread(times)
+    times = [seconds(lambda: (edit(), build(sources))) for _ in range(REPEATS)]
+    yield "The same with `make site`, which starts anew", "5 s", spread(times)
+
+
+def build(sources: Path) -> None:
+    subprocess.run([*MKDOCS, "build", "--strict", "--quiet"], cwd=sources, check=True)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, Progress(transient=True) as progress:
+        task = progress.add_task("Measuring", total=4)
+        sources, site = Path(folder), Path(folder) / "site"
+        shutil.copy(ROOT / "mkdocs.yml", sources)
+        for name in ("docs", "snippets", "specs"):
+            shutil.copytree(ROOT / name, sources / name)
+        build(sources)
+        rows: list[Row] = [("Measure", "Target", "Result"), ("---", "---", "---")]
+        with chromium() as browser, static_host(site) as host:
+            about = f"Chromium {browser.version}, {os.cpu_count()} cores"
+            for measure in (runs(browser, host, site), weights(browser, host, site), rebuilds(sources)):
+                progress.advance(task)
+                rows += measure
+    print(about, *(f"| {' | '.join(row)} |" for row in rows), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
