@@ -90,6 +90,7 @@ nav:
       - reference/errors.md
       - reference/limits.md
       - reference/engram.md
+      - reference/site-performance.md
   - Contributing: contributing.md
 
 exclude_docs: |

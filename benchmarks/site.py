@@ -87,9 +87,13 @@ def rebuilds(sources: Path) -> Iterator[Row]:
             if not any(words in line for line in preview.stderr or ()):
                 sys.exit("mkdocs serve ended early.")
 
+        def rebuild() -> float:
+            time.sleep(2)  # Its watcher misses an edit that comes before its first look.
+            return seconds(lambda: (edit(), wait_for("Documentation built")))
+
         try:
             wait_for("Serving on")
-            times = [seconds(lambda: (edit(), wait_for("Documentation built"))) for _ in range(REPEATS)]
+            times = [rebuild() for _ in range(REPEATS)]
         finally:
             preview.terminate()
     yield "From saving one page to its rebuild, in `make preview`", "5 s", spread(times)

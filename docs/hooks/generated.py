@@ -64,7 +64,8 @@ def _commands(group: Any = None, prefix: str = "memorist") -> Iterator[str]:
 
 def _parameter(parameter: Any) -> list[str]:
     name = parameter.opts[0] if parameter.opts[0].startswith("-") else parameter.opts[0].upper()
-    return [f"`{name}`", parameter.help + (f" Default: `{parameter.default}`." if parameter.default else "")]
+    meaning = re.sub(r"MEMORIST_\w+", r"`\g<0>`", parameter.help)
+    return [f"`{name}`", meaning + (f" Default: `{parameter.default}`." if parameter.default else "")]
 
 
 def _table(heads: list[str], rows: Iterable[list[str]]) -> str:

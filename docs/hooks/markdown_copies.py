@@ -32,7 +32,11 @@ def on_post_page(output: str, page: Page, config: MkDocsConfig) -> None:
 
 def on_post_build(config: MkDocsConfig) -> None:
     root = config.site_url or ""
-    index = [f"# {config.site_name}\n\n> {config.site_description}"]
+    index = [
+        f"# {config.site_name}\n\n> {config.site_description}",
+        "Each example is a whole program, and its `#>` comments are what it prints. "
+        f"The HTTP API is described in [openapi.json]({root}reference/openapi.json).",
+    ]
     for item in _navigation:
         entries = (f"- [{page.title}]({root}{page.url}index.md){_gist(page)}" for page in _pages(item))
         index.append("\n".join([f"## {item.title}\n", *entries]))
@@ -57,8 +61,21 @@ def _as_markdown(html: str) -> str:
     for tabs in soup.select(".tabbed-set"):
         for label, block in zip(tabs.select(".tabbed-labels label"), tabs.select(".tabbed-block"), strict=True):
             block.insert(0, soup.new_tag("p", string=f"{label.get_text()}:"))
-    for part in soup.select(".headerlink, .tabbed-labels, .mkdocstrings-source, iframe, img[src^='data:']"):
+    for part in soup.select(".headerlink, .tabbed-labels, .mkdocstrings-source, iframe"):
         part.extract()
+    for plot in soup.select("img[src^='data:']"):
+        plot.replace_with(f"(A plot. {plot.get('alt')})")
+    for badge in soup.select(".badges .badge"):
+        badge.append(".")
+    for output in soup.select(".jp-OutputArea pre"):
+        output["class"] = "language-text"
+    for heading in soup.select(".doc-heading[id]"):
+        heading.string = f"`{heading['id']}`"
+    for parameter in soup.select("li.field-body"):
+        for text in parameter.find_all(string=True):
+            text.replace_with(re.sub(r"\s+", " ", str(text)))
+        for block in parameter.select("div, p"):
+            block.unwrap()
     for link in soup.select("a[href]"):
         link["href"] = re.sub(r"^([^:#]*/)(#.*)?$", r"\1index.md\2", str(link["href"]))
         del link["title"]

@@ -62,7 +62,7 @@ def _restyled(html: str) -> str:
     for part in soup.select("[tabindex]"):
         del part["tabindex"]
     for block in soup.select(".highlight-ipynb"):
-        block["class"] = "highlight"
+        block["class"] = "language-python highlight"
     for listing in soup.select(".highlight > pre"):
         listing.name = "code"
         listing.wrap(soup.new_tag("pre"))

@@ -28,5 +28,5 @@ class CallerSignatures(griffe.Extension):
                 attr.annotation = attr.annotation.left
         if str(attr.value) == "omitted()":
             attr.value = "None"
-        elif "(" in str(attr.value):
+        elif "(" in str(attr.value) or str(attr.value) == attr.name:
             attr.value = None

@@ -11,12 +11,12 @@ turns = [
 saved = client.conversations.append("first-call", turns, remember=True, **user)
 client.runs.wait(saved.run_id)  # Only so that this example can print.
 
-[fact] = client.memories.search("Do they need a lift?", limit=1, citations=True, **user)
+[fact] = client.memories.search("What can they spend?", limit=1, citations=True, **user)
 print(fact.content)
-#> My father cannot climb stairs.
+#> Our budget is 420,000 euros.
 
 [source] = fact.sources
 print(source.conversation_id, source.message.sequence, source.message.content)
-#> first-call 3 Yes. My father cannot climb stairs.
+#> first-call 1 Hi! Our budget is 420,000 euros. Any ideas?
 
 client.erase(**user)

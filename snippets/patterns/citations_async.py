@@ -19,14 +19,14 @@ async def main():
     await client.runs.wait(saved.run_id)  # Only so that this example can print.
 
     [fact] = await client.memories.search(
-        "Do they need a lift?", limit=1, citations=True, **user
+        "What can they spend?", limit=1, citations=True, **user
     )
     print(fact.content)
-    #> My father cannot climb stairs.
+    #> Our budget is 420,000 euros.
 
     [source] = fact.sources
     print(source.conversation_id, source.message.sequence, source.message.content)
-    #> first-call 3 Yes. My father cannot climb stairs.
+    #> first-call 1 Hi! Our budget is 420,000 euros. Any ideas?
 
     await client.erase(**user)
 

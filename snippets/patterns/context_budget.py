@@ -2,8 +2,8 @@ from memorist import Memorist
 
 client = Memorist()
 options = {"conversation_summary": True}
-client.groups.put("demo-tutor", template="personalization", options=options)
-lesson = {"user_id": "demo-pupil", "group": "demo-tutor", "conversation_id": "week-9"}
+client.groups.put("demo-maths", template="personalization", options=options)
+lesson = {"user_id": "demo-pupil", "group": "demo-maths", "conversation_id": "week-9"}
 
 pinned = {"content": "Has dyslexia: keep answers short.", "pinned": True}
 facts = [{"content": f"Got {n} of 10 in the fractions quiz {n}."} for n in range(1, 9)]

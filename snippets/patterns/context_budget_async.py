@@ -7,10 +7,10 @@ client = AsyncMemorist()
 
 async def main():
     options = {"conversation_summary": True}
-    await client.groups.put("demo-tutor", template="personalization", options=options)
+    await client.groups.put("demo-maths", template="personalization", options=options)
     lesson = {
         "user_id": "demo-pupil",
-        "group": "demo-tutor",
+        "group": "demo-maths",
         "conversation_id": "week-9",
     }
 

@@ -122,6 +122,14 @@ def test_a_snippet_keeps_to_the_rules(path):
     assert ("runs.wait(" in source or "sleep" in source) == ("# Only so that this example can print." in source)
 
 
+def test_no_two_snippets_share_an_id():
+    owners = {}
+    for path in ALL:
+        snippet = name(path.with_suffix("")).removesuffix("_async")
+        for found in re.findall(r'"(demo-[\w-]+)"', path.read_text()):
+            assert owners.setdefault(found, snippet) == snippet, found
+
+
 def test_every_snippet_is_on_a_page():
     shown = {
         path for page in PAGES.values() for found, _ in DIRECTIVE.findall(page) for path in forms_of(found).values()

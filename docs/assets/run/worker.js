@@ -2,6 +2,7 @@
 import { asModule, download, dropOutdated } from "./downloads.js";
 
 const FOR_THE_MODEL = ["ort.mjs", "ort-wasm.mjs", "ort.wasm", "model_quantized.onnx", "tokenizers.mjs", "tokenizer.json"];
+const IMPORTS = ["numpy", "pydantic", "sqlalchemy", "fastapi", "memorist", "memorist.browser.platform", "memorist.browser.runner"];
 // The model's runtime is async and the engine is not, so Python must be able to wait for it.
 const CAN_SUSPEND = "Suspending" in WebAssembly;
 
@@ -28,7 +29,7 @@ async function start(root) {
   if (!obstacle && !(await model)) obstacle = "The embedding model did not start in this browser";
   pyodide.pyimport("memorist.browser.platform").adapt.callKwargs(await model, { can_suspend: CAN_SUSPEND });
   dropOutdated(manifest.files, root).catch(() => {});
-  return obstacle && `${obstacle}, so searches go by keyword only. The output may differ from the page's.`;
+  return obstacle && `${obstacle}, so searches go by keyword only. An example that matches by meaning will find nothing.`;
 }
 
 async function startPython(files) {
@@ -56,11 +57,13 @@ with zipfile.ZipFile("/libraries.zip") as archive:
     compiled = tuple({name.split("/")[0] for name in archive.namelist() if name.endswith(".so")})
     archive.extractall("/compiled", [name for name in archive.namelist() if name.startswith(compiled)])
 sys.path += ["/compiled", "/libraries.zip", "/memorist.zip"]
-import memorist.browser.platform, memorist.browser.runner
-
-gc.freeze()
-gc.enable()
 `);
+  // With a pause after each, in which the downloads and the model's worker get on.
+  for (const name of IMPORTS) {
+    await new Promise((resume) => setTimeout(resume, 10));
+    pyodide.runPython(`import ${name}`);
+  }
+  pyodide.runPython("gc.freeze(); gc.enable()");
 }
 
 // Resolves to nothing if it cannot start.

@@ -2,20 +2,20 @@ API=${MEMORIST_URL:-http://127.0.0.1:8420}/v1
 JSON='Content-Type: application/json'
 
 curl -fsS "$API/memories/put" -H "$JSON" -d '{
-  "user_id": "demo-omar",
+  "user_id": "demo-oren",
   "items": [
-    {"key": "language", "content": "Answer in plain English.", "pinned": true},
+    {"key": "language", "content": "Is learning English.", "pinned": true},
     {"key": "hobby", "content": "Enjoys long hikes."}
   ]
 }' > /dev/null
 
 curl -fsS "$API/conversations/append" -H "$JSON" -d '{
-  "user_id": "demo-omar",
+  "user_id": "demo-oren",
   "conversation_id": "weekend",
   "messages": [{"id": "m1", "role": "user", "content": "What shall I do on Sunday?"}]
 }' > /dev/null
 
 curl -fsS "$API/context" -H "$JSON" -d '{
-  "user_id": "demo-omar", "conversation_id": "weekend", "max_tokens": 2000
+  "user_id": "demo-oren", "conversation_id": "weekend", "max_tokens": 2000
 }' | jq -c '{roles: [.messages[].role], tokens}'
 #> {"roles":["system","user"],"tokens":74}

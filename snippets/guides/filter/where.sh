@@ -2,7 +2,7 @@ API=${MEMORIST_URL:-http://127.0.0.1:8420}/v1
 JSON='Content-Type: application/json'
 
 curl -fsS "$API/memories/put" -H "$JSON" -d '{
-  "user_id": "demo-ines",
+  "user_id": "demo-iris",
   "items": [
     {"key": "a", "content": "Ramen at Ichi.", "metadata": {"city": "Oslo", "stars": 5}},
     {"key": "b", "content": "Udon at Niko.", "metadata": {"city": "Oslo", "stars": 2}},
@@ -11,13 +11,13 @@ curl -fsS "$API/memories/put" -H "$JSON" -d '{
 }' > /dev/null
 
 curl -fsS "$API/memories/search" -H "$JSON" -d '{
-  "user_id": "demo-ines",
+  "user_id": "demo-iris",
   "query": "noodles",
   "where": {"metadata": {"city": "Oslo", "stars": {"gte": 4}}}
 }' | jq -c '[.memories[].content]'
 #> ["Ramen at Ichi."]
 
 curl -fsS "$API/memories/count" -H "$JSON" -d '{
-  "user_id": "demo-ines", "where": {"metadata": {"city": "Oslo"}}
+  "user_id": "demo-iris", "where": {"metadata": {"city": "Oslo"}}
 }' | jq .count
 #> 2

@@ -23,19 +23,16 @@ async def main():
             "metadata": {"city": "Lyon", "stars": 4},
         },
     ]
-    await client.memories.put(items, user_id="demo-ines")
+    await client.memories.put(items, user_id="demo-iris")
 
     where = {"metadata": {"city": "Oslo", "stars": {"gte": 4}}}
-    found = await client.memories.search("noodles", where=where, user_id="demo-ines")
+    found = await client.memories.search("noodles", where=where, user_id="demo-iris")
     print([memory.content for memory in found])
     #> ['Ramen at Ichi.']
 
-    print(
-        await client.memories.count(
-            where={"metadata": {"city": "Oslo"}}, user_id="demo-ines"
+    in_oslo = {"metadata": {"city": "Oslo"}}
+    print(await client.memories.count(where=in_oslo, user_id="demo-iris"))
     #> 2
-        )
-    )
 
 
 asyncio.run(main())

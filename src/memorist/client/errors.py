@@ -25,13 +25,13 @@ class APIError(RequestError):
         errors: Sequence[FieldError] = (),
     ) -> None:
         super().__init__(detail)
-        self.detail = detail
+        self.detail: str = detail
         """What was wrong."""
-        self.status = status
+        self.status: int | None = status
         """The HTTP status. None if the client refused to send the request."""
-        self.code = code
+        self.code: str | None = code
         """The error's name in the reference, such as `missing-scope`. None if a proxy answered."""
-        self.errors = list(errors)
+        self.errors: list[FieldError] = list(errors)
         """The faults, field by field, if the request failed validation."""
 
 
