@@ -21,7 +21,7 @@ preview: .venv/.docs  ## Serve the site alone, and rebuild it at each change.
 	$(BIN)/mkdocs serve
 
 bench: install  ## Measure the site in Chromium.
-	$(BIN)/python -m benchmarks.site
+	PYTHONPATH=docs/hooks $(BIN)/python -m benchmarks.site
 
 lint: install  ## Run ruff, mypy and import-linter.
 	$(BIN)/ruff check .

@@ -10,6 +10,8 @@ from tests.support.processes import running
 # A developer's own server and settings must not leak into the tests.
 for name in [name for name in os.environ if name.startswith(("MEMORIST_", "OPENAI_"))]:
     del os.environ[name]
+# Or each of the hundreds of processes that the tests start would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture

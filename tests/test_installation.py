@@ -6,6 +6,7 @@ import sys
 
 import httpx
 import pytest
+from platformdirs import user_cache_path
 
 from memorist import Memorist
 from tests.support.helpers import contents, remember
@@ -33,8 +34,18 @@ def repository(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    """With no built site. The downloads, which are kept by their hashes, are shared."""
+    folder = tmp_path_factory.mktemp("cache")
+    (downloads := user_cache_path("memorist") / "build").mkdir(parents=True, exist_ok=True)
+    (folder / "memorist").mkdir()
+    (folder / "memorist" / "build").symlink_to(downloads)
+    return folder
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_serve_and_docs_work_where_it_is_installed(source, repository, tmp_path):
+def test_serve_and_docs_work_where_it_is_installed(source, repository, cache, tmp_path):
     address = f"git+{repository.as_uri()}"
     if source == "wheel":
         call(sys.executable, "-m", "build", "--installer", "uv", "--outdir", tmp_path, repository)
@@ -54,7 +65,8 @@ def test_serve_and_docs_work_where_it_is_installed(source, repository, tmp_path)
     assert (refused.returncode, '"docs" extra' in refused.stderr) == (1, True)
 
     call(*install, f"memorist[docs] @ {address}")
-    with running("docs", command=command, cwd=tmp_path, env={"XDG_CACHE_HOME": str(tmp_path / "cache")}) as server:
+    with running("docs", command=command, cwd=tmp_path, env={"XDG_CACHE_HOME": str(cache)}) as server:
         assert "demo-maya" in httpx.get(server.url).text
         assert "client.conversations" in httpx.get(f"{server.url}/reference/python/client/").text
+        assert "memorist.zip" in httpx.get(f"{server.url}/assets/engine/manifest.json").json()["files"]
         assert Memorist(server.url).health().status == "healthy"

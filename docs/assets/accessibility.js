@@ -5,18 +5,6 @@ document$.subscribe(() => {
   // The theme gives these the role of a toolbar's landmark; a page has many, and none needs finding.
   for (const buttons of document.querySelectorAll(".md-code__nav")) buttons.setAttribute("role", "none");
 
-  // The menu button is a label, which no key reaches.
-  for (const button of document.querySelectorAll("label.md-header__button[for=__drawer]")) {
-    button.tabIndex = 0;
-    button.insertAdjacentHTML("beforeend", '<span class="unseen">Menu</span>');
-    button.addEventListener("keydown", (event) => {
-      if (event.key === " ") {
-        event.preventDefault();
-        button.click();
-      }
-    });
-  }
-
   // Whatever scrolls sideways must take the focus, or the arrow keys cannot scroll it.
   const overflow = new ResizeObserver((entries) => {
     for (const { target } of entries) {
@@ -25,3 +13,15 @@ document$.subscribe(() => {
   });
   for (const box of document.querySelectorAll(".md-typeset pre > code, .md-typeset__scrollwrap")) overflow.observe(box);
 });
+
+// The menu button is a label, which no key reaches. It stays from page to page.
+for (const button of document.querySelectorAll("label.md-header__button[for=__drawer]")) {
+  button.tabIndex = 0;
+  button.insertAdjacentHTML("beforeend", '<span class="unseen">Menu</span>');
+  button.addEventListener("keydown", (event) => {
+    if (event.key === " ") {
+      event.preventDefault();
+      button.click();
+    }
+  });
+}

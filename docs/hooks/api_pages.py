@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from cache import cached, code_version, place_for
+from cache import PACKAGE, cached, code_version, place_for
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
@@ -30,6 +30,7 @@ def _render(page: Page, config: MkDocsConfig, files: Files) -> None:
     sources = [Path(config.config_file_path), *sorted(Path(__file__).parent.glob("*.py"))]
     inputs: list[bytes | str] = [str(page.markdown), page.url, code_version(), *map(Path.read_bytes, sources)]
     inputs += [file.src_uri for file in files.documentation_pages()]
+    inputs.append(str(PACKAGE.is_relative_to(Path.cwd())))  # Source files are named from there, if they can be.
     if (kept := place_for("api.pickle", inputs)).is_file():
         rendered, links, anchors, inventory = pickle.loads(kept.read_bytes())
         vars(page).update(rendered, links_to_anchors={files.src_uris[uri]: found for uri, found in links.items()})

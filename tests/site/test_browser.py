@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from docs.hooks.snippets import SNIPPETS
 from memorist.server.openapi import document
-from tests.support.browsers import PAGES, PHONE, WIDE, open_operation, serious_findings, visiting
+from tests.support.browsers import PAGES, PHONE, WIDE, follow, open_operation, serious_findings, visiting
 
 
 @pytest.fixture
@@ -75,16 +75,22 @@ def test_the_menu_opens_by_keyboard_on_a_narrow_screen(visit):
         expect(page.locator("#__drawer")).to_be_checked()
 
 
-@pytest.mark.parametrize(("viewport", "scheme"), [(WIDE, "light"), (PHONE, "dark")], ids=["wide light", "phone dark"])
+@pytest.fixture(scope="module", params=[(WIDE, "light"), (PHONE, "dark")], ids=["wide light", "phone dark"])
+def reader(browser, handbook, request):
+    """One visit for every page, since each new one would index the site for search again."""
+    with visiting(browser, handbook.url, "", *request.param) as page:
+        yield page
+
+
 @pytest.mark.parametrize("path", PAGES)
-def test_a_page_is_whole_accessible_and_does_not_scroll_sideways(visit, path, viewport, scheme):
-    with visit(path, viewport, scheme) as page:
-        # The theme puts a div in the place of each diagram that it has drawn.
-        expect(page.locator("div.mermaid")).to_have_count(
-            len(re.findall("```mermaid|\n::diagram", PAGES[path].read_text()))
-        )
-        if len(page.frames) > 1:
-            open_operation(page, "Add memories")
-        for frame in page.frames:
-            assert frame.evaluate("document.documentElement.scrollWidth <= innerWidth")
-            assert serious_findings(frame) == []
+def test_a_page_is_whole_accessible_and_does_not_scroll_sideways(reader, handbook, path):
+    follow(reader, f"{handbook.url}/{path}")
+    # The theme puts a div in the place of each diagram that it has drawn.
+    diagrams = re.findall("```mermaid|\n::diagram", PAGES[path].read_text())
+    expect(reader.locator("div.mermaid")).to_have_count(len(diagrams))
+    if reader.locator(".api-frame").count():
+        open_operation(reader, "Add memories")
+    for frame in reader.frames:
+        assert frame.evaluate("document.documentElement.scrollWidth <= innerWidth")
+        assert serious_findings(frame) == []
+    expect(reader.locator("header .unseen")).to_have_count(1)

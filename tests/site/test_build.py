@@ -1,3 +1,4 @@
+import filecmp
 import json
 import logging
 import re
@@ -29,6 +30,7 @@ def parsed(path):
     return BeautifulSoup(path.read_text(), "html.parser")
 
 
+@cache
 def ids(path):
     return {element["id"] for element in parsed(path).select("[id]")}
 
@@ -65,7 +67,7 @@ def test_pages_from_the_cache_are_those_of_a_fresh_build(site, tmp_path):
         "objects.inv",
         "assets/_mkdocstrings.css",
     ):
-        assert (tmp_path / "reused" / name).read_bytes() == (tmp_path / "fresh" / name).read_bytes(), name
+        assert filecmp.cmp(tmp_path / "reused" / name, tmp_path / "fresh" / name, shallow=False), name
 
 
 def test_no_directive_is_left_unexpanded(site):

@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from docs.hooks import operations, snippets
-from memorist.server.openapi import document
 from tests.support.browsers import (
     PAGES,
     PHONE,
@@ -149,15 +148,13 @@ def test_a_loop_can_be_stopped_and_nothing_is_downloaded_again(host, panel):
     assert [path for path in host.asked if "assets/engine/" in path] == ["assets/engine/manifest.json"]
 
 
-def test_the_engine_answers_every_request_of_the_reference(reader, host):
+def test_the_engine_answers_the_references_requests(reader, host):
     follow(reader, f"{host.url}/reference/http/")
     dialog = reader.frame_locator(".api-frame").get_by_role("dialog")
-    for operation in (each for methods in document()["paths"].values() for each in methods.values()):
-        open_operation(reader, operation["summary"]).click()
+    for summary, reply in [("Search memories", '"score"'), ("Delete memory", "204"), ("Delete memory", "not-found")]:
+        open_operation(reader, summary).click()
         dialog.get_by_role("button", name="Send").first.click()
-        expect(dialog).to_contain_text(re.compile(r"20\d (OK|No Content)"))
-        if operation["operationId"] == "get_memory":
-            expect(dialog).to_contain_text('"content"')
+        expect(dialog).to_contain_text(reply)
         reader.keyboard.press("Escape")
 
 

@@ -29,7 +29,9 @@ OUTPUT = re.compile(r"^ *#> ?(.*)\n", re.MULTILINE)
 
 # Another order in each run. A failure's report shows the seed, and SNIPPET_SEED repeats that order.
 SEED = os.environ.get("SNIPPET_SEED") or os.environ.get("PYTEST_XDIST_TESTRUNUID") or str(random.random())
-TWICE_SHUFFLED = random.Random(SEED).sample(ALL * 2, len(ALL) * 2)
+# One that brings its own server can meet nothing that an earlier run has left.
+TWICE = ALL + [path for path in ALL if "with MockServer(" not in path.read_text()]
+TWICE_SHUFFLED = random.Random(SEED).sample(TWICE, len(TWICE))
 
 
 def name(path):
@@ -138,15 +140,16 @@ def test_every_snippet_is_on_a_page():
 
 
 @pytest.mark.parametrize("path", sorted(SAMPLES.glob("*.py")), ids=name)
-def test_a_sample_calls_its_operation(path, memorist_server):
+def test_a_sample_calls_its_operation(path, memorist_server, caplog):
     [(method, route)] = [
-        (method.upper(), re.sub(r"\{\w+\}", "[^/]+", route))
+        (method.upper(), re.sub(r"\{\w+\}", "[^/ ]+", route))
         for route, methods in document()["paths"].items()
         for method, operation in methods.items()
         if operation["operationId"] == path.stem
     ]
-    runpy.run_path(path)
-    assert any(each.method == method and re.fullmatch(route, each.url.path) for each in memorist_server.requests)
+    with caplog.at_level("INFO", "httpx"):
+        runpy.run_path(path)
+    assert re.search(rf"{method} http://[\d.:]+{route}(\?\S*)? ", caplog.text)
 
 
 def test_sync_and_async_forms_print_the_same():

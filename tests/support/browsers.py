@@ -1,11 +1,13 @@
 """Chromium, and a static host for it to visit."""
 
+import re
 import shutil
 import threading
 from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+from downloads import npm_files
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.processes import ROOT, require
@@ -58,7 +60,7 @@ def visiting(browser, root, path, viewport=WIDE, scheme="light", *, may_log_erro
         faults.append(f"Outside request to {route.request.url}")
         route.abort()
 
-    context.route(lambda url: not url.startswith(root), refuse)
+    context.route(re.compile(f"^(?!{re.escape(root)})"), refuse)
     if not may_log_errors:
         context.on("console", lambda message: message.type == "error" and faults.append(message.text))
         context.on("weberror", lambda error: faults.append(str(error.error)))
@@ -74,12 +76,18 @@ def visiting(browser, root, path, viewport=WIDE, scheme="light", *, may_log_erro
 def follow(page, url):
     """Go to another page as a link does, which keeps the worker."""
     page.evaluate(
-        """url => new Promise(done => {
+        """async url => {
+            if (location.href === url) return;
             const old = document.querySelector("article");
-            if (location.href === url) done();
-            document$.subscribe(() => old.isConnected || done());
-            if (location.href !== url) old.appendChild(Object.assign(document.createElement("a"), {href: url})).click();
-        })""",
+            const link = old.appendChild(Object.assign(document.createElement("a"), {href: url}));
+            // The theme takes clicks over a moment after the first page has loaded.
+            for (let isTaken = false; !isTaken; await new Promise(done => setTimeout(done, 20))) {
+                window.onclick = event => (isTaken = event.defaultPrevented, event.preventDefault());
+                link.click();
+                window.onclick = null;
+            }
+            await new Promise(done => document$.subscribe(() => old.isConnected || done()));
+        }""",
         url,
     )
 
@@ -111,10 +119,9 @@ def open_operation(page, summary):
 
 def serious_findings(frame):
     """Of axe-core."""
-    from downloads import npm_files
-
-    frame.evaluate(npm_files("tests")["axe"].fetch().read_text())
-    violations = frame.evaluate("axe.run({iframes: false}).then(result => result.violations)")
+    if not frame.evaluate("'axe' in window"):
+        frame.evaluate(npm_files("tests")["axe"].fetch().read_text())
+    violations = frame.evaluate("axe.run({iframes: false, resultTypes: ['violations']}).then(got => got.violations)")
     return [
         (violation["id"], [node["html"][:160] for node in violation["nodes"][:3]])
         for violation in violations

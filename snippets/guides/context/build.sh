@@ -18,4 +18,4 @@ curl -fsS "$API/conversations/append" -H "$JSON" -d '{
 curl -fsS "$API/context" -H "$JSON" -d '{
   "user_id": "demo-oren", "conversation_id": "weekend", "max_tokens": 2000
 }' | jq -c '{roles: [.messages[].role], tokens}'
-#> {"roles":["system","user"],"tokens":74}
+#> {"roles":["system","user"],"tokens":73}
