@@ -129,6 +129,16 @@ def test_the_reader_can_open_what_happened(panel):
     assert serious_findings(panel.page) == []
 
 
+def test_a_way_through_a_buffer_is_drawn_as_two_runs(reader, host):
+    follow(reader, f"{host.url}/patterns/daily-digest/")
+    panel = reader.locator(".run-panel:visible")
+    output_of_run(panel)
+    panel.get_by_text("Pipeline runs").click()
+    feeder, flush = panel.locator(".run-way").nth(0), panel.locator(".run-way").nth(1)
+    expect(feeder.locator(".run-step").last).to_contain_text("left to the buffer's own run")
+    expect(flush.locator(".run-taken strong")).to_have_text(["Buffer", "TransformAggregate", "Commit"])
+
+
 def test_the_worker_lives_on_across_pages(reader, host, panel):
     output_of_run(edit(panel, "import sys; sys.mark = 'alive'"))
     reader.locator(".md-tabs").get_by_text("Concepts").click()

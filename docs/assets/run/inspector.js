@@ -71,13 +71,12 @@ function way(run, index) {
   const steps = new Map(run.pipeline.map((step) => [step.id, step]));
   const visits = (id) => run.taken.filter((taken) => taken.step === id);
   const first = run.pipeline[run.starting_step - 1];
-  const branch = (step) =>
-    element(
-      "li",
-      "",
-      box(step, visits(step.id), step === first && run.input_type === "buffer"),
-      step.next.length > 0 && element("ul", "", step.next.map((id) => branch(steps.get(id)))),
-    );
+  const branch = (step, unvisited = "not reached") => {
+    const isHeld = step.type === "Buffer" && visits(step.id).length > 0;
+    const below = step.next.map((id) => branch(steps.get(id), isHeld ? "left to the buffer's own run" : unvisited));
+    const hasFired = step === first && run.input_type === "buffer";
+    return element("li", "", box(step, visits(step.id), hasFired, unvisited), below.length > 0 && element("ul", "", below));
+  };
   // A compression or a rebuild has steps of its own, one after another.
   const chain = ([taken, ...rest]) =>
     taken && element("li", "", box({ id: taken.step, type: taken.type }, [taken]), rest.length > 0 && element("ul", "", chain(rest)));
@@ -86,13 +85,13 @@ function way(run, index) {
   return element("div", "run-way", note(title), element("ul", "", first ? branch(first) : chain(run.taken)));
 }
 
-function box(step, visits, hasFired) {
+function box(step, visits, hasFired, unvisited) {
   const failed = visits.at(-1)?.error;
   const items = visits.filter((visit) => !visit.error).flatMap((visit) => visit.output);
   const line = ({ action, content }) => element("div", "run-item", action && element("b", "", `${action} `), content);
   let remark = failed ?? (items.length === 0 && "nothing came out");
   if (visits.some((visit) => visit.is_redacted)) remark = "its text was erased";
-  if (visits.length === 0) remark = hasFired ? "fired" : "not reached";
+  if (visits.length === 0) remark = hasFired ? "fired" : unvisited;
   return element(
     "div",
     `run-step ${failed ? "run-bad" : visits.length || hasFired ? "run-taken" : ""}`,
