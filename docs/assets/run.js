@@ -4,9 +4,9 @@
 
   // An import map must come before the first module, and may name a CDN, so it is made here.
   site.load = async (name) => {
-    modules ??= fetch(site.url("assets/vendor/index.json"))
+    modules ??= fetch(site.url("assets/vendor/editor.json"))
       .then((reply) => reply.json())
-      .then(({ editor }) => {
+      .then((editor) => {
         const map = { imports: {}, integrity: {} };
         for (const [specifier, { src, integrity }] of Object.entries(editor)) {
           map.imports[specifier] = site.url(src);

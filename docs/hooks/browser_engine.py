@@ -49,14 +49,15 @@ def on_files(files: Files, config: MkDocsConfig, **_: Any) -> Files:
     for name, file in npm_files("engine").items():
         try:
             path = file.fetch()
-        except Unavailable as error:
-            log.info(f"{error}, so the Run buttons will load {name} from a public CDN.")
+        except Unavailable:
             manifest["files"][name] = file.on_cdn()
         else:
             if name == "python_stdlib.zip":
                 pack(name, recipe, lambda: _precompiled(_unzipped(path.read_bytes())))  # noqa: B023
             else:
                 pack(name, [file.sha384], path.read_bytes)
+    if on_cdn := sum("integrity" in each for each in manifest["files"].values()):
+        log.info(f"npm is missing or failed, so the Run buttons will load {on_cdn} files from a public CDN.")
     for name, path in _model_files().items():
         pack(Path(name).name, [minilm.SHA256[name]], path.read_bytes)
     sources = package_sources()

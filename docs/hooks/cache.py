@@ -40,6 +40,10 @@ def cached(name: str, inputs: Iterable[bytes | str], make: Callable[[], bytes]) 
     return path
 
 
+def cached_text(name: str, inputs: Iterable[bytes | str], make: Callable[[], str]) -> str:
+    return cached(name, inputs, lambda: make().encode()).read_text(encoding="utf-8")
+
+
 def package_sources() -> dict[str, bytes]:
     """The installed package's code, without the site's sources that a wheel carries."""
     paths = (path for path in sorted(PACKAGE.rglob("*.py")) if "_site" not in path.relative_to(PACKAGE).parts)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import griffe
-from cache import cached, code_version
+from cache import cached_text, code_version
 
 from memorist.models import limits
 from memorist.models.problems import Cause
@@ -18,8 +18,7 @@ def on_page_markdown(markdown: str, **_: Any) -> str:
     def text(match: re.Match[str]) -> str:
         """From the cache, since importing the server would slow every build."""
         inputs: list[bytes | str] = [code_version(), Path(__file__).read_bytes()]
-        kept = cached(f"{match[1]}.md", inputs, lambda: "\n\n".join(writers[match[1]]()).encode())
-        return kept.read_text(encoding="utf-8")
+        return cached_text(f"{match[1]}.md", inputs, lambda: "\n\n".join(writers[match[1]]()))
 
     return re.sub(r"(?m)^::generated (\w+)$", text, markdown)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from bs4 import BeautifulSoup, Tag
-from cache import cached
+from cache import cached_text
 from markdownify import MarkdownConverter
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure import StructureItem
@@ -25,8 +25,7 @@ def on_nav(nav: Navigation, **_: Any) -> None:
 def on_post_page(output: str, page: Page, config: MkDocsConfig) -> None:
     """By now the cross-references in the page's content have been resolved."""
     html = str(page.content)
-    copy = cached("page.md", [html, Path(__file__).read_bytes()], lambda: _as_markdown(html).encode())
-    _copies[page.url] = copy.read_text(encoding="utf-8")
+    _copies[page.url] = cached_text("page.md", [html, Path(__file__).read_bytes()], lambda: _as_markdown(html))
     _write(config, f"{page.url}index.md", _copies[page.url])
 
 

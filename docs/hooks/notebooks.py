@@ -10,7 +10,7 @@ from typing import Any
 from unittest.mock import patch
 
 from bs4 import BeautifulSoup
-from cache import EMBEDDER, cached, code_version, place_for
+from cache import EMBEDDER, cached_text, code_version, place_for
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.pages import Page
 from mkdocs_jupyter import convert
@@ -49,8 +49,7 @@ def _temporary_server() -> Iterator[None]:
 def on_page_content(html: str, page: Page, **_: Any) -> str:
     if not page.file.src_uri.endswith(".ipynb"):
         return html
-    restyled = cached("notebook.html", [html, Path(__file__).read_bytes()], lambda: _restyled(html).encode())
-    return restyled.read_text(encoding="utf-8")
+    return cached_text("notebook.html", [html, Path(__file__).read_bytes()], lambda: _restyled(html))
 
 
 def _restyled(html: str) -> str:

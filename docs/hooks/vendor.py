@@ -13,23 +13,25 @@ log = get_plugin_logger("vendor")
 
 
 def on_files(files: Files, config: MkDocsConfig, **_: Any) -> Files:
-    """Templates find each script under config.extra.vendor, and scripts in assets/vendor/index.json."""
+    """Templates find each script under config.extra.vendor. The editor's modules are listed in editor.json."""
+    unavailable: list[NpmFile] = []
 
-    def publish(name: str, script: NpmFile) -> dict[str, str]:
+    def publish(script: NpmFile) -> dict[str, str]:
         address = f"assets/vendor/{script.package.lstrip('@').replace('/', '-').replace('@', '-')}.js"
         try:
             files.append(File.generated(config, address, abs_src_path=str(script.fetch())))
-        except Unavailable as error:
-            log.info(f"{error}, so pages will load {name} from a public CDN.")
+        except Unavailable:
+            unavailable.append(script)
             return script.on_cdn()
         return script.on_cdn() | {"src": address}
 
     def publish_all(purpose: str) -> dict[str, dict[str, str]]:
         scripts = npm_files(purpose)
         with ThreadPoolExecutor(4) as pool:
-            return dict(zip(scripts, pool.map(publish, scripts, scripts.values()), strict=True))
+            return dict(zip(scripts, pool.map(publish, scripts.values()), strict=True))
 
     config.extra["vendor"] = publish_all("pages")
-    index = {**config.extra["vendor"], "editor": publish_all("editor")}
-    files.append(File.generated(config, "assets/vendor/index.json", content=json.dumps(index)))
+    files.append(File.generated(config, "assets/vendor/editor.json", content=json.dumps(publish_all("editor"))))
+    if unavailable:
+        log.info(f"npm is missing or failed, so pages will load {len(unavailable)} scripts from a public CDN.")
     return files

@@ -144,3 +144,13 @@ def test_a_memory_that_stays_loses_the_fields_that_the_erased_gave_it(rig):
     versions = client.memories.history(memory.id, group="shared")
     assert [(version.metadata, version.tags) for version in versions] == [({}, ["bobs"])] * 3
     assert b"annsecret" not in file_bytes(rig.path)
+
+
+def test_a_repeated_put_records_its_tags_once_for_each_conversation(rig):
+    for conversation in ("a", "a", "b", "a"):
+        item = {"content": "Plan", "key": "plan", "tags": ["open"]}
+        rig.client.memories.put([item], user_id="ann", conversation_id=conversation)
+    with rig.engine.database.read() as tx:
+        assert tx.exec_driver_sql("SELECT count(*) FROM field_sources").scalar() == 2
+    rig.client.erase(user_id="ann", conversation_id="a")
+    assert rig.client.memories.lookup("plan", user_id="ann").tags == ["open"]

@@ -17,8 +17,10 @@ from memorist.pipeline.pieces import PIECE_CHARACTERS
 from memorist.pipeline.summaries import SUMMARY_CHARACTERS
 from memorist.storage import ingredients, memories, partitions, selection, sources, versions
 from memorist.storage.database import Transaction, in_batches
+from memorist.storage.ingredients import Ingredient
 from memorist.storage.memories import StoredMemory, When
 from memorist.storage.selection import Selection
+from memorist.storage.sources import StoredSource
 
 
 class Compression:
@@ -39,7 +41,7 @@ class Compression:
             chosen = Selection([scope], services.clock(), request.where or Filter())
             # Any two of these fit one summary, so that calling again always makes progress.
             short = (memory for memory in _unused(tx, chosen, request) if len(memory.body.content.encode()) < room / 2)
-            drafts = [_as_draft(tx, memory) for memory in islice(short, limits.BATCH)]
+            drafts = _as_drafts(tx, list(islice(short, limits.BATCH)))
             batches = [batch for batch in batched(drafts, room) if len(batch) > 1]
             commits = [to_make(batch, topic.topic_name, "summary", needs_plan=False) for batch in batches]
             partition_row = partitions.ensure(tx, group.project_id, group.id, scope.user_id)
@@ -58,12 +60,19 @@ def _unused(tx: Transaction, chosen: Selection, request: CompressRequest) -> Ite
                 yield memory
 
 
-def _as_draft(tx: Transaction, memory: StoredMemory) -> Draft:
+def _as_drafts(tx: Transaction, chosen: list[StoredMemory]) -> list[Draft]:
+    rows = [memory.row for memory in chosen]
+    linked, parts = sources.of_memories(tx, rows), ingredients.of_memories(tx, rows)
+    return [_as_draft(tx, memory, linked, parts[memory.row]) for memory in chosen]
+
+
+def _as_draft(
+    tx: Transaction, memory: StoredMemory, linked: dict[tuple[int, int], list[StoredSource]], parts: list[Ingredient]
+) -> Draft:
     """Its origins are those of its text, and of each text that this was written from."""
-    linked, lineage = sources.of_memories(tx, [memory.row]), sorted(tx.scalars(versions.lineage(memory)))
+    lineage = sorted(tx.scalars(versions.lineage(memory))) if memory.builds_on else [memory.text_version]
     said_it_all = [source.origin for source in linked[memory.row, memory.text_version] if source.is_whole]
-    every_part = ingredients.of_memories(tx, [memory.row])[memory.row]
-    made_from = [each for each in every_part if each.version == memory.text_version]
+    made_from = [each for each in parts if each.version == memory.text_version]
     recipe = made_from[0].recipe if made_from and len(lineage) == 1 and not said_it_all else None
     return Draft.model_validate(
         {

@@ -56,7 +56,7 @@ def _tainted_texts(
 ) -> set[int]:
     """The texts that the erased words went into, and those written from these.
 
-    A text stays if a source that is not erased said all of it too.
+    A text stays if a source that is not erased said all of it too. Its parts are then demoted, in the database.
     """
     tainted: set[int] = set()
     for number, builds_on in sorted({version.text_version: version.builds_on for version in history}.items()):

@@ -16,12 +16,24 @@ from memorist.storage.sources import Origin
 from memorist.storage.tables import field_sources
 
 _Path = tuple[str, ...]
+_WHOSE = ("speaker_row", "conversation_id", "message_id")
 
 
 def link(tx: Transaction, memory: StoredMemory, origins: Sequence[Origin], read: Body | None) -> None:
     """Values that the writer had `read` and only left in place are not the writer's."""
-    if given := sorted(_digests(memory.body) - (_digests(read) if read else set())):
-        rows = [{"memory_row": memory.row, "digests": given, **origin._asdict()} for origin in origins]
+    if not (given := _digests(memory.body) - (_digests(read) if read else set())):
+        return
+    new = {(origin.speaker_row, origin.conversation_id, origin.message_id): set(given) for origin in origins}
+    columns = field_sources.c["digests", *_WHOSE]
+    # A put that is repeated must not add a row each time.
+    for digests, *whose in tx.execute(select(*columns).where(field_sources.c.memory_row == memory.row)):
+        new.get(tuple(whose), set()).difference_update(digests)
+    rows = [
+        {"memory_row": memory.row, "digests": sorted(left), **dict(zip(_WHOSE, whose, strict=True))}
+        for whose, left in new.items()
+        if left
+    ]
+    if rows:
         tx.execute(insert(field_sources), rows)
 
 
