@@ -1,8 +1,10 @@
 """The Run buttons, in Chromium, on a host that serves only files."""
 
+import json
 import re
 
 import pytest
+from downloads import npm_files
 from playwright.sync_api import expect
 
 from docs.hooks import operations, snippets
@@ -211,3 +213,16 @@ def test_a_browser_that_cannot_run_the_embedder_searches_by_keyword_and_says_so(
         code = (snippets.SNIPPETS / "patterns/user_preferences_async.py").read_text()
         assert output_of_run(edit(panel, code)).splitlines() == OUTPUT.findall(code)
     assert not any("onnx" in path for path in host.asked)
+
+
+def test_a_site_that_was_built_without_npm_runs_with_files_from_the_cdn(browser, host, site):
+    manifest, pinned = json.loads((site / "assets/engine/manifest.json").read_text()), npm_files("engine")
+    manifest["files"] |= {name: file.on_cdn() for name, file in pinned.items()}
+    copies = {file.on_cdn()["src"]: file.fetch() for file in pinned.values()}
+    with visiting(browser, host.url, "running/") as page:
+        page.context.route("**/engine/manifest.json", lambda route: route.fulfill(json=manifest))
+        page.context.route(
+            lambda url: url in copies,
+            lambda route: route.fulfill(path=copies[route.request.url], headers={"Access-Control-Allow-Origin": "*"}),
+        )
+        assert output_of_run(page.locator(".run-panel")) == "I teach chemistry.\n"

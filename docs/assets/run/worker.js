@@ -34,15 +34,17 @@ async function start(root) {
 
 async function startPython(files) {
   // Pyodide asks for these two by address, and they are in hand already.
+  // Only its own addresses are answered: a download from a CDN has the same file name, and would wait for itself.
+  const home = new URL(".", import.meta.url).href;
   const fromNetwork = fetch;
   globalThis.fetch = async (url, ...rest) => {
-    const file = files[String(url).split("/").pop()];
+    const file = String(url).startsWith(home) && files[String(url).slice(home.length)];
     return file ? new Response(await file, { headers: { "Content-Type": "application/wasm" } }) : fromNetwork(url, ...rest);
   };
   const { loadPyodide } = await asModule(await files["pyodide.mjs"]);
   pyodide = await loadPyodide({
-    indexURL: new URL(".", import.meta.url).href,
-    packageBaseUrl: new URL(".", import.meta.url).href,
+    indexURL: home,
+    packageBaseUrl: home,
     createPyodideModule: (await asModule(await files["pyodide.asm.mjs"])).default,
     lockFileContents: new TextDecoder().decode(await files["pyodide-lock.json"]),
   });
