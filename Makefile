@@ -50,6 +50,9 @@ constraints: install  ## Pin the versions in constraints.txt again.
 	$(INSTALL) --editable '.[docs,testing]'
 	@touch $@
 
+# With uv, since pip takes minutes over the frameworks.
 .venv/.all: .venv/.created pyproject.toml constraints.txt
-	$(INSTALL) --editable '.[docs,testing]' --group dev
+	$(INSTALL) uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
+		--editable . --requirements pyproject.toml --all-extras --group dev
 	@touch $@ .venv/.docs

@@ -12,11 +12,17 @@ from memorist import Memorist
 from tests.support.helpers import contents, remember
 from tests.support.processes import ROOT, require, running
 
+SITE_SOURCES = ("mkdocs.yml", "docs", "snippets", "specs")
+
 
 def call(*command, cwd=None):
     done = subprocess.run([*map(str, command)], cwd=cwd, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
+
+
+def files_in(folder):
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +69,11 @@ def test_serve_and_docs_work_where_it_is_installed(source, repository, cache, tm
         [*command, "docs", "--port", "0"], cwd=tmp_path, capture_output=True, text=True, timeout=120
     )
     assert (refused.returncode, '"docs" extra' in refused.stderr) == (1, True)
+
+    sources = next(environment.glob("lib/*/site-packages/memorist/_site"))
+    assert files_in(sources) == {name for name in files_in(repository) if name.parts[0] in SITE_SOURCES}
+    if source == "git":
+        return  # The same files build the same site.
 
     call(*install, f"memorist[docs] @ {address}")
     with running("docs", command=command, cwd=tmp_path, env={"XDG_CACHE_HOME": str(cache)}) as server:

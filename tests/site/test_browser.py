@@ -10,6 +10,13 @@ from docs.hooks.snippets import SNIPPETS
 from memorist.server.openapi import document
 from tests.support.browsers import PAGES, PHONE, WIDE, follow, open_operation, serious_findings, visiting
 
+# axe is slow, and what it finds only in the dark or on a phone comes from the styles, which pages share.
+ONE_OF_EACH_KIND = {
+    *("", "concepts/", "guides/chatbot/", "patterns/", "patterns/daily-digest/", "tutorials/context-window/"),
+    *(f"reference/{name}/" for name in ("http", "operations", "errors", "python/testing")),
+}
+assert PAGES.keys() >= ONE_OF_EACH_KIND
+
 
 @pytest.fixture
 def visit(browser, handbook):
@@ -45,13 +52,13 @@ def test_highlighted_lines_are_copied_unchanged(visit):
 def test_every_request_of_the_reference_works_at_the_first_click(visit):
     operations = [each for methods in document()["paths"].values() for each in methods.values()]
     with visit("reference/http/") as page:
-        frame = page.frame_locator(".api-frame")
+        dialog = page.frame_locator(".api-frame").locator("[role=dialog]:visible")
         for operation in operations:
             open_operation(page, operation["summary"]).click()
             with page.expect_response(lambda response: "/v1/" in response.url or "/health" in response.url) as sent:
-                frame.get_by_role("dialog").get_by_role("button", name="Send").first.click()
+                dialog.locator("button:visible", has_text="Send").first.click()
             assert sent.value.ok, (operation["summary"], sent.value.url, sent.value.text())
-            expect(frame.get_by_role("dialog")).to_contain_text(f"{sent.value.status} {sent.value.status_text}")
+            expect(dialog).to_contain_text(f"{sent.value.status} {sent.value.status_text}")
             page.keyboard.press("Escape")
 
 
@@ -92,5 +99,6 @@ def test_a_page_is_whole_accessible_and_does_not_scroll_sideways(reader, handboo
         open_operation(reader, "Add memories")
     for frame in reader.frames:
         assert frame.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        assert serious_findings(frame) == []
+        if reader.viewport_size == WIDE or path in ONE_OF_EACH_KIND:
+            assert serious_findings(frame) == []
     expect(reader.locator("header .unseen")).to_have_count(1)

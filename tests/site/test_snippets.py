@@ -1,13 +1,14 @@
 """Every snippet runs, and prints what its page shows."""
 
+import json
 import os
 import random
 import re
 import runpy
 import shutil
-import subprocess
 import sys
 import sysconfig
+from pathlib import Path
 
 import pytest
 from pytest_examples import CodeExample
@@ -15,7 +16,7 @@ from pytest_examples import CodeExample
 from docs.hooks.operations import SAMPLES
 from docs.hooks.snippets import DIRECTIVE, LANGUAGE_MODEL, SNIPPETS, forms_of, needs_of
 from memorist import Memorist
-from memorist.server.openapi import document
+from tests.support.forking import Forker
 from tests.support.model_server import ModelServer
 from tests.support.processes import ROOT, require, running
 
@@ -25,6 +26,7 @@ CURL = [path for path in ALL if path.suffix == ".sh"]
 PAGES = {path: path.read_text() for path in (ROOT / "docs").rglob("*.md")}
 PROVIDED = {LANGUAGE_MODEL, "openai", "pytest", "weaviate-engram"}
 COLUMNS = 88
+ROUTES = json.loads((ROOT / "specs" / "openapi.json").read_text())["paths"]
 OUTPUT = re.compile(r"^ *#> ?(.*)\n", re.MULTILINE)
 
 # Another order in each run. A failure's report shows the seed, and SNIPPET_SEED repeats that order.
@@ -51,23 +53,26 @@ def model_environment():
 
 
 @pytest.fixture(scope="module")
-def live_environment(model_environment, tmp_path_factory):
+def reader(model_environment, tmp_path_factory):
+    """Runs programs against one real server."""
     with running("serve", "--db", tmp_path_factory.mktemp("snippets") / "memorist.db") as server:
         default = Memorist(server.url).groups.get()
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        yield os.environ | model_environment | {"MEMORIST_URL": server.url, "PATH": path}
+        with Forker(os.environ | model_environment | {"MEMORIST_URL": server.url, "PATH": path}) as forker:
+            yield forker
         assert Memorist(server.url).groups.get() == default, "A snippet changed the default group"
 
 
-def output_of(path, environment, folder):
-    """Run a copy in a fresh process, away from the checkout, as a reader would."""
-    copy = shutil.copy(path, folder)
+def output_of(path, forker, folder):
+    """Run a copy in a process of its own, away from the checkout, as a reader would."""
+    copy = Path(shutil.copy(path, folder))
     if path.suffix == ".sh":
         require(all(map(shutil.which, ("bash", "curl", "jq"))), "bash, curl or jq")
-        command = ["bash", "-euo", "pipefail", copy]
+        done = forker.call("bash", "-euo", "pipefail", copy, cwd=folder)
+    elif is_test(path):
+        done = forker.call(sys.executable, "-m", "pytest", "-q", copy, cwd=folder)
     else:
-        command = [sys.executable, *(["-m", "pytest", "-q"] if is_test(path) else []), copy]
-    done = subprocess.run(command, env=environment, cwd=folder, capture_output=True, text=True, timeout=120)
+        done = forker.run(copy)
     assert done.returncode == 0, f"{done.stdout}\n{done.stderr}\nSNIPPET_SEED={SEED}"
     return done.stdout
 
@@ -80,7 +85,7 @@ def is_test(path):
 def test_shown_output_against_the_mock(path, memorist_server, eval_example, model_environment, monkeypatch, tmp_path):
     if is_test(path):
         (tmp_path / "pytest.ini").write_text("[pytest]\nusefixtures = memorist_server")
-        assert " passed" in output_of(path, os.environ, tmp_path)
+        assert " passed" in output_of(path, Forker(os.environ), tmp_path)
         return
     for variable, value in model_environment.items():
         monkeypatch.setenv(variable, value)
@@ -91,12 +96,12 @@ def test_shown_output_against_the_mock(path, memorist_server, eval_example, mode
 
 
 @pytest.mark.parametrize("path", CURL, ids=name)
-def test_shown_output_of_curl_stands_under_its_command(path, live_environment, tmp_path, request):
+def test_shown_output_of_curl_stands_under_its_command(path, reader, tmp_path, request):
     paragraphs = OUTPUT.sub("", path.read_text()).rstrip("\n").split("\n\n")
     marked = tmp_path / "marked" / path.name
     marked.parent.mkdir()
     marked.write_text("\nprintf '\\0'\n".join(paragraphs))
-    outputs = output_of(marked, live_environment, tmp_path).split("\0")
+    outputs = output_of(marked, reader, tmp_path).split("\0")
     shown = "\n".join(
         f"{paragraph}\n" + "".join(f"#> {line}\n" for line in output.splitlines())
         for paragraph, output in zip(paragraphs, outputs, strict=True)
@@ -107,8 +112,8 @@ def test_shown_output_of_curl_stands_under_its_command(path, live_environment, t
 
 
 @pytest.mark.parametrize("path", TWICE_SHUFFLED, ids=name)
-def test_live(path, live_environment, tmp_path):
-    output = output_of(path, live_environment, tmp_path)
+def test_live(path, reader, tmp_path):
+    output = output_of(path, reader, tmp_path)
     if is_test(path):
         assert " passed" in output
     else:
@@ -143,7 +148,7 @@ def test_every_snippet_is_on_a_page():
 def test_a_sample_calls_its_operation(path, memorist_server, caplog):
     [(method, route)] = [
         (method.upper(), re.sub(r"\{\w+\}", "[^/ ]+", route))
-        for route, methods in document()["paths"].items()
+        for route, methods in ROUTES.items()
         for method, operation in methods.items()
         if operation["operationId"] == path.stem
     ]

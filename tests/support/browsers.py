@@ -112,7 +112,9 @@ def open_operation(page, summary):
     if page.viewport_size == PHONE:
         frame.get_by_role("button", name="Open Menu").click()
     frame.locator("aside, nav").get_by_text(summary, exact=True).locator("visible=true").first.click()
-    button = frame.get_by_role("region", name=summary, exact=True).last.get_by_role("button", name="Test Request")
+    # Not by role: on a page this large, that takes seconds.
+    section = frame.locator("h3").get_by_text(summary, exact=True).last.locator("xpath=ancestor::section[1]")
+    button = section.locator("button", has_text="Test Request")
     expect(button).to_be_visible()
     return button
 

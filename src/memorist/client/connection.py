@@ -36,4 +36,6 @@ def http_options(base_url: str | None, api_key: str | None, timeout: float, max_
         headers["Authorization"] = f"Bearer {key}"
     # A proxy named in the environment is for the outside world: this machine's memories must not go to it.
     is_local = url.host in ("localhost", "127.0.0.1", "::1")
-    return {"base_url": url, "headers": headers, "timeout": timeout, "trust_env": not is_local}
+    options = {"base_url": url, "headers": headers, "timeout": timeout, "trust_env": not is_local}
+    # No TLS is spoken then, and loading the certificates is most of the time that making a client takes.
+    return options | {"verify": False} if is_local and url.scheme == "http" else options

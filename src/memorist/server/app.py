@@ -19,7 +19,6 @@ def create_app(engine: Engine | None, admit: Admit | None) -> FastAPI:
         openapi_url=None,
         redirect_slashes=False,
         separate_input_output_schemas=False,
-        generate_unique_id_function=lambda route: route.name,
         exception_handlers={
             RequestValidationError: errors.on_invalid_request,
             HTTPException: errors.on_http_error,
@@ -30,7 +29,8 @@ def create_app(engine: Engine | None, admit: Admit | None) -> FastAPI:
     app.state.engine = engine
     app.add_middleware(Gate, admit=admit)
     for part in (memories, contexts, conversations, runs, groups, erasures, service):
-        app.include_router(part.router)
+        # `include_router` would analyse each route again, which is most of the time that a mocked server takes.
+        app.router.routes += part.router.routes
     app.add_route(ERRORS_PAGE, errors.errors_page, include_in_schema=False)
     return app
 

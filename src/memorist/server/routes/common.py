@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
 import anyio.to_thread
-from fastapi import Depends, Header, Request
+from fastapi import APIRouter, Depends, Header, Request
 
 from memorist.engine import Caller, Engine
 from memorist.models.fields import Id
@@ -62,3 +62,7 @@ Write = Annotated[Call, Depends(_write)]
 def can_fail_with(*causes: Cause) -> dict[str, Any]:
     """A route's own errors, for `openapi_extra`. Those of any key, body or write are added for it."""
     return {CAUSES: [cause.name for cause in causes]}
+
+
+def router_for(tag: str, prefix: str = "") -> APIRouter:
+    return APIRouter(prefix=prefix, tags=[tag], generate_unique_id_function=lambda route: route.name)

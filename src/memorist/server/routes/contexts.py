@@ -1,11 +1,9 @@
-from fastapi import APIRouter
-
 from memorist.models.context import Context, ContextRequest
 from memorist.models.problems import Cause
-from memorist.server.routes.common import Read, can_fail_with
+from memorist.server.routes.common import Read, can_fail_with, router_for
 from memorist.server.routes.memories import FILTERED
 
-router = APIRouter(prefix="/v1/context", tags=["Context"])
+router = router_for("Context", "/v1/context")
 
 
 @router.post("", openapi_extra=can_fail_with(*FILTERED, Cause.EMBEDDER_FAILED))

@@ -1,5 +1,3 @@
-from fastapi import APIRouter
-
 from memorist.models.conversations import (
     Appended,
     AppendRequest,
@@ -11,9 +9,9 @@ from memorist.models.conversations import (
     ReplayRequest,
 )
 from memorist.models.problems import Cause
-from memorist.server.routes.common import Read, Write, can_fail_with
+from memorist.server.routes.common import Read, Write, can_fail_with, router_for
 
-router = APIRouter(prefix="/v1/conversations", tags=["Conversations"])
+router = router_for("Conversations", "/v1/conversations")
 
 APPENDING = (
     Cause.EMPTY_CONTENT,

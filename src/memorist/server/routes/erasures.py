@@ -1,10 +1,8 @@
-from fastapi import APIRouter
-
 from memorist.models.erasures import ErasureReceipt, ErasureRequest
 from memorist.models.problems import Cause
-from memorist.server.routes.common import Write, can_fail_with
+from memorist.server.routes.common import Write, can_fail_with, router_for
 
-router = APIRouter(prefix="/v1/erasures", tags=["Erasures"])
+router = router_for("Erasures", "/v1/erasures")
 
 
 @router.post("", openapi_extra=can_fail_with(Cause.MISSING_SCOPE))

@@ -1,13 +1,13 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query
+from fastapi import Path, Query
 
 from memorist.models.fields import Name
 from memorist.models.groups import Group, GroupList, GroupRequest
 from memorist.models.problems import Cause
-from memorist.server.routes.common import Read, Write, can_fail_with
+from memorist.server.routes.common import Read, Write, can_fail_with, router_for
 
-router = APIRouter(prefix="/v1/groups", tags=["Groups"])
+router = router_for("Groups", "/v1/groups")
 
 
 @router.get("")

@@ -1,7 +1,7 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Depends, Path, Query
+from fastapi import Depends, Path, Query
 
 from memorist.engine.memories import Address
 from memorist.models.fields import Id
@@ -22,9 +22,9 @@ from memorist.models.problems import Cause
 from memorist.models.reads import Count, CountRequest, ListRequest, Lookup, LookupRequest, SearchRequest
 from memorist.models.runs import RunReceipt
 from memorist.models.traces import DryRun
-from memorist.server.routes.common import Read, Write, can_fail_with
+from memorist.server.routes.common import Read, Write, can_fail_with, router_for
 
-router = APIRouter(prefix="/v1/memories", tags=["Memories"])
+router = router_for("Memories", "/v1/memories")
 
 SCOPED = (
     Cause.MISSING_SCOPE,

@@ -1,14 +1,14 @@
 from typing import Annotated
 from uuid import UUID
 
-from fastapi import APIRouter, Path
+from fastapi import Path
 
 from memorist.models.problems import Cause
 from memorist.models.runs import Flushed, FlushRequest, Run, RunListRequest, RunPage, RunReceipt
 from memorist.models.traces import RunTrace
-from memorist.server.routes.common import Read, Write, can_fail_with
+from memorist.server.routes.common import Read, Write, can_fail_with, router_for
 
-router = APIRouter(prefix="/v1", tags=["Runs"])
+router = router_for("Runs", "/v1")
 
 RunId = Annotated[UUID, Path(description="The run's id.")]
 FAILED_RUN = (Cause.RUN_NOT_FOUND, Cause.RUN_NOT_FAILED, Cause.GONE)

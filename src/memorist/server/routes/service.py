@@ -1,9 +1,8 @@
-from fastapi import APIRouter
-
 from memorist.models.health import Health
 from memorist.models.version import VERSION
+from memorist.server.routes.common import router_for
 
-router = APIRouter(tags=["Service"])
+router = router_for("Service")
 
 
 @router.get("/health")
