@@ -32,8 +32,9 @@ lint: install  ## Run ruff, mypy and import-linter.
 snippets: install  ## Run every snippet, and rewrite its #> lines with what it printed.
 	$(BIN)/pytest tests/site/test_snippets.py -k shown_output --update-examples
 
-spec: install  ## Write specs/openapi.json from the server.
+spec: install  ## Write the OpenAPI documents in specs/ from the server.
 	$(BIN)/python -m memorist.server.openapi > specs/openapi.json
+	$(BIN)/python -m memorist.server.dakera.openapi > specs/dakera.json
 
 constraints: install  ## Pin the versions in constraints.txt again.
 	$(BIN)/uv pip compile pyproject.toml --all-extras --group dev --universal --python-version 3.11 \

@@ -22,6 +22,7 @@ nav:
       - concepts/search.md
       - concepts/time.md
       - concepts/conversations.md
+      - concepts/short-and-long-term.md
       - concepts/erasure.md
   - Guides:
       - guides/index.md
@@ -45,6 +46,9 @@ nav:
       - Shipping:
           - guides/testing.md
           - guides/server.md
+      - Moving here:
+          - guides/from-engram.md
+          - guides/from-dakera.md
   - Tutorials:
       - A chat app with memory: tutorials/chat-app.ipynb
       - Keep the context window small: tutorials/context-window.ipynb
@@ -76,6 +80,15 @@ nav:
       - Agent behaviour:
           - patterns/goals-and-shared-state.md
           - patterns/tool-outcomes.md
+  - Integrations:
+      - integrations/index.md
+      - integrations/langchain.md
+      - integrations/langgraph.md
+      - integrations/griptape.md
+      - integrations/streaming.md
+      - integrations/nemo.md
+      - integrations/mcp.md
+      - integrations/dakera.md
   - Reference:
       - reference/index.md
       - reference/http.md
@@ -85,11 +98,13 @@ nav:
           - reference/python/types.md
           - reference/python/exceptions.md
           - reference/python/testing.md
+          - reference/python/integrations.md
       - reference/cli.md
       - reference/settings.md
       - reference/errors.md
       - reference/limits.md
       - reference/engram.md
+      - reference/benchmarks.md
       - reference/site-performance.md
   - Contributing: contributing.md
 

@@ -12,6 +12,7 @@ for name in [name for name in os.environ if name.startswith(("MEMORIST_", "OPENA
     del os.environ[name]
 # Or each of the hundreds of processes that the tests start would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ |= {"NAT_TELEMETRY_ENABLED": "false", "LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
 
 
 @pytest.fixture

@@ -70,6 +70,12 @@ def test_serve_and_docs_work_where_it_is_installed(source, repository, cache, tm
     )
     assert (refused.returncode, '"docs" extra' in refused.stderr) == (1, True)
 
+    for extra in ("ag-ui", "griptape", "langchain", "nat"):
+        importing = [command[0].with_name("python"), "-c", f"import memorist.integrations.{extra.replace('-', '_')}"]
+        assert f"memorist[{extra}]" in subprocess.run(importing, capture_output=True, text=True).stderr
+    refused = subprocess.run([*command, "mcp", "--user", "ann"], capture_output=True, text=True, timeout=120)
+    assert refused.stderr.startswith("Error: This needs the extra memorist[mcp]")
+
     sources = next(environment.glob("lib/*/site-packages/memorist/_site"))
     assert files_in(sources) == {name for name in files_in(repository) if name.parts[0] in SITE_SOURCES}
     if source == "git":

@@ -47,6 +47,7 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
         links = f"Guide: [{operation.guide_title}]({guide}) · [Run the Python sample](operations/#{name})"
         operation.definition["description"] += f"\n\n{links}"
     files.append(File.generated(config, "reference/openapi.json", content=json.dumps(spec)))
+    files.append(File.generated(config, "reference/dakera.json", abs_src_path=str(ROOT / "specs" / "dakera.json")))
     return files
 
 

@@ -1,6 +1,7 @@
 """Memory for AI agents.
 
-The names here and in `memorist.testing` are public. All other modules are private, and may change.
+The names here, in `memorist.testing` and in each `memorist.integrations.<framework>` are public. All other modules
+are private, and may change.
 """
 
 from memorist.client.clients import AsyncMemorist, Memorist

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from memorist import Memorist
-from memorist.models.errors import MemoristError
+from memorist.models.errors import MemoristError, SetupError
 from memorist.models.version import VERSION
 
 app = typer.Typer(
@@ -89,6 +89,28 @@ def docs(port: Port = 8420) -> None:
 
     with _plain_errors():
         serve_handbook(port, typer.echo)
+
+
+@app.command()
+def mcp(
+    user: Annotated[
+        str, typer.Option(envvar="MEMORIST_USER_ID", help="Whose memory the tools reach. Default: MEMORIST_USER_ID.")
+    ],
+    group: Annotated[str, typer.Option(help="The group to remember in and recall from.")] = "default",
+    topic: Annotated[str | None, typer.Option(help="The topic to remember in, where the group has several.")] = None,
+    db: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="A database to open in this process. Default: the server at MEMORIST_URL."),
+    ] = None,
+) -> None:
+    """Offer remember, recall, replay and forget to an MCP host, on standard input and output."""
+    with _plain_errors():
+        try:
+            from memorist.integrations._mcp import tools_for
+        except ModuleNotFoundError as error:
+            raise SetupError(str(error)) from error
+        with Memorist() if db is None else Memorist.embedded(db) as client:
+            tools_for(client, user, group, topic).run("stdio")
 
 
 @groups.command("apply")

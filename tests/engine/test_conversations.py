@@ -158,3 +158,11 @@ def test_replayed_messages_can_be_sent_again(client):
     client.conversations.append("c", EVERY_KIND)
     original = client.conversations.replay("c").messages
     assert client.conversations.append("copy", original).messages == original
+
+
+def test_a_search_can_keep_to_some_roles_and_a_replay_says_where_the_log_ends(client):
+    messages = [said("Bees?"), {"role": "assistant", "content": "Bees!", "id": "last"}]
+    client.conversations.append("chat", messages, user_id="ann")
+    assert contents(client.conversations.search("bees", user_id="ann", roles=["assistant", "tool"])) == ["Bees!"]
+    client.erase(user_id="ann", conversation_id="chat", message_id="last")
+    assert client.conversations.replay("chat", user_id="ann").last_sequence == 2

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import pytest
 
 from memorist import ConflictError, InvalidRequestError, NotFoundError, PutItem
-from tests.support.helpers import contents, put, remember
+from tests.support.helpers import contents, day, put, remember
 
 
 def test_put_is_verbatim_and_visible_on_reply(client):
@@ -135,3 +135,11 @@ def test_paging_neither_repeats_nor_skips_while_others_write(client):
 def test_the_iterator_crosses_pages(client):
     client.memories.put([{"content": f"Note {n}"} for n in range(205)], user_id="ann")
     assert contents(client.memories.iterate(user_id="ann")) == [f"Note {n}" for n in reversed(range(205))]
+
+
+def test_a_copy_keeps_the_time_when_it_was_first_stored(client):
+    first = put(client, "I keep bees.", key="copied", created_at=day("2020-01-01"))
+    assert first.created_at == put(client, "I keep wasps.", key="copied", created_at=day("2021-01-01")).created_at
+    assert client.memories.count(user_id="ann", where={"event_time": {"lte": day("2020-01-01")}}) == 1
+    with pytest.raises(InvalidRequestError, match="created_at"):
+        put(client, "Not yet", created_at=day("2999-01-01"))

@@ -17,14 +17,22 @@ from docs.hooks.operations import SAMPLES
 from docs.hooks.snippets import DIRECTIVE, LANGUAGE_MODEL, SNIPPETS, forms_of, needs_of
 from memorist import Memorist
 from tests.support.forking import Forker
-from tests.support.model_server import ModelServer
+from tests.support.model_server import ModelServer, ToolCall
+from tests.support.other_stores import OtherStores, dakera_memory, engram_memory, engram_topic
 from tests.support.processes import ROOT, require, running
 
 ALL = sorted(path for path in SNIPPETS.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
 PYTHON = [path for path in ALL if path.suffix == ".py"]
 CURL = [path for path in ALL if path.suffix == ".sh"]
 PAGES = {path: path.read_text() for path in (ROOT / "docs").rglob("*.md")}
-PROVIDED = {LANGUAGE_MODEL, "openai", "pytest", "weaviate-engram"}
+# These reach Memorist past httpx, or from another process, where the mock cannot answer.
+NEED_A_REAL_SERVER = {"dakera", "memorist[mcp]"}
+FILES = {"users.txt": "demo-moved\n", "agents.txt": "demo-moved\n"}
+PROVIDED = {
+    *(LANGUAGE_MODEL, "an Engram project", "a Dakera server", *FILES, *NEED_A_REAL_SERVER),
+    *("openai", "langchain-openai", "pytest", "weaviate-engram"),
+    *(f"memorist[{extra}]" for extra in ("ag-ui", "griptape", "langchain", "nat")),
+}
 COLUMNS = 88
 ROUTES = json.loads((ROOT / "specs" / "openapi.json").read_text())["paths"]
 OUTPUT = re.compile(r"^ *#> ?(.*)\n", re.MULTILINE)
@@ -41,24 +49,44 @@ def name(path):
 
 
 @pytest.fixture(scope="module")
-def model_environment():
+def surroundings():
+    """The environment that leads to a scripted model, and to stores to move from."""
+
     def answer(request):
         """It depends on the prompt, so a snippet has to earn it."""
-        if "cook" not in request["messages"][-1]["content"]:
+        last = request["messages"][-1]
+        asked = next(each["content"] for each in reversed(request["messages"]) if each["role"] == "user")
+        if request.get("tools") and last["role"] == "user":
+            save, search, *_ = (tool["function"] for tool in request["tools"])
+            tool = search if "cook" in str(asked) else save
+            return ToolCall(tool["name"], {tool["parameters"]["required"][0]: asked})
+        if "cook" not in str(asked):
             return "Noted!"
         return "Try a mushroom risotto." if "vegetarian" in str(request["messages"]) else "How about a steak?"
 
-    with ModelServer(answer) as server:
-        yield {"OPENAI_BASE_URL": server.url, "OPENAI_API_KEY": "unused"}
+    with ModelServer(answer) as model, OtherStores() as stores:
+        stores.groups = {"demo-support": [engram_topic("Facts")]}
+        stores.engram = [
+            engram_memory(at, f"Fact {at}", "Facts", "demo-support", user_id="demo-moved") for at in range(3)
+        ]
+        stores.dakera = [dakera_memory(at, f"Fact {at}", "demo-moved") for at in range(3)]
+        yield {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "unused", **stores.environment}
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    for file_name, text in FILES.items():
+        (tmp_path / file_name).write_text(text)
+    return tmp_path
 
 
 @pytest.fixture(scope="module")
-def reader(model_environment, tmp_path_factory):
+def reader(surroundings, tmp_path_factory):
     """Runs programs against one real server."""
     with running("serve", "--db", tmp_path_factory.mktemp("snippets") / "memorist.db") as server:
         default = Memorist(server.url).groups.get()
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        with Forker(os.environ | model_environment | {"MEMORIST_URL": server.url, "PATH": path}) as forker:
+        with Forker(os.environ | surroundings | {"MEMORIST_URL": server.url, "PATH": path}) as forker:
             yield forker
         assert Memorist(server.url).groups.get() == default, "A snippet changed the default group"
 
@@ -82,13 +110,17 @@ def is_test(path):
 
 
 @pytest.mark.parametrize("path", PYTHON, ids=name)
-def test_shown_output_against_the_mock(path, memorist_server, eval_example, model_environment, monkeypatch, tmp_path):
+def test_shown_output_against_the_mock(
+    path, memorist_server, eval_example, surroundings, monkeypatch, tmp_path, request
+):
     if is_test(path):
         (tmp_path / "pytest.ini").write_text("[pytest]\nusefixtures = memorist_server")
         assert " passed" in output_of(path, Forker(os.environ), tmp_path)
         return
-    for variable, value in model_environment.items():
+    is_live = NEED_A_REAL_SERVER & set(needs_of(path.read_text()))
+    for variable, value in (request.getfixturevalue("reader").environment if is_live else surroundings).items():
         monkeypatch.setenv(variable, value)
+    monkeypatch.chdir(tmp_path)
     example = CodeExample.create(path.read_text(), path=path, end_index=len(path.read_text()))
     # Wide enough that output stays in `#>` lines.
     eval_example.set_config(line_length=200)

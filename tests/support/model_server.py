@@ -16,8 +16,13 @@ class Raw(NamedTuple):
     headers: tuple = ()
 
 
+class ToolCall(NamedTuple):
+    name: str
+    arguments: dict
+
+
 class ModelServer(ThreadingHTTPServer):
-    """Each request takes the next of `script`, or else `otherwise`: text, JSON, Raw, or a function of the request."""
+    """Each request takes the next of `script`, or else `otherwise`: text, JSON, Raw, ToolCall, or a function."""
 
     daemon_threads = True
 
@@ -50,7 +55,7 @@ class _Handler(BaseHTTPRequestHandler):
         answer = server.script.pop(0) if server.script else server.otherwise
         answer = answer(request) if callable(answer) else answer
         if not isinstance(answer, Raw):
-            answer = _completion(request, answer if isinstance(answer, str) else json.dumps(answer))
+            answer = _completion(request, answer if isinstance(answer, str | ToolCall) else json.dumps(answer))
         with suppress(ConnectionError):  # The client may have timed out.
             self.send_response(answer.status)
             for name, value in ({"Content-Type": "application/json"} | dict(answer.headers)).items():
@@ -71,5 +76,13 @@ def _completion(request, text):
         events = "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks)
         return Raw(200, f"{events}data: [DONE]\n\n", (("Content-Type", "text/event-stream"),))
     message = {"role": "assistant", "content": text, "refusal": None, "annotations": []}
+    if isinstance(text, ToolCall):
+        function = {"name": text.name, "arguments": json.dumps(text.arguments)}
+        message |= {"content": None, "tool_calls": [{"id": "call", "type": "function", "function": function}]}
     choice = {"index": 0, "message": message, "finish_reason": "stop"}
-    return Raw(200, json.dumps({**head, "choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 7}}))
+    return Raw(
+        200,
+        json.dumps(
+            {**head, "choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 107}}
+        ),
+    )

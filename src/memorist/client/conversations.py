@@ -9,7 +9,7 @@ from memorist.client.calls import Call, Pages, Write, by_cursor, given
 from memorist.client.sessions import Resource, Session, operation, paged
 from memorist.models import limits
 from memorist.models.conversations import Appended, Conversation, ConversationPage, MessageHits, Replay
-from memorist.models.messages import Message, MessageHit
+from memorist.models.messages import Message, MessageHit, Role
 
 
 class Conversations(Resource[Session]):
@@ -102,17 +102,24 @@ class Conversations(Resource[Session]):
 
     @operation
     def search(
-        self, query: str, *, user_id: str | None = None, conversation_id: str | None = None, limit: int = 10
+        self,
+        query: str,
+        *,
+        user_id: str | None = None,
+        conversation_id: str | None = None,
+        roles: Sequence[Role] | None = None,
+        limit: int = 10,
     ) -> Call[builtins.list[MessageHit]]:
         """Find the messages that best match a query, in one conversation or in all of a user's.
 
         Args:
+            roles: Return only messages in these roles, such as `["assistant"]`.
             limit: The most to return, up to 100.
 
         Returns:
             The messages, best first.
         """
-        body = given(query=query, user_id=user_id, conversation_id=conversation_id, limit=limit)
+        body = given(query=query, user_id=user_id, conversation_id=conversation_id, roles=roles, limit=limit)
         return (yield from self._api.call("POST /v1/conversations/search", MessageHits, body=body)).messages
 
     @operation

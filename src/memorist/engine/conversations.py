@@ -27,7 +27,7 @@ from memorist.search.ranking import rank
 from memorist.storage import conversations, partitions
 from memorist.storage.conversations import NewMessage, StoredConversation, StoredMessage
 from memorist.storage.database import Transaction
-from memorist.storage.searchable import Encoded
+from memorist.storage.searchable import Encoded, MessageLabel
 
 REPLAY_MESSAGES = 100
 
@@ -74,7 +74,8 @@ class Conversations:
             start = log.last_sequence + 1 if request.last else request.before or request.after or 0
             found = conversations.walk(tx, log.row, start, limit + 1, forwards=forwards)
         page = sorted(found[:limit], key=lambda message: message.sequence)
-        return Replay(messages=list(map(as_message, page)), has_more=len(found) > limit, metadata=log.metadata)
+        messages, has_more = list(map(as_message, page)), len(found) > limit
+        return Replay(messages=messages, has_more=has_more, metadata=log.metadata, last_sequence=log.last_sequence)
 
     def search(self, caller: Caller, request: MessageSearchRequest) -> MessageHits:
         services, user_id = self._services, self._services.user(request.user_id)
@@ -88,7 +89,12 @@ class Conversations:
                 return MessageHits(messages=[])
             segments = services.indexes.segments(tx, "messages", partition)
             limit = request.limit or SEARCH_RESULTS
-            hits = rank(segments, lambda row: only is None or row == only.row, query, services.clock(), limit)
+
+            def is_wanted(label: MessageLabel) -> bool:
+                is_in_scope = only is None or label.conversation_row == only.row
+                return is_in_scope and (request.roles is None or label.role in request.roles)
+
+            hits = rank(segments, is_wanted, query, services.clock(), limit)
             stored = conversations.messages_by_row(tx, [hit.row for hit in hits])
         return MessageHits(messages=[_hit(stored[row], score) for row, score in hits if row in stored])
 

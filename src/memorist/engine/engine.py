@@ -59,6 +59,7 @@ class Engine:
             if isinstance(error, Problem):
                 raise SetupError(f"The database {database.path} cannot be opened. {error.detail}.") from error
             raise
+        self.services = services
         self.groups = Groups(services)
         self.memories = Memories(services)
         self.puts = Puts(services)

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
@@ -15,6 +16,7 @@ from memorist.storage import field_sources, memories, sources, versions
 from memorist.storage.database import Transaction
 from memorist.storage.groups import StoredGroup
 from memorist.storage.memories import StoredMemory, Text, Version
+from memorist.storage.sources import Origin
 
 
 class Address(NamedTuple):
@@ -35,14 +37,9 @@ class Memories:
         def perform(tx: Transaction) -> list[tuple[int, int]]:
             group, memory = self._find(tx, caller, address)
             check_version(request.expected_version, memory.version, "The memory")
-            body = body_of(vars(memory.body) | request.changes)
-            text, now = next(iter(texts), None), self._services.clock()
-            revised = versions.revise(tx, memory, body, text, now, builds_on=memory.text_version)
-            origins = [direct_origin(tx, group, self._services.user(address.user_id), None)]
-            if revised.text_version != memory.text_version:
-                sources.link(tx, revised, origins, "part")
-            field_sources.link(tx, revised, origins, memory.body)
-            return [(revised.row, revised.version)]
+            origin = direct_origin(tx, group, self._services.user(address.user_id), None)
+            fields, text = vars(memory.body) | request.changes, next(iter(texts), None)
+            return [revise_directly(tx, memory, fields, text, origin, self._services.clock()).as_read]
 
         def prepare() -> None:
             texts.extend(texts_of(self._services, [request.content] if request.content else []))
@@ -139,3 +136,13 @@ class Memories:
         ):
             raise Problem(Cause.MEMORY_NOT_FOUND, f"There is no memory {address.memory_id} in this scope")
         return group, memory
+
+
+def revise_directly(
+    tx: Transaction, memory: StoredMemory, fields: dict[str, Any], text: Text | None, origin: Origin, now: datetime
+) -> StoredMemory:
+    revised = versions.revise(tx, memory, body_of(fields), text, now, builds_on=memory.text_version)
+    if revised.text_version != memory.text_version:
+        sources.link(tx, revised, [origin], "part")
+    field_sources.link(tx, revised, [origin], memory.body)
+    return revised

@@ -15,7 +15,7 @@ from memorist.storage.sources import Origin, Share
 
 # A caller's "now" may be a little ahead of the server's.
 _CLOCK_SKEW = timedelta(minutes=5)
-_NOT_IN_BODY = {"topic", "key", "expected_version", "valid_from", "ttl_seconds", "message_ids"}
+_NOT_IN_BODY = {"topic", "key", "expected_version", "valid_from", "created_at", "ttl_seconds", "message_ids"}
 
 
 class Puts:
@@ -37,7 +37,9 @@ class Puts:
             _check_keys(request.items, scopes)
             _check_messages(tx, caller, user_id, conversation_id, request.items)
             origin = direct_origin(tx, group, user_id, conversation_id)
-            return [_write(tx, origin, now, *each).as_read for each in zip(request.items, scopes, texts, strict=True)]
+            return [
+                write_item(tx, origin, now, *each).as_read for each in zip(request.items, scopes, texts, strict=True)
+            ]
 
         def present(tx: Transaction, written: list[tuple[int, int]]) -> PutReply:
             return PutReply(memories=as_written(tx, caller, request.group, user_id, written))
@@ -45,12 +47,13 @@ class Puts:
         return self._services.write_once(caller, ["put", request], perform, present, prepare)
 
 
-def _write(tx: Transaction, origin: Origin, now: datetime, item: PutItem, scope: Scope, text: Text) -> StoredMemory:
+def write_item(tx: Transaction, origin: Origin, now: datetime, item: PutItem, scope: Scope, text: Text) -> StoredMemory:
     lifetime = {"expires_at": now + timedelta(seconds=item.ttl_seconds)} if item.ttl_seconds else {}
     body = body_of(item.model_dump(exclude=_NOT_IN_BODY) | lifetime)
+    for name, moment in (("valid_from", item.valid_from), ("created_at", item.created_at)):
+        if moment and moment > now + _CLOCK_SKEW:
+            raise Problem(Cause.FUTURE_FACT, f"{name} is {moment.isoformat()}, which is after now, {now.isoformat()}")
     if item.valid_from:
-        if item.valid_from > now + _CLOCK_SKEW:
-            raise Problem(Cause.FUTURE_FACT, f"{item.valid_from.isoformat()} is after now, {now.isoformat()}")
         text = text._replace(when=When(min(item.valid_from, now), now))
     known = memories.occupant(tx, scope, item.key)
     if known and known.has_expired(now):
@@ -61,7 +64,7 @@ def _write(tx: Transaction, origin: Origin, now: datetime, item: PutItem, scope:
     # Whoever names the version, or rewrites a bounded topic, has read the text, and may be repeating it.
     builds_on = known.text_version if known and (item.expected_version or scope.topic.is_bounded) else None
     if known is None:
-        memory = written = memories.create(tx, scope, item.key, body, text, now)
+        memory = written = memories.create(tx, scope, item.key, body, text, now, created_at=item.created_at)
     elif item.valid_from and item.valid_from < min(known.valid_from, known.said_at):
         memory, written = versions.backfill(tx, known, body, text, now, builds_on=builds_on)
     else:

@@ -8,7 +8,7 @@ from pydantic import Field, StrictBool, model_validator
 from memorist.models import limits
 from memorist.models.base import Reply, Request, omitted
 from memorist.models.fields import Counter, Id, Metadata, Query, ResultLimit, refusal
-from memorist.models.messages import Message, MessageHit, MessageInput
+from memorist.models.messages import Message, MessageHit, MessageInput, Role
 from memorist.models.problems import Cause
 from memorist.models.runs import RunStatus
 from memorist.models.scopes import ScopedRequest
@@ -80,6 +80,8 @@ class Replay(Reply):
     """Whether the log goes on in the direction that you read."""
     metadata: dict[str, Any]
     """The conversation's metadata."""
+    last_sequence: int = 0
+    """Where the log ends, even if that message has been erased. Pass it as `expected_last_sequence`."""
 
 
 class MessageSearchRequest(Request):
@@ -89,6 +91,8 @@ class MessageSearchRequest(Request):
     """Search this user's conversations. Without it, only a conversation that has no user is reached."""
     conversation_id: Id | None = None
     """Search this conversation alone."""
+    roles: Annotated[list[Role], Field(min_length=1, max_length=limits.RESULTS)] | None = None
+    """Return only messages in these roles. Default: all."""
     limit: ResultLimit | None = None
     """The most to return. Default: 10."""
 

@@ -125,6 +125,8 @@ class PutItem(Request):
     """When it happened."""
     valid_from: Time | None = omitted()
     """Since when it is true. Default: now. A value dated before the key's current one goes into its history."""
+    created_at: Time | None = omitted()
+    """For a copy from another store: when it was first stored there. A memory that exists keeps its own."""
     expires_at: Time | None = omitted()
     """From this time on, no read returns it."""
     ttl_seconds: Seconds | None = omitted()

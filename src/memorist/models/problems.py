@@ -62,7 +62,7 @@ class Cause(Enum):
     )
     FUTURE_FACT = (
         400,
-        "`valid_from` is in the future",
+        "`valid_from` or `created_at` is in the future",
         "A memory holds what is true by now. Put the new value when it takes effect, or store the plan "
         "as a memory of its own with an `event_time`.",
     )
@@ -96,6 +96,7 @@ class Cause(Enum):
         "`message_ids` names messages in the log of this user's conversation. Append them first. "
         "If one has been erased, write the memory again without what it said.",
     )
+    SESSION_NOT_FOUND = (404, "No such session", "This Dakera session was never started here, or has been erased.")
     RUN_NOT_FOUND = (404, "No such run", "The id is wrong, or the run went with an erasure.")
     METHOD_NOT_ALLOWED = (405, "Wrong method for this route", "The `Allow` header lists those that it takes.")
     VERSION_CONFLICT = (
@@ -167,6 +168,11 @@ class Cause(Enum):
         500,
         "The server has a fault",
         "The server's log has the traceback. A write is safe to retry with the same idempotency key.",
+    )
+    NOT_OFFERED = (
+        501,
+        "Memorist does not offer this call of Dakera's",
+        "Only Dakera's calls for agents' memories and sessions are translated, and attachments are not.",
     )
     MODEL_FAILED = (
         502,

@@ -8,8 +8,9 @@ from starlette.datastructures import Headers
 from starlette.types import Scope
 
 from memorist.models.problems import ERRORS_PAGE, Cause, Problem
+from memorist.server import dakera
 
-_OPEN_PATHS = {"/health", ERRORS_PAGE}
+_OPEN_PATHS = {"/health", ERRORS_PAGE, *dakera.HEALTH_PATHS}
 _FORWARDING_HEADERS = (
     "forwarded",
     "via",
@@ -30,7 +31,10 @@ def is_loopback(host: str | None) -> bool:
 def require_key(scope: Scope, key: str) -> None:
     if scope["path"] in _OPEN_PATHS:
         return
-    scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")
+    headers = Headers(scope=scope)
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    if dakera.is_meant(scope) and "x-api-key" in headers:
+        scheme, given = "bearer", headers["x-api-key"]
     if scheme.lower() != "bearer" or not given.strip():
         raise Problem(Cause.UNAUTHENTICATED, "Send the header Authorization: Bearer <key>")
     if not hmac.compare_digest(given.strip().encode(), key.encode()):

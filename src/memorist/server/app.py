@@ -1,14 +1,16 @@
 """Puts the ASGI application together."""
 
-from functools import partial
+from functools import cache, partial
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.routing import Router
+from starlette.types import Receive, Scope, Send
 
 from memorist.engine import Engine
 from memorist.models.problems import ERRORS_PAGE
-from memorist.server import access, errors
+from memorist.server import access, dakera, errors
 from memorist.server.gate import Admit, Gate
 from memorist.server.routes import contexts, conversations, erasures, groups, memories, runs, service
 
@@ -18,7 +20,6 @@ def create_app(engine: Engine | None, admit: Admit | None) -> FastAPI:
     app = FastAPI(
         openapi_url=None,
         redirect_slashes=False,
-        separate_input_output_schemas=False,
         exception_handlers={
             RequestValidationError: errors.on_invalid_request,
             HTTPException: errors.on_http_error,
@@ -27,11 +28,23 @@ def create_app(engine: Engine | None, admit: Admit | None) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.engine = engine
-    app.add_middleware(Gate, admit=admit)
+    # `include_router` would analyse each route again, which is most of the time that a mocked server takes.
     for part in (memories, contexts, conversations, runs, groups, erasures, service):
-        # `include_router` would analyse each route again, which is most of the time that a mocked server takes.
         app.router.routes += part.router.routes
+    app.add_middleware(Gate, admit=admit)
     app.add_route(ERRORS_PAGE, errors.errors_page, include_in_schema=False)
+
+    # Imported at the first such request, so that those who never send one do not wait for it at each start.
+    @cache
+    def dakera_router() -> Router:
+        from memorist.server.dakera import routes
+
+        return routes.router
+
+    async def for_dakera(scope: Scope, receive: Receive, send: Send) -> None:
+        await dakera_router()(scope, receive, send)
+
+    app.mount(dakera.PREFIX, for_dakera)
     return app
 
 

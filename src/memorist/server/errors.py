@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from html import escape
-from typing import Any
+from typing import Any, NoReturn
 
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
@@ -24,14 +24,13 @@ def problem_response(problem: Problem, headers: Mapping[str, str] | None = None)
     return Response(problem.body().model_dump_json(), problem.cause.status, headers, PROBLEM_JSON)
 
 
-async def on_invalid_request(request: Request, error: RequestValidationError) -> Response:
+async def on_invalid_request(request: Request, error: RequestValidationError) -> NoReturn:
     faults = error.errors()[:_MOST_FAULTS]
     listed = [
         FieldError(message=_message(fault), location=_place(fault["loc"]), value=_short(fault)) for fault in faults
     ]
     cause = _BY_CODE.get(faults[0]["type"], Cause.INVALID_REQUEST)
-    detail = "; ".join(f"{fault.location}: {fault.message}" for fault in listed[:3])
-    return problem_response(Problem(cause, detail, listed))
+    raise Problem(cause, "; ".join(f"{fault.location}: {fault.message}" for fault in listed[:3]), listed)
 
 
 async def on_http_error(request: Request, error: HTTPException) -> Response:

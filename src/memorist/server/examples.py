@@ -153,7 +153,7 @@ EXAMPLES = {
         {**_CHAT, "messages": _SAID}, reply={"messages": _LOGGED, "run_id": None, "status": None}
     ),
     "replay_conversation": Example(
-        {**_CHAT, "last": 20}, reply={"messages": _LOGGED, "has_more": False, "metadata": {}}
+        {**_CHAT, "last": 20}, reply={"messages": _LOGGED, "has_more": False, "metadata": {}, "last_sequence": 2}
     ),
     "search_messages": Example(
         {"query": "travel to Japan", "user_id": USER, "limit": 1},

@@ -1,4 +1,4 @@
-"""The one middleware: access, then intake, then the route. Whatever goes wrong leaves as problem+json."""
+"""The one middleware: access, then intake, then the route. Whatever goes wrong leaves as a problem."""
 
 import logging
 import traceback
@@ -8,7 +8,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from memorist.models.problems import Cause, Problem
-from memorist.server import intake
+from memorist.server import dakera, intake
 from memorist.server.errors import problem_response
 
 Admit = Callable[[Scope], None]
@@ -25,6 +25,7 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        respond = dakera.error_response if dakera.is_meant(scope) else problem_response
         try:
             if self._admit:
                 self._admit(scope)
@@ -39,9 +40,9 @@ class Gate:
         except ClientDisconnect:
             pass
         except Problem as problem:
-            await problem_response(problem)(scope, receive, send)
+            await respond(problem)(scope, receive, send)
         except Exception as error:
             # The exception's own message may quote a user's text, so the log gets only its type and place.
             name, trace = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
             log.error("%s in %s %r\n%s", name, scope["method"], scope["path"], trace)
-            await problem_response(Problem(Cause.INTERNAL, f"The server failed with {name}"))(scope, receive, send)
+            await respond(Problem(Cause.INTERNAL, f"The server failed with {name}"))(scope, receive, send)

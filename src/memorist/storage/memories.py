@@ -154,6 +154,14 @@ def by_id(tx: Transaction, group: StoredGroup, memory_id: str) -> StoredMemory |
     return next(map(from_columns, tx.execute(query).all()), None)
 
 
+def by_key_of_any_user(tx: Transaction, scope: Scope, key: str) -> list[StoredMemory]:
+    in_group = select(tables.partitions.c.row).where(tables.partitions.c.group_id == scope.group.id)
+    query = _SELECT.where(
+        memories.c.partition_row.in_(in_group), memories.c.scope == scope.digest, memories.c.key == key
+    )
+    return list(map(from_columns, tx.execute(query)))
+
+
 def by_rows(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredMemory]:
     queries = (_SELECT.where(memories.c.row.in_(batch)) for batch in in_batches(rows))
     return {found.row: from_columns(found) for query in queries for found in tx.execute(query)}
@@ -202,6 +210,7 @@ def create(
     text: Text,
     now: datetime,
     valid_from: datetime | None = None,
+    created_at: datetime | None = None,
 ) -> StoredMemory:
     partition_row = partitions.ensure(tx, scope.group.project_id, scope.group.id, scope.user_id)
     values: dict[str, Any] = {
@@ -210,13 +219,13 @@ def create(
         "topic": scope.topic.topic_name,
         "properties": scope.properties,
         "key": key,
-        "created_at": now,
+        "created_at": created_at or now,
         "uses": 0,
         "used_at": None,
     }
     first = Version(body, 1, 1, None, valid_from or min(text.when.said_at, now), *text.when, now)
     values |= columns_of(first) | {"fingerprint": text.fingerprint, **text.encoded._asdict()}
-    values |= {"scope": scope.digest, "happened_at": body.event_time or now}
+    values |= {"scope": scope.digest, "happened_at": body.event_time or values["created_at"]}
     values["stamp"] = partitions.next_stamp(tx, partition_row)
     values["row"] = tx.execute(_INSERT, values).scalar_one()
     return StoredMemory(**vars(first), user_id=scope.user_id, **{name: values[name] for name in _IDENTITY})

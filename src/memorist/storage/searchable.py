@@ -8,7 +8,7 @@ from sqlalchemy import select, update
 
 from memorist.models.messages import ChatMessage, searchable_text
 from memorist.storage import partitions
-from memorist.storage.database import Transaction
+from memorist.storage.database import Transaction, in_batches
 from memorist.storage.tables import earlier_versions, memories, messages
 
 Kind = Literal["memories", "messages"]
@@ -29,10 +29,15 @@ class MemoryLabel(NamedTuple):
     archived: bool = False
 
 
+class MessageLabel(NamedTuple):
+    conversation_row: int
+    role: str
+
+
 class Entry(NamedTuple):
     row: int
     label: Hashable
-    """What filters choose by: a `MemoryLabel`, or a message's conversation row."""
+    """What filters choose by: a `MemoryLabel` or a `MessageLabel`."""
     expires_at: datetime | None
     terms: bytes
     vectors: bytes | None
@@ -50,15 +55,20 @@ def changed_since(tx: Transaction, kind: Kind, partition_row: int, counter: int)
         table.c.partition_row == partition_row, table.c.stamp > counter
     )
     if kind == "messages":
-        return [
-            Entry(row, conversation_row, None, terms, vectors)
-            for row, terms, vectors, conversation_row in tx.execute(query.add_columns(table.c.conversation_row))
-        ]
+        found = tx.execute(query.add_columns(table.c.conversation_row, table.c.body["role"].as_string()))
+        return [Entry(row, MessageLabel(*label), None, terms, vectors) for row, terms, vectors, *label in found]
     labelled = query.add_columns(table.c.topic, table.c.properties, table.c.archived, table.c.expires_at)
     return [
         Entry(row, MemoryLabel(topic, frozenset(properties.items()), archived), expires_at, terms, vectors)
         for row, terms, vectors, topic, properties, archived, expires_at in tx.execute(labelled)
     ]
+
+
+def vectors_of(tx: Transaction, memory_rows: list[int]) -> dict[int, bytes]:
+    queries = (
+        select(*memories.c["row", "vectors"]).where(memories.c.row.in_(batch)) for batch in in_batches(memory_rows)
+    )
+    return {row: vectors for query in queries for row, vectors in tx.execute(query) if vectors}
 
 
 def without_vectors(tx: Transaction, name: str, after_row: int, limit: int) -> list[Unembedded]:

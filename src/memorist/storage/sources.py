@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import insert, literal, select, update
+from sqlalchemy import delete, insert, literal, select, update
 
 from memorist.storage.database import Transaction, in_batches
 from memorist.storage.memories import StoredMemory
@@ -42,6 +42,14 @@ def link(tx: Transaction, memory: StoredMemory, origins: Iterable[Origin], share
             wanted.pop(Origin(*known), None)
     if wanted:
         tx.execute(insert(sources), [place | origin._asdict() for origin in wanted])
+
+
+def unlink_all(tx: Transaction, memory_row: int) -> None:
+    tx.execute(delete(sources).filter_by(memory_row=memory_row))
+
+
+def name_conversation(tx: Transaction, memory_row: int, conversation_id: str) -> None:
+    tx.execute(update(sources).filter_by(memory_row=memory_row).values(conversation_id=conversation_id))
 
 
 def demote_parts(tx: Transaction, memory_row: int, text_version: int) -> None:

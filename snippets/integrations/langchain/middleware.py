@@ -1,0 +1,24 @@
+# needs: memorist[langchain], langchain-openai, a language model
+from langchain.agents import create_agent
+
+from memorist import Memorist
+from memorist.integrations.langchain import MemoristMiddleware
+
+agent = create_agent("openai:gpt-4.1-mini", middleware=[MemoristMiddleware()])
+
+
+def chat(conversation_id, text):
+    who = {"user_id": "demo-lena", "conversation_id": conversation_id}
+    return agent.invoke({"messages": [text]}, context=who)["messages"][-1].text
+
+
+chat("monday", "I'm vegetarian.")
+
+client = Memorist()
+for run in client.runs.iterate(user_id="demo-lena"):
+    client.runs.wait(run.run_id)  # Only so that this example can print.
+
+print(chat("friday", "What should I cook tonight?"))
+#> Try a mushroom risotto.
+
+client.erase(user_id="demo-lena")

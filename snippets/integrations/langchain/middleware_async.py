@@ -1,0 +1,31 @@
+# needs: memorist[langchain], langchain-openai, a language model
+import asyncio
+
+from langchain.agents import create_agent
+
+from memorist import AsyncMemorist
+from memorist.integrations.langchain import MemoristMiddleware
+
+agent = create_agent("openai:gpt-4.1-mini", middleware=[MemoristMiddleware()])
+
+
+async def chat(conversation_id, text):
+    who = {"user_id": "demo-lena", "conversation_id": conversation_id}
+    state = await agent.ainvoke({"messages": [text]}, context=who)
+    return state["messages"][-1].text
+
+
+async def main():
+    await chat("monday", "I'm vegetarian.")
+
+    async with AsyncMemorist() as client:
+        async for run in client.runs.iterate(user_id="demo-lena"):
+            await client.runs.wait(run.run_id)  # Only so that this example can print.
+
+        print(await chat("friday", "What should I cook tonight?"))
+        #> Try a mushroom risotto.
+
+        await client.erase(user_id="demo-lena")
+
+
+asyncio.run(main())

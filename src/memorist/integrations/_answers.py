@@ -1,0 +1,71 @@
+"""Picks the answer's text out of a stream of AG-UI events."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from memorist.integrations._sizes import Json
+
+
+@dataclass
+class _Text:
+    is_answer: bool
+    pieces: list[str] = field(default_factory=list)
+
+
+class Answer:
+    """It goes by the names of events, so it needs no import of the protocol."""
+
+    def __init__(self) -> None:
+        self.has_ended = False
+        self.is_partial = False
+        self._texts: list[_Text] = []
+        self._by_id: dict[tuple[str | None, str | None], _Text] = {}
+        self._latest_id: dict[str | None, str | None] = {}
+
+    def see(self, event: Any) -> None:
+        kind = getattr(event, "type", None)
+        if kind in ("TEXT_MESSAGE_START", "TEXT_MESSAGE_CONTENT", "TEXT_MESSAGE_CHUNK"):
+            speaker = getattr(event, "subagent_run_id", None)
+            # A chunk without an id goes on with its speaker's last message.
+            message_id = event.message_id or self._latest_id.get(speaker)
+            if kind != "TEXT_MESSAGE_CONTENT":
+                self._latest_id[speaker] = message_id
+            if kind == "TEXT_MESSAGE_START":
+                self._by_id.pop(_key(message_id, speaker), None)
+            self.add(getattr(event, "delta", None) or "", message_id, getattr(event, "role", None), speaker)
+        elif kind in ("RUN_FINISHED", "RUN_ERROR"):
+            outcome = getattr(getattr(event, "outcome", None), "type", None)
+            self.has_ended, self.is_partial = True, kind == "RUN_ERROR" or outcome == "cancelled"
+
+    def add(
+        self, text: str, message_id: str | None = None, role: str | None = None, speaker: str | None = None
+    ) -> None:
+        key = _key(message_id, speaker)
+        if key not in self._by_id:
+            self._texts.append(_Text(is_answer=role in (None, "assistant") and speaker is None))
+            self._by_id[key] = self._texts[-1]
+        self._by_id[key].pieces.append(text)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, self._answers()))
+
+    def take(self) -> list[Json]:
+        """The messages since the last call."""
+        messages: list[Json] = [{"role": "assistant", "content": text} for text in self._answers() if text.strip()]
+        if messages and self.is_partial:
+            messages[-1]["metadata"] = {"partial": True}
+        self._texts, self._by_id, self.has_ended, self.is_partial = [], {}, False, False
+        return messages
+
+    def _answers(self) -> list[str]:
+        return [_rejoined("".join(text.pieces)) for text in self._texts if text.is_answer]
+
+
+def _key(message_id: str | None, speaker: str | None) -> tuple[str | None, str | None]:
+    return message_id, None if message_id else speaker
+
+
+def _rejoined(text: str) -> str:
+    """An agent in JavaScript may cut an emoji in two."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,46 @@
+"""Keeps what an adapter sends within the server's limits."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from memorist.models import limits
+from memorist.models.fields import UNSTORABLE
+
+Json = dict[str, Any]
+
+# The rest is left for a request's other fields.
+_BATCH_BYTES = limits.BODY_BYTES - 2 * limits.METADATA_BYTES
+
+
+def size_of(value: object) -> int:
+    return len(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+
+
+def in_batches(items: Iterable[Json]) -> Iterator[list[Json]]:
+    """As many in each as one request can carry."""
+    batch: list[Json] = []
+    room = _BATCH_BYTES
+    for item in items:
+        size = size_of(item) + 2
+        if batch and (size > room or len(batch) == limits.BATCH):
+            yield batch
+            batch, room = [], _BATCH_BYTES
+        batch.append(item)
+        room -= size
+    if batch:
+        yield batch
+
+
+def storable(text: str, most_bytes: int = limits.TEXT_BYTES) -> str:
+    """The nearest text that the server takes."""
+    return UNSTORABLE.sub("\ufffd", text).encode()[:most_bytes].decode(errors="ignore")
+
+
+def made_storable(message: Json) -> Json:
+    """For a message that is saved behind an agent's back, where a refusal would cost the whole turn."""
+    text = message.get("content")
+    # The speaker's name counts towards the limit.
+    if not isinstance(text, str) or (kept := storable(text, limits.TEXT_BYTES - 1024)) == text:
+        return message
+    return message | {"content": kept, "metadata": message.get("metadata", {}) | {"altered": True}}

@@ -1,0 +1,96 @@
+"""Memory around any async stream of AG-UI events."""
+
+import os
+from collections.abc import AsyncGenerator, AsyncIterable, Callable, Mapping
+from typing import Any, TypeVar
+
+from memorist.client.clients import AsyncMemorist
+from memorist.integrations import _turns
+from memorist.integrations._answers import Answer
+from memorist.integrations._checks import checked_client, checked_id
+from memorist.integrations._extras import needs_extra
+from memorist.integrations._sizes import Json
+from memorist.integrations._streaming import NOTES_ID, Turn, Wrapper, closing, text_of
+
+with needs_extra("ag-ui"):
+    from ag_ui.core import BaseEvent, RunAgentInput, SystemMessage
+
+__all__ = ["StreamingMemory"]
+
+_Event = TypeVar("_Event", bound=BaseEvent)
+
+
+class StreamingMemory:
+    """Gives a streaming agent a memory. Make one, and share it between requests.
+
+    Args:
+        client: Default: `AsyncMemorist()` if `MEMORIST_URL` is set. With neither, streams pass straight through.
+        save_user_messages_to_memory: Save what the user says.
+        retrieve_memory_for_every_response: Recall before the agent starts.
+        save_ai_messages_to_memory: Save the text of the answer.
+        search_params: How to recall: see [the options](../../integrations/streaming.md#options).
+        add_params: How to save, likewise.
+        timeout: The most seconds that one stream waits for memory, at its start and its end together.
+    """
+
+    def __init__(
+        self,
+        client: AsyncMemorist | None = None,
+        *,
+        save_user_messages_to_memory: bool = True,
+        retrieve_memory_for_every_response: bool = True,
+        save_ai_messages_to_memory: bool = True,
+        search_params: Mapping[str, Any] | None = None,
+        add_params: Mapping[str, Any] | None = None,
+        timeout: float = 2.0,
+    ) -> None:
+        if timeout <= 0:
+            raise ValueError("timeout must be above 0")
+        self._adding = _turns.parsed(_turns.AddParams, add_params or {})
+        self._searching = _turns.parsed(
+            _turns.SearchParams, _turns.scope_in(add_params or {}) | dict(search_params or {})
+        )
+        if client is None and os.environ.get("MEMORIST_URL"):
+            client = AsyncMemorist()
+        self._client = client and checked_client(client, AsyncMemorist)
+        recall = self._recall if retrieve_memory_for_every_response else None
+        self._wrapper = Wrapper(recall, self._save, save_user_messages_to_memory, save_ai_messages_to_memory, timeout)
+
+    async def stream(
+        self, agent: Callable[[RunAgentInput], AsyncIterable[_Event]], run_input: RunAgentInput, *, user_id: str
+    ) -> AsyncGenerator[_Event, None]:
+        """Run the agent with what is recalled, and pass its events on, each unchanged and at once.
+
+        Args:
+            agent: Takes the input, and gives events.
+            run_input: The request. Its `thread_id` names the conversation. It is not changed.
+            user_id: Whose memory to use. Take it from your own authentication, never from the request's body.
+        """
+        # A front end sends back whatever a snapshot showed it, so earlier notes would pile up.
+        messages = [message for message in run_input.messages if message.id != NOTES_ID]
+        turn = Turn(user_id, run_input.thread_id, [message.model_dump(mode="json") for message in messages])
+
+        def run(notes: str | None) -> AsyncIterable[_Event]:
+            if notes and turn.place is not None:
+                messages.insert(turn.place, SystemMessage(id=NOTES_ID, content=notes))
+            return agent(run_input.model_copy(update={"messages": messages}))
+
+        if self._client:
+            checked_id(user_id, "user_id")
+        async with closing(self._wrapper.stream(turn, run, Answer()) if self._client else agent(run_input)) as events:
+            async for event in events:
+                yield event
+
+    async def flush(self) -> None:
+        """Wait for the writes that have outlasted their streams. Call it before your application stops."""
+        await self._wrapper.flush()
+
+    async def _recall(self, turn: Turn) -> str | None:
+        assert self._client
+        known = {text_of(message) for message in turn.messages if message["role"] == "assistant"}
+        found = await _turns.recall(self._client, turn.question, turn.user_id, self._searching, known)
+        return _turns.notes(each.text for each in found)
+
+    async def _save(self, turn: Turn, messages: list[Json]) -> None:
+        assert self._client
+        await _turns.save(self._client, turn.user_id, turn.conversation_id, messages, self._adding)

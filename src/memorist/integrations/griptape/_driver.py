@@ -1,0 +1,162 @@
+"""The conversation memory driver."""
+
+import json
+import os
+import threading
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from attrs import define, field
+from griptape.drivers.memory.conversation import BaseConversationMemoryDriver
+from griptape.memory.structure import Run
+
+from memorist.client.clients import Memorist
+from memorist.client.connection import DEFAULT_URL
+from memorist.client.errors import ConflictError
+from memorist.integrations._checks import checked_client, checked_id
+from memorist.integrations._sizes import Json, in_batches
+from memorist.integrations.griptape._format import KEY, MARKER, as_manifest, as_messages, as_run, sequences_in
+from memorist.integrations.griptape._merging import fingerprint, merged_metadata, merged_runs
+from memorist.models import limits
+from memorist.models.messages import Message
+
+_MERGES = 20
+
+
+class _Entry(NamedTuple):
+    run: Run
+    fingerprint: int
+    sequence: int
+    message_id: str
+
+
+@dataclass(frozen=True)
+class _Seen:
+    """The conversation, as this driver last read or wrote it."""
+
+    last_sequence: int = 0
+    entries: tuple[_Entry, ...] = ()
+    metadata: str = "{}"
+    foreign_metadata: Json | None = None
+
+
+@define
+class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
+    """Keeps a Griptape conversation's runs and metadata in a Memorist conversation.
+
+    Give each memory a driver of its own: a driver notes what it has loaded, so that it uploads only what is new.
+
+    Args:
+        base_url: The server's address. Default: `MEMORIST_URL`, or else `http://127.0.0.1:8420`.
+        api_key: The server's key. Default: `MEMORIST_API_KEY`. It is never serialised.
+        conversation_id: Default: a new one, which you can read from the attribute of this name.
+        user_id: Whose conversation it is. Without one it belongs to no user.
+        client: A client to use, in place of `base_url` and `api_key`.
+        remember: Also extract long-term memories from each new run. This needs `user_id`.
+    """
+
+    base_url: str | None = field(default=None, metadata={"serializable": True})
+    api_key: str | None = field(default=None, repr=False, metadata={"serializable": False})
+    conversation_id: str | None = field(default=None, metadata={"serializable": True})
+    user_id: str | None = field(default=None, metadata={"serializable": True})
+    client: Memorist | None = field(default=None, repr=False)
+    remember: bool = field(default=False, kw_only=True, metadata={"serializable": True})
+    _seen: _Seen = field(factory=_Seen, init=False, repr=False)
+    _lock: Any = field(factory=threading.Lock, init=False, repr=False)
+
+    def __attrs_post_init__(self) -> None:
+        given_id = uuid4().hex if self.conversation_id is None else self.conversation_id
+        self.conversation_id = checked_id(given_id, "conversation_id")
+        if self.user_id is not None or self.remember:
+            checked_id(self.user_id, "user_id")
+        if self.client is None:
+            self.base_url = (os.environ.get("MEMORIST_URL") or DEFAULT_URL) if self.base_url is None else self.base_url
+            self.client = Memorist(self.base_url, self.api_key)
+        checked_client(self.client, Memorist)
+
+    def load(self) -> tuple[list[Run], dict[str, Any]]:
+        """Read the runs and the metadata that were last stored. A run that was erased, or half of it, is left out."""
+        with self._lock:
+            self._seen = self._read(known=())
+            return [entry.run for entry in self._seen.entries], json.loads(self._seen.metadata)
+
+    def store(self, runs: list[Run], metadata: dict[str, Any]) -> None:
+        """Make these the conversation's runs and metadata, all or nothing.
+
+        What another writer has stored meanwhile is kept, and is added to `runs` and `metadata` in place.
+
+        Raises:
+            ConflictError: Both writers changed the same key of the metadata, each in its own way.
+        """
+        with self._lock:
+            for merges in count():
+                try:
+                    return self._write(runs, json.dumps(metadata))
+                except ConflictError:
+                    if merges == _MERGES:
+                        raise
+                self._take_in_other_writers(runs, metadata)
+
+    def _write(self, runs: list[Run], metadata: str) -> None:
+        seen = self._seen
+        stored = {entry.fingerprint: entry for entry in seen.entries}
+        entries, messages = [], list[Json]()
+        for run in runs:
+            if (entry := stored.get(mark := fingerprint(run))) is None:
+                asked, answered = as_messages(run)
+                entry = _Entry(run, mark, seen.last_sequence + len(messages) + 1, str(uuid4()))
+                messages += [asked | {"id": entry.message_id}, answered]
+            entries.append(entry)
+        manifest = as_manifest([entry.sequence for entry in entries], metadata)
+        *early, final = in_batches(messages or [MARKER])
+        # Messages count for nothing until the last append lists them.
+        for batch in early:
+            self._append(batch, None)
+        self._append(final, (seen.foreign_metadata or {}) | {KEY: manifest})
+        self._seen = replace(self._seen, entries=tuple(entries), metadata=metadata)
+
+    def _append(self, messages: list[Json], metadata: Json | None) -> None:
+        appended = checked_client(self.client, Memorist).conversations.append(
+            str(self.conversation_id),
+            messages,
+            user_id=self.user_id,
+            expected_last_sequence=self._seen.last_sequence,
+            metadata=metadata,
+            remember=self.remember,
+        )
+        self._seen = replace(self._seen, last_sequence=appended.messages[-1].sequence)
+
+    def _take_in_other_writers(self, runs: list[Run], metadata: dict[str, Any]) -> None:
+        base, theirs = self._seen, self._read(known=self._seen.entries)
+        texts = (base.metadata, json.dumps(metadata), theirs.metadata)
+        joined = merged_metadata(*map(json.loads, texts))
+        metadata.clear()
+        metadata.update(joined)
+        fingerprints = {entry.run.id: entry.fingerprint for entry in base.entries}
+        runs[:] = merged_runs(fingerprints, runs, [entry.run for entry in theirs.entries])
+        self._seen = theirs
+
+    def _read(self, known: tuple[_Entry, ...]) -> _Seen:
+        """`known` spares the slow making of runs that are in hand."""
+        replay, place = checked_client(self.client, Memorist).conversations.replay, str(self.conversation_id)
+        end = replay(place, user_id=self.user_id, last=1)
+        manifest = end.metadata.pop(KEY, None) or as_manifest([], "{}")
+        sequences = list(sequences_in(manifest))
+        found: dict[int, Message] = {}
+        after = min(sequences, default=1) - 1
+        while sequences and after <= max(sequences):
+            page = replay(place, user_id=self.user_id, after=after, limit=limits.REPLAY_PAGE)
+            found |= {message.sequence: message for message in page.messages}
+            if not page.has_more:
+                break
+            after = page.messages[-1].sequence
+        by_message, entries = {entry.message_id: entry for entry in known}, []
+        for sequence in sequences:
+            if (asked := found.get(sequence)) and (answered := found.get(sequence + 1)):
+                if (entry := by_message.get(asked.id)) is None:
+                    run = as_run(asked, answered)
+                    entry = _Entry(run, fingerprint(run), sequence, asked.id)
+                entries.append(entry)
+        return _Seen(end.last_sequence, tuple(entries), manifest["metadata"], end.metadata)

@@ -1,0 +1,18 @@
+"""Summary memory that outlives its process."""
+
+from griptape.memory.structure import SummaryConversationMemory
+
+
+class MemoristSummaryConversationMemory(SummaryConversationMemory):
+    """Griptape's `SummaryConversationMemory`, with the same arguments, except that it stores its summary.
+
+    Griptape's own reads a summary from the driver, but never hands it a new one.
+    """
+
+    def after_add_run(self) -> None:
+        """Store the summary with the runs."""
+        # The index counts from the first run that is kept.
+        dropped = max(len(self.runs) - self.max_runs, 0) if self.max_runs else 0
+        self.summary_index: int = max(self.summary_index - dropped, 0)
+        self.meta.update(summary=self.summary, summary_index=self.summary_index)
+        super().after_add_run()

@@ -1,0 +1,21 @@
+"""LangChain's messages to the log's, and back."""
+
+from langchain_core.messages import BaseMessage, ToolMessage, convert_to_messages, convert_to_openai_messages
+
+from memorist.integrations._sizes import Json
+from memorist.models.messages import Message
+
+
+def to_log(message: BaseMessage) -> list[Json]:
+    """One, unless it holds tool results as blocks."""
+    converted: list[Json] = convert_to_openai_messages([message])
+    if isinstance(message, ToolMessage) and message.status == "error":
+        return [each | {"metadata": {"status": "error"}} for each in converted]
+    return converted
+
+
+def from_log(message: Message) -> BaseMessage:
+    [converted] = convert_to_messages([message.to_openai() | {"id": message.id}])
+    if isinstance(converted, ToolMessage) and (message.metadata or {}).get("status") == "error":
+        converted.status = "error"
+    return converted

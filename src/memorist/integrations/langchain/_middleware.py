@@ -1,0 +1,134 @@
+"""Memory for agents made by `create_agent`."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from typing import Any
+
+from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
+from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
+from langchain_core.runnables import run_in_executor
+from langgraph.runtime import Runtime
+
+from memorist.client.clients import Memorist
+from memorist.client.errors import RequestError
+from memorist.integrations._checks import checked_client, report
+from memorist.integrations._sizes import in_batches, made_storable, storable
+from memorist.integrations.langchain._identity import conversation_in, user_in
+from memorist.integrations.langchain._messages import from_log, to_log
+from memorist.integrations.langchain._window import TokenCounter, estimate, window
+from memorist.models import limits
+from memorist.models.context import Context
+
+
+class MemoristMiddleware(AgentMiddleware[AgentState[Any], Any]):
+    """Recalls before each call to the model, and saves the turn when the agent has finished.
+
+    The user is the `user_id` of the agent's context. The conversation is its `conversation_id`, or else the
+    `thread_id`. If a request to Memorist fails, that is logged and the agent goes on.
+
+    Args:
+        client: Async agents call it in a thread. Default: `Memorist(timeout=5, max_retries=0)`.
+        user_id: The user, for an agent that only ever has one.
+        max_tokens: The budget for memories and earlier messages. The turn in hand is always sent whole.
+        token_counter: Counts the tokens of a list of messages. Default: an estimate on the high side.
+        limit: The most memories to recall, besides those that are pinned.
+        group: The group to recall from and extract into.
+        properties: Values for the properties that the group's topics are scoped by.
+        remember: With `False`, turns go to the log and nothing is extracted.
+    """
+
+    def __init__(
+        self,
+        client: Memorist | None = None,
+        *,
+        user_id: str | None = None,
+        max_tokens: int = 2048,
+        token_counter: TokenCounter | None = None,
+        limit: int = 5,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        remember: bool = True,
+    ) -> None:
+        if max_tokens < 0 or not 0 <= limit <= limits.RESULTS:
+            raise ValueError(f"max_tokens must be 0 or more, and limit from 0 to {limits.RESULTS}")
+        self._client = Memorist(timeout=5, max_retries=0) if client is None else checked_client(client, Memorist)
+        self._user_id, self._max_tokens, self._limit, self._remember = user_id, max_tokens, limit, remember
+        self._count = token_counter or estimate
+        self._scope: dict[str, Any] = {"group": group, "properties": properties}
+
+    def wrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
+    ) -> ModelResponse[Any]:
+        return handler(self._with_memory(request))
+
+    async def awrap_model_call(
+        self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], Awaitable[ModelResponse[Any]]]
+    ) -> ModelResponse[Any]:
+        return await handler(await run_in_executor(None, self._with_memory, request))
+
+    def after_agent(self, state: AgentState[Any], runtime: Runtime[Any]) -> None:
+        user_id = user_in(runtime.context, self._user_id)
+        _, turn = _split(state["messages"])
+        # With their own ids, a turn that is saved again adds nothing.
+        messages = [
+            made_storable(each | {"id": f"{message.id}/{part}" if part else message.id})
+            for message in turn
+            for part, each in enumerate(to_log(message))
+        ]
+        scope = {"remember": True, **self._scope} if self._remember else {}
+        try:
+            for batch in in_batches(messages):
+                conversation_id = conversation_in(runtime.context) or messages[0]["id"]
+                self._client.conversations.append(conversation_id, batch, user_id=user_id, **scope)
+        except RequestError as error:
+            report("The turn was not saved", error)
+
+    async def aafter_agent(self, state: AgentState[Any], runtime: Runtime[Any]) -> None:
+        await run_in_executor(None, self.after_agent, state, runtime)
+
+    def _with_memory(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
+        earlier, turn = _split(request.messages)
+        instructions = [message for message in earlier if isinstance(message, SystemMessage)]
+        earlier = [message for message in earlier if not isinstance(message, SystemMessage)]
+        room, system_message = self._max_tokens, request.system_message
+        if recalled := self._recall(request.runtime.context, turn, has_history=bool(earlier)):
+            if len(recalled.messages) > len(recalled.turns):
+                notes = recalled.messages[0]["content"]
+                room -= self._count([SystemMessage(notes)])
+                system_message = _with_notes(system_message, notes)
+            in_hand = {message.id for message in turn}
+            earlier += [from_log(message) for message in recalled.turns if message.id not in in_hand]
+        messages: list[Any] = [*instructions, *window(earlier, room, self._count, is_end=False), *turn]
+        return request.override(messages=messages, system_message=system_message)
+
+    def _recall(self, context: object, turn: list[BaseMessage], *, has_history: bool) -> Context | None:
+        """The log supplies the earlier messages only where the agent's state has none."""
+        question = storable("\n".join(message.text for message in turn if isinstance(message, HumanMessage)))
+        try:
+            return self._client.context(
+                question.strip() or None,
+                max_tokens=self._max_tokens // 2 if has_history else self._max_tokens,
+                user_id=user_in(context, self._user_id),
+                conversation_id=None if has_history else conversation_in(context),
+                limit=self._limit,
+                **self._scope,
+            )
+        except RequestError as error:
+            report("Nothing was recalled", error)
+            return None
+
+
+def _split(messages: Sequence[BaseMessage]) -> tuple[list[BaseMessage], list[BaseMessage]]:
+    """What came earlier, and the turn in hand: the user's latest messages and all that followed."""
+    start = max((at for at, message in enumerate(messages) if isinstance(message, HumanMessage)), default=0)
+    while start and isinstance(messages[start - 1], HumanMessage):
+        start -= 1
+    return list(messages[:start]), list(messages[start:])
+
+
+def _with_notes(message: SystemMessage | None, notes: str) -> SystemMessage:
+    """Some providers take only one system message."""
+    if message is None:
+        return SystemMessage(notes)
+    if isinstance(message.content, str):
+        return message.model_copy(update={"content": f"{message.content}\n\n{notes}"})
+    return message.model_copy(update={"content": [*message.content, {"type": "text", "text": notes}]})

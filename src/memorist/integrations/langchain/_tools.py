@@ -1,0 +1,67 @@
+"""Tools with which a model saves and searches by its own choice."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+from langchain.tools import ToolRuntime
+from langchain_core.tools import BaseTool, StructuredTool, ToolException
+
+from memorist.client.clients import Memorist
+from memorist.client.errors import RequestError
+from memorist.integrations._checks import checked_client
+from memorist.integrations._facts import as_item
+from memorist.integrations.langchain._identity import conversation_in, user_in
+
+
+def memory_tools(
+    client: Memorist | None = None,
+    *,
+    user_id: str | None = None,
+    group: str | None = None,
+    topic: str | None = None,
+    properties: Mapping[str, str] | None = None,
+    limit: int = 5,
+) -> list[BaseTool]:
+    """Make the tools `save_memory` and `search_memory`, for sync and async agents.
+
+    The user is the `user_id` of the agent's context: the model cannot choose one. A request that fails gives the
+    model an error message.
+
+    Args:
+        client: Default: `Memorist()`.
+        user_id: The user, for an agent that only ever has one.
+        group: The group to save in and search.
+        topic: The topic to save in, where the group has several.
+        properties: Values for the properties that the group's topics are scoped by.
+        limit: The most memories that a search returns.
+    """
+    memories = (Memorist() if client is None else checked_client(client, Memorist)).memories
+
+    def scope(runtime: ToolRuntime[Any, Any]) -> dict[str, Any]:
+        return {"user_id": user_in(runtime.context, user_id), "group": group, "properties": properties}
+
+    def save_memory(
+        fact: Annotated[str, "One sentence that makes sense without this conversation."],
+        runtime: ToolRuntime[Any, Any],
+    ) -> str:
+        """Save a lasting fact about the user, to be found in later conversations."""
+        with _told_to_the_model():
+            memories.put([as_item(fact, topic)], conversation_id=conversation_in(runtime.context), **scope(runtime))
+        return "Saved."
+
+    def search_memory(query: Annotated[str, "What to look for."], runtime: ToolRuntime[Any, Any]) -> str:
+        """Search what is known about the user from earlier conversations. The best match comes first."""
+        with _told_to_the_model():
+            found = memories.search(query, limit=limit, **scope(runtime))
+        return "\n".join(f"- {' '.join(memory.content.splitlines())}" for memory in found) or "Nothing was found."
+
+    return [StructuredTool.from_function(each, handle_tool_error=True) for each in (save_memory, search_memory)]
+
+
+@contextmanager
+def _told_to_the_model() -> Iterator[None]:
+    try:
+        yield
+    except RequestError as error:
+        raise ToolException(f"Memory failed: {error}") from error

@@ -1,0 +1,95 @@
+"""The forms in which the toolkit's agents take a request and give an answer."""
+
+from typing import Any, Self
+from uuid import uuid4
+
+from nat.data_models.api_server import ChatRequest, ChatResponse, ChatResponseChunk
+from nat.plugin_api import Function
+from nat.utils.type_converter import ConvertException
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from memorist.integrations._answers import Answer
+from memorist.integrations._sizes import Json
+from memorist.integrations._streaming import NOTES_ID, Turn
+
+
+class AgentRequest(BaseModel):
+    """One `input_message`, a chat request, or AG-UI's `RunAgentInput`."""
+
+    model_config = ConfigDict(extra="allow", json_schema_extra={"examples": [{"input_message": "What can you do?"}]})
+
+    input_message: str | None = None
+    messages: list[Json] | None = None
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if (self.input_message is None) == (self.messages is None):
+            raise ValueError("Give either input_message or messages")
+        if not all("role" in message for message in self.messages or ()):
+            raise ValueError("Each message needs a role")
+        return self
+
+
+class AgentReply(BaseModel):
+    value: str
+
+
+def as_reply(text: str) -> AgentReply:
+    return AgentReply(value=text)
+
+
+def from_text(text: str) -> AgentRequest:
+    return AgentRequest(input_message=text)
+
+
+def from_model(request: BaseModel) -> AgentRequest:
+    if not hasattr(request, "messages"):
+        raise ConvertException
+    return AgentRequest.model_validate(request.model_dump(mode="json", exclude_none=True))
+
+
+def turn_of(request: AgentRequest, user_id: str, conversation_id: str | None) -> Turn:
+    fields = request.model_extra or {}
+    conversation_id = fields.get("thread_id") or fields.get("threadId") or conversation_id or uuid4().hex
+    messages = [{"role": "user", "content": request.input_message}] if request.messages is None else request.messages
+    return Turn(user_id, conversation_id, [message for message in messages if message.get("id") != NOTES_ID])
+
+
+def speaks_ag_ui(agent: Function) -> bool:
+    return {"thread_id", "run_id", "messages"} <= set(getattr(agent.input_type, "model_fields", ()))
+
+
+def input_for(agent: Function, request: AgentRequest, turn: Turn, notes: str | None) -> Any:
+    messages, fields = list(turn.messages), dict(request.model_extra or {})
+    if agent.input_type is str:
+        # The toolkit would hand such an agent only the last message, without the notes.
+        return f"{notes}\n\n{turn.question}" if notes else turn.question
+    if notes and turn.place is not None:
+        messages.insert(
+            turn.place, {"role": "system", "content": notes} | ({"id": NOTES_ID} if speaks_ag_ui(agent) else {})
+        )
+    if not speaks_ag_ui(agent):
+        return ChatRequest(messages=messages, **fields)
+    run_id = fields.pop("runId", None) or fields.pop("run_id", None) or uuid4().hex
+    fields.pop("threadId", None)
+    named = [{"id": uuid4().hex} | message for message in messages]
+    return agent.input_type.model_validate(
+        fields | {"thread_id": turn.conversation_id, "run_id": run_id, "messages": named}
+    )
+
+
+class AnyAnswer(Answer):
+    """Also reads text, and the toolkit's chat replies."""
+
+    def see(self, event: Any) -> None:
+        if isinstance(event, ChatResponseChunk):
+            self.add("".join(choice.delta.content or "" for choice in event.choices[:1]))
+        elif isinstance(event, ChatResponse):
+            self.add("".join(choice.message.content or "" for choice in event.choices[:1]))
+        elif isinstance(getattr(event, "type", None), str):
+            super().see(event)
+        elif isinstance(event, list):
+            for each in event:
+                self.see(each)
+        else:
+            self.add(str(getattr(event, "output", getattr(event, "value", event))))

@@ -1,0 +1,1 @@
+"""The requests and replies of Dakera's agent-memory API."""

@@ -1,0 +1,78 @@
+import os
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from memorist import Memorist
+from memorist.integrations._mcp import tools_for
+from tests.support.helpers import contents, put, said, topic
+from tests.support.processes import run
+
+pytestmark = pytest.mark.anyio
+
+
+async def result(session, tool, **arguments):
+    reply = await session.call_tool(tool, arguments)
+    assert not reply.is_error, reply.content
+    return reply.structured_content
+
+
+async def refusal(session, tool, **arguments):
+    reply = await session.call_tool(tool, arguments)
+    assert reply.is_error
+    return reply.content[0].text
+
+
+@pytest.mark.parametrize("home", ["server", "file"])
+async def test_the_command_serves_its_user_over_stdio(home, live, tmp_path):
+    arguments = ["--user", "mcp-ann"] if home == "server" else ["--db", str(tmp_path / "own.db")]
+    environment = os.environ | ({"MEMORIST_URL": live.url} if home == "server" else {"MEMORIST_USER_ID": "mcp-ann"})
+    command = StdioServerParameters(command=sys.executable, args=["-m", "memorist", "mcp", *arguments], env=environment)
+    async with Client(command) as session:
+        tools = (await session.list_tools()).tools
+        assert [tool.name for tool in tools] == ["remember", "recall", "replay", "forget"]
+        assert not any("user" in name for tool in tools for name in tool.input_schema["properties"])
+        fact = await result(session, "remember", content="I keep bees.")
+        assert (await result(session, "recall", query="insects"))["memories"] == [fact]
+    with Memorist(live.url) if home == "server" else Memorist.embedded(tmp_path / "own.db") as client:
+        assert contents(client.memories.iterate(user_id="mcp-ann")) == ["I keep bees."]
+
+
+async def test_recall_leads_to_a_replay_and_forget_removes(client):
+    client.conversations.append("chat", [said("I keep bees. " * 100), said("b"), said("c")], user_id="ann")
+    async with Client(tools_for(client, "ann", "default", None)) as session:
+        await result(session, "remember", content="Lives in Porto.", key="city")
+        city = await result(session, "remember", content="Lives in Faro.", key="city")
+        found = await result(session, "recall", query="bees", limit=1)
+        assert found["memories"] == [city] and found["messages"][0]["text"].endswith("…")
+        end = await result(session, "replay", limit=2)
+        assert ([each["text"] for each in end["messages"]], end["has_earlier"]) == (["b", "c"], True)
+        start = await result(session, "replay", conversation_id=found["messages"][0]["conversation_id"], before=2)
+        assert [each["text"] for each in start["messages"]] == ["I keep bees. " * 100]
+        await result(session, "forget", memory_id=city["memory_id"])
+        await result(session, "forget", conversation_id="chat")
+        assert await result(session, "recall", query="bees") == {"memories": [], "messages": []}
+
+
+async def test_nothing_of_others_is_reached_and_a_failure_says_why(client, memorist_server):
+    client.groups.put("team", topics=[topic("Own"), topic("Shared", user=False)])
+    theirs = put(client, "Bob keeps wasps.", user_id="bob", group="team", topic="Own")
+    shared = put(client, "The office is in Porto.", group="team", topic="Shared")
+    client.conversations.append("chat", [said("Wasps")], user_id="bob")
+    async with Client(tools_for(client, "ann", "team", "Own")) as session:
+        assert "Bob" not in str(await result(session, "recall", query="wasps"))
+        assert "no memory" in await refusal(session, "forget", memory_id=theirs.id)
+        assert "shared" in await refusal(session, "forget", memory_id=shared.id)
+        assert "either" in await refusal(session, "forget")
+        for tool in ("replay", "forget"):
+            assert "The user has no" in await refusal(session, tool, conversation_id="chat")
+        assert "empty" in await refusal(session, "remember", content=" ")
+        memorist_server.fail(times=None)
+        assert "fault" in await refusal(session, "remember", content="Lost")
+
+
+@pytest.mark.parametrize("arguments", [[], ["--user", " "]])
+def test_there_is_no_default_user(arguments):
+    done = run("mcp", *arguments, env={"NO_COLOR": "1"})
+    assert done.returncode and "user" in done.stderr and "Traceback" not in done.stderr
