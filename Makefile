@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: docs test install site preview bench lint snippets spec constraints
+.PHONY: docs test install site preview proofs bench lint snippets spec constraints
 
 docs: .venv/.docs  ## Serve the handbook, with a temporary API for its examples. PORT=9000 for another port.
 	@echo "To run an example, open another terminal here and run:  source .venv/bin/activate"
@@ -19,6 +19,9 @@ site: .venv/.docs  ## Build the static site into site/, strictly.
 
 preview: .venv/.docs  ## Serve the site alone, and rebuild it at each change.
 	$(BIN)/mkdocs serve
+
+proofs: install  ## Run the proofs at their full size, and print their figures. It takes about half an hour.
+	PROOFS=full $(BIN)/pytest --numprocesses 2 -rP --show-capture stdout tests/proofs $(ARGS)
 
 bench: install  ## Measure the site in Chromium.
 	PYTHONPATH=docs/hooks $(BIN)/python -m benchmarks.site

@@ -4,7 +4,10 @@ import httpx
 import pytest
 
 from memorist import Memorist
+from memorist.storage.database import open_database
 from tests.support.engines import Rig
+from tests.support.helpers import IN_POSTGRES
+from tests.support.postgres import Postgres
 from tests.support.processes import running
 
 # A developer's own server and settings must not leak into the tests.
@@ -43,3 +46,34 @@ def live(tmp_path_factory):
     """One real `memorist serve`, shared by all tests."""
     with running("serve", "--db", tmp_path_factory.mktemp("live") / "memorist.db") as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def location(request, tmp_path):
+    """An empty database of each kind."""
+    return (
+        str(tmp_path / "memorist.db")
+        if request.param == "sqlite"
+        else request.getfixturevalue("postgres").new_database()
+    )
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def either_database(request, monkeypatch):
+    """The second time, each engine that the test opens gets a PostgreSQL database in place of its file."""
+    if request.param == "postgresql":
+        postgres = request.getfixturevalue("postgres")
+
+        def open_in_its_place(location):
+            if location == ":memory:":
+                return open_database(postgres.new_database())
+            return open_database(IN_POSTGRES.get(location) or IN_POSTGRES.setdefault(location, postgres.new_database()))
+
+        monkeypatch.setattr("memorist.engine.engine.open_database", open_in_its_place)
+    return request.param

@@ -62,7 +62,7 @@ def _commands(group: Any = None, prefix: str = "memorist") -> Iterator[str]:
 
 
 def _parameter(parameter: Any) -> list[str]:
-    name = parameter.opts[0] if parameter.opts[0].startswith("-") else parameter.opts[0].upper()
+    name = parameter.opts[0] if parameter.opts[0].startswith("-") else (parameter.metavar or parameter.opts[0]).upper()
     meaning = re.sub(r"MEMORIST_\w+", r"`\g<0>`", parameter.help)
     return [f"`{name}`", meaning + (f" Default: `{parameter.default}`." if parameter.default else "")]
 

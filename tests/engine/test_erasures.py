@@ -35,6 +35,10 @@ def test_erasing_a_user_takes_all_of_theirs_and_nothing_else(rig):
     assert b"bobsecret" in file_bytes(rig.path)
 
 
+SQLITE_ONLY = pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
+
+
+@SQLITE_ONLY
 def test_no_copy_stays_where_sqlite_has_moved_rows(tmp_path):
     chance = random.Random(1)
     with Rig(tmp_path / "db", embeds=False) as rig:
@@ -51,6 +55,7 @@ def test_no_copy_stays_where_sqlite_has_moved_rows(tmp_path):
             assert f"secret{user}x".encode() not in file_bytes(rig.path)
 
 
+@SQLITE_ONLY
 def test_a_scrub_that_was_cut_short_is_finished_at_the_next_start(tmp_path, monkeypatch):
     def crash(*_, **__):
         raise KeyboardInterrupt

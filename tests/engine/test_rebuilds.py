@@ -176,7 +176,7 @@ EVERY_KIND = {
 
 
 @pytest.mark.parametrize("has_model", [False, True], ids=["rules", "model"])
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("seed", "either_database"), [(0, "sqlite"), (1, "postgresql")], indirect=["either_database"])
 def test_whenever_it_comes_an_erasure_takes_its_words_and_no_others(tmp_path, seed, has_model):
     chance, users = random.Random(seed), ("ann", "bob")
     with Rig(tmp_path / "db", embeds=False, model=Parrot(chance) if has_model else None) as rig:

@@ -5,6 +5,7 @@ import pytest
 from attrs import define, field
 from griptape.artifacts import BlobArtifact, ErrorArtifact, ImageArtifact, JsonArtifact, ListArtifact, TextArtifact
 from griptape.common import Message, Reference
+from griptape.configs.drivers import DriversConfig
 from griptape.drivers.prompt import BasePromptDriver
 from griptape.memory.structure import ConversationMemory, Run
 from griptape.structures import Agent
@@ -220,3 +221,40 @@ def test_a_summary_survives_a_reload(server, max_runs):
     again = summarising()
     assert again.summary == first.summary and all(word in again.summary for word in ("apples", "pears", "plums"))
     assert [each.input.value for each in again.unsummarized_runs()] == ["figs"]
+
+
+def test_two_summarising_writers_lose_nothing_and_an_erasure_takes_the_summary(server):
+    def summarising():
+        return MemoristSummaryConversationMemory(conversation_memory_driver=driver(), prompt_driver=Echo())
+
+    summarising().add_run(run("apples"))
+    one, other = summarising(), summarising()
+    one.add_run(run("pears")).add_run(run("plums"))
+    other.add_run(run("figs"))
+    assert "pears" in other.summary and [each.input.value for each in other.unsummarized_runs()] == ["plums", "figs"]
+    Memorist().erase(user_id="ann")
+    other.add_run(run("dates")).add_run(run("limes"))
+    assert stored() == ["dates", "limes"] and "pears" not in str(driver().load()[1])
+
+
+def test_memories_that_share_a_driver_keep_each_others_runs(server):
+    shared = driver()
+    a, b = (ConversationMemory(conversation_memory_driver=shared) for _ in range(2))
+    a.add_run(run("a1"))
+    c = ConversationMemory(conversation_memory_driver=shared)
+    for each, text in [(b, "b1"), (a, "a2"), (c, "c1")]:
+        each.add_run(run(text))
+    assert stored() == ["a1", "b1", "a2", "c1"]
+
+
+def test_a_run_that_is_too_large_is_named_and_holds_no_later_one_up(server):
+    chat, large = memory().add_run(run("a")), run("x" * 5_000_000)
+    with pytest.raises(InvalidRequestError, match=large.id):
+        chat.add_run(large)
+    chat.add_run(run("b"))
+    assert stored() == ["a", "b"]
+
+
+def test_a_drivers_config_can_be_saved_and_read():
+    saved = DriversConfig(conversation_memory_driver=driver()).to_dict()
+    assert DriversConfig.from_dict(saved).conversation_memory_driver.conversation_id == "chat"

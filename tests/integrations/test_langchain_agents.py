@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import SummarizationMiddleware
 from langchain_core.messages import AIMessage
 from langgraph.checkpoint.memory import InMemorySaver
 
@@ -112,3 +113,22 @@ def test_the_tools_save_and_search_for_the_contexts_user(ask, client, memorist_s
     memorist_server.fail(times=None)
     failed = ask(create_agent(Scripted(script=[calls("save_memory", "4", fact="Lost")]), tools), "Note it")[2]
     assert failed.status == "error" and "Memory failed" in failed.text
+
+
+@pytest.mark.parametrize("checkpointer", [None, InMemorySaver], ids=["log", "state"])
+def test_any_block_is_kept_and_a_long_answer_is_still_there_to_be_shortened(ask, checkpointer):
+    asked, thought = [{"type": "video", "url": "bees.mp4"}], [{"type": "thinking", "thinking": "Hmm"}] * 3
+    model = Scripted(script=[AIMessage([*thought, {"type": "text", "text": "Bees."}]), AIMessage("buzz " * 3000)])
+    agent = agent_with(model, checkpointer=checkpointer and checkpointer())
+    for text in (asked, "More", "Shorten that"):
+        ask(agent, text, "chat")
+    assert contents(model.prompts[1])[0] == log_of("chat")[0].content == asked
+    assert contents(model.prompts[2]) == ["buzz " * 3000, "Shorten that"]
+
+
+def test_what_the_user_said_is_saved_though_a_summariser_has_replaced_it(ask):
+    summariser = SummarizationMiddleware(Scripted(), trigger=("messages", 4), keep=("messages", 2))
+    model = Scripted(script=[calls("weather", each) for each in "123"])
+    ask(create_agent(model, [weather], middleware=[summariser, MemoristMiddleware()]), "I keep bees.", "chat")
+    assert contents(each for each in log_of("chat") if each.role == "user") == ["I keep bees."]
+    assert "summary" in model.prompts[-1][0].text and log_of("chat")[-1].content == "OK"

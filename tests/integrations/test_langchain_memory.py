@@ -160,3 +160,14 @@ def test_a_tool_call_is_never_parted_from_its_results(exchanges, budget, has_his
         called = [call["id"] for each in window if each.type == "ai" for call in each.tool_calls]
         assert called == [each.tool_call_id for each in window if each.type == "tool"]
         assert len(window) <= budget and (size < budget) <= (len(window) > size)
+
+
+def test_named_keys_and_parsed_output_and_a_history_that_is_one_session():
+    history = InMemoryChatMessageHistory()
+    MemoristMemory(history=history, input_key="question").save_context(
+        {"question": "Who?", "notes": ""}, {"text": [{"a": 1}]}
+    )
+    again = MemoristMemory(history=history)
+    assert contents(again.chat_history) == ["Who?", '[{"a": 1}]']
+    again.clear(delete_history=True)
+    assert history.messages == []

@@ -46,7 +46,11 @@ async def chunks_out(request: ChatRequest) -> AsyncGenerator[ChatResponseChunk]:
 
 
 async def events_out(request: ui.RunAgentInput) -> AsyncGenerator[ui.BaseEvent]:
-    yield ui.ReasoningMessageContentEvent(message_id="r", delta="Hmm")
+    yield ui.TextMessageStartEvent(message_id="aside", role="developer")
+    yield ui.TextMessageContentEvent(message_id="aside", delta="Hmm")
+    if "give up" in heard(request):
+        yield ui.RunErrorEvent(message="It gave up")
+        return
     for piece in reply_to(heard(request)):
         yield ui.TextMessageContentEvent(message_id="a", delta=piece)
 
@@ -132,7 +136,7 @@ async def test_any_inner_agent_gets_a_memory_streamed_or_not(workflow, inner, cl
         pieces = await streamed(loaded, "Which insects?", conversation_id="later")
         assert await answer(loaded, "Which insects?", user_id="bob") == "Heard: Which insects?"
     kinds = {"text": [str], "chat": [ChatResponse], "chunks": [ChatResponseChunk] * 2}
-    events = [ui.ReasoningMessageContentEvent, *[ui.TextMessageContentEvent] * 2]
+    events = [ui.TextMessageStartEvent, *[ui.TextMessageContentEvent] * 3]
     assert list(map(type, pieces)) == kinds.get(inner.partition("_")[0], events)
     assert contents(logged(client)) == ["I keep bees.", "Heard: I keep bees."]
     question, said = contents(logged(client, "later"))
@@ -152,12 +156,22 @@ async def test_an_inner_agents_error_is_raised_and_its_part_is_saved(workflow, c
     async with workflow("chunks_out_shared") as loaded:
         with pytest.raises(RuntimeError, match="broke"):
             await streamed(loaded, "break")
-        with pytest.raises(ValueError, match="user_id"):
-            await answer(loaded, "Hi", user_id=None)
+        for user_id in (None, "nat_run_user_id"):
+            with pytest.raises(ValueError, match="user_id"):
+                await answer(loaded, "Hi", user_id=user_id)
     assert [(each.content, each.metadata) for each in logged(client)] == [
         ("break", None),
         ("Heard: ", {"partial": True}),
     ]
+
+
+async def test_an_error_event_is_an_error_to_those_who_take_no_events(workflow):
+    async with workflow("events_out_shared") as loaded:
+        with pytest.raises(RuntimeError, match="gave up"):
+            await answer(loaded, "give up")
+        with pytest.raises(RuntimeError, match="gave up"):
+            async with running(loaded, "give up") as runner:
+                [each async for each in runner.result_stream(to_type=ChatResponseChunk)]
 
 
 async def test_an_outage_does_not_stop_the_agent_but_a_bad_option_does(workflow, memorist_server):

@@ -9,6 +9,8 @@ from memorist.pipeline.summaries import SUMMARY_CHARACTERS
 from tests.support.engines import Rig
 from tests.support.helpers import contents, file_bytes, said, topic
 
+pytestmark = pytest.mark.usefixtures("either_database")
+
 DAY = 86400
 ENTRIES = {"text": "ExtractFromString", "chat": "ExtractFromConversation", "facts": "ExtractFromPreExtracted"}
 MERGE, SAVE = {"id": "merge", "type": "TransformWithContext"}, {"id": "save", "type": "Commit"}

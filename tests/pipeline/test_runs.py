@@ -1,8 +1,12 @@
 from datetime import UTC, datetime
 
+import pytest
+
 from memorist import PreExtractedItem, StringInput
 from memorist.pipeline.summaries import SUMMARY_CHARACTERS
 from tests.support.helpers import contents, put, remember, said, topic
+
+pytestmark = pytest.mark.usefixtures("either_database")
 
 
 def test_each_type_of_input_has_its_entry_and_reports_what_it_made(client):

@@ -8,6 +8,8 @@ from tests.support.engines import Rig
 from tests.support.helpers import contents, put, remember, topic
 from tests.support.processes import running
 
+pytestmark = pytest.mark.usefixtures("either_database")
+
 
 def raising(error):
     def action():

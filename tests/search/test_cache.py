@@ -8,7 +8,8 @@ from tests.support.helpers import put
 WORDS = ["bees", "oboe", "ferry", "garden", "winter", "paris", "invoice", "piano", "sister", "coffee", "x-17"]
 
 
-def test_an_index_kept_up_by_differences_ranks_like_a_fresh_one(tmp_path):
+def test_an_index_kept_up_by_differences_ranks_like_one_that_is_scanned_in_pieces(tmp_path, monkeypatch):
+    monkeypatch.setattr("memorist.storage.searchable.PIECE_ROWS", 7)
     chance = random.Random(7)
 
     def text():
@@ -38,7 +39,7 @@ def test_an_index_kept_up_by_differences_ranks_like_a_fresh_one(tmp_path):
 
 def test_the_cache_keeps_to_its_budget(tmp_path):
     with Rig(tmp_path / "db", cache_bytes=30_000) as rig:
-        indexes = rig.engine.retrieval._services.indexes
+        indexes = rig.engine.services.indexes
         for user in map(str, range(20)):
             put(rig.client, f"I am user {user}.", user_id=user)
             assert rig.client.memories.search("user", user_id=user)[0].user_id == user

@@ -42,6 +42,7 @@ def test_a_taken_port_is_an_error(command):
         ({"MEMORIST_EMBEDDER": "gpt"}, "minilm, none"),
         ({"MEMORIST_ADMIN_KEY": "hunter2 x"}, "MEMORIST_ADMIN_KEY"),
         ({"MEMORIST_DB": "mysql://me:hunter2@localhost/db"}, "mysql://"),
+        ({"MEMORIST_DB": "postgresql://me:hunter2@[/db"}, "must be like postgresql://"),
         ({"MEMORIST_DB": "."}, "is a folder"),
     ],
 )

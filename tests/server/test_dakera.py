@@ -200,9 +200,11 @@ def test_forget_takes_only_what_every_selector_names(client, http):
     def forget(**selectors):
         return http.post("/v1/memory/forget", json={"agent_id": "ann", **selectors})
 
-    assert [forget().status_code, forget(tags=[]).status_code, forget(tags=["a"], older_than=1).status_code] == [
-        400
-    ] * 3
+    assert [
+        forget().status_code,
+        forget(tags=[], memory_type="episodic").status_code,
+        forget(tags=["a"], older_than=1).status_code,
+    ] == [400] * 3
     assert forget(memory_ids=[]).json() == forget(below_importance=0).json() == {"deleted_count": 0}
     assert forget(memory_ids=ids[:2], tags=["b", "c"]).json() == {"deleted_count": 1}
     assert texts(client.agent_memories("ann")) == ["c", "a"]

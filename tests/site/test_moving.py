@@ -59,8 +59,12 @@ def test_a_full_page_and_a_refusal_are_reported_after_the_rest_is_copied(source,
     source.engram = [
         engram_memory(number, f"Fact {number}", "Facts", "default", user_id="ann") for number in range(101)
     ]
+    source.engram[0]["content"] = "\x00"
+    Memorist().memories.put([{"content": "Here already."}], user_id="ann")
     (tmp_path / "users.txt").write_text("nobody\nann\n")
-    with pytest.raises(SystemExit, match=r"nobody: Engram answered 422.*\n.*ann: a full page, so possibly incomplete"):
+    with pytest.raises(
+        SystemExit, match=r"nobody: Engram answered 422.*\n.*ann: a full page, so possibly incomplete\n.*engram-0.*NUL"
+    ):
         copy("engram")
     assert Memorist().memories.count(user_id="ann") == 100
 

@@ -8,6 +8,7 @@ import runpy
 import shutil
 import sys
 import sysconfig
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -40,7 +41,8 @@ OUTPUT = re.compile(r"^ *#> ?(.*)\n", re.MULTILINE)
 # Another order in each run. A failure's report shows the seed, and SNIPPET_SEED repeats that order.
 SEED = os.environ.get("SNIPPET_SEED") or os.environ.get("PYTEST_XDIST_TESTRUNUID") or str(random.random())
 # One that brings its own server can meet nothing that an earlier run has left.
-TWICE = ALL + [path for path in ALL if "with MockServer(" not in path.read_text()]
+USE_THE_SERVER = [path for path in ALL if "with MockServer(" not in path.read_text()]
+TWICE = ALL + USE_THE_SERVER
 TWICE_SHUFFLED = random.Random(SEED).sample(TWICE, len(TWICE))
 
 
@@ -82,11 +84,25 @@ def tmp_path(tmp_path):
 
 @pytest.fixture(scope="module")
 def reader(surroundings, tmp_path_factory):
+    with reading(tmp_path_factory.mktemp("snippets") / "memorist.db", surroundings) as forker:
+        yield forker
+
+
+@pytest.fixture(scope="module")
+def reader_of_postgres(surroundings, postgres):
+    with reading(postgres.new_database(), surroundings) as forker:
+        yield forker
+
+
+@contextmanager
+def reading(database, surroundings):
     """Runs programs against one real server."""
-    with running("serve", "--db", tmp_path_factory.mktemp("snippets") / "memorist.db") as server:
+    with running("serve", "--db", database) as server:
         default = Memorist(server.url).groups.get()
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        with Forker(os.environ | surroundings | {"MEMORIST_URL": server.url, "PATH": path}) as forker:
+        with Forker(
+            os.environ | surroundings | {"MEMORIST_URL": server.url, "MEMORIST_DB": str(database), "PATH": path}
+        ) as forker:
             yield forker
         assert Memorist(server.url).groups.get() == default, "A snippet changed the default group"
 
@@ -145,6 +161,15 @@ def test_shown_output_of_curl_stands_under_its_command(path, reader, tmp_path, r
 
 @pytest.mark.parametrize("path", TWICE_SHUFFLED, ids=name)
 def test_live(path, reader, tmp_path):
+    check_live(path, reader, tmp_path)
+
+
+@pytest.mark.parametrize("path", random.Random(SEED).sample(USE_THE_SERVER, len(USE_THE_SERVER)), ids=name)
+def test_live_on_postgresql(path, reader_of_postgres, tmp_path):
+    check_live(path, reader_of_postgres, tmp_path)
+
+
+def check_live(path, reader, tmp_path):
     output = output_of(path, reader, tmp_path)
     if is_test(path):
         assert " passed" in output

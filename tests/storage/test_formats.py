@@ -10,9 +10,10 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
 from memorist import SetupError
-from memorist.storage import formats, tables
+from memorist.storage import formats, keys, tables
 from tests.support.engines import Rig
 from tests.support.helpers import contents, day
+from tests.support.postgres import all_rows
 
 DUMPS = sorted((Path(__file__).parent / "formats").glob("*.sql"))
 
@@ -88,3 +89,19 @@ def test_someone_elses_file_is_refused_untouched(tmp_path, make, named):
     with pytest.raises(SetupError, match=named):
         Rig(tmp_path / "db")
     assert (tmp_path / "db").read_bytes() == before
+
+
+def test_a_key_of_a_release_keeps_its_bounds(tmp_path):
+    execute(tmp_path / "db", DUMPS[1].read_text())
+    with Rig(tmp_path / "db") as rig, rig.engine.database.read() as tx:
+        assert [(key.project, key.user_id, key.is_read_only) for key in keys.every(tx)] == [("shop", "ann", True)]
+
+
+def test_postgresql_has_the_declared_tables_and_a_later_format_is_refused_untouched(postgres):
+    with Rig(url := postgres.new_database()) as rig, rig.engine.database.write() as tx:
+        assert compare_metadata(MigrationContext.configure(tx), tables.schema) == []
+        tx.execute(tables.alembic_version.update().values(version_num="9999"))
+    before = all_rows(url)
+    with pytest.raises(SetupError, match="9999"):
+        Rig(url)
+    assert all_rows(url) == before

@@ -1,6 +1,10 @@
 from datetime import UTC, datetime
 
 from memorist import Scoping, Topic
+from tests.support.postgres import all_rows
+
+IN_POSTGRES = {}
+"""The address that stands in for each file."""
 
 
 def contents(found):
@@ -28,7 +32,9 @@ def topic(name, description="Anything.", *, user=True, by=(), bounded=False):
 
 
 def file_bytes(database):
-    """The database with its write-ahead log."""
+    """The database with its write-ahead log. Of PostgreSQL, whose files keep deleted rows for a while, all rows."""
+    if database in IN_POSTGRES:
+        return all_rows(IN_POSTGRES[database]).encode()
     return b"".join(path.read_bytes() for path in database.parent.glob(f"{database.name}*"))
 
 

@@ -27,13 +27,13 @@ class Running(NamedTuple):
 
 
 @contextmanager
-def running(*arguments, env=None, command=MEMORIST, cwd=None):
-    """Start a command on a free port, and yield once it has printed its address."""
+def running(*arguments, env=None, command=MEMORIST, cwd=None, port=0):
+    """Start a command on a free port unless told, and yield once it has printed its address."""
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder) / "log"
         with log.open("w") as output:
             process = subprocess.Popen(
-                [*command, *map(str, arguments), "--port", "0"],
+                [*command, *map(str, arguments), "--port", str(port)],
                 env=os.environ | (env or {}),
                 cwd=cwd,
                 stdout=output,

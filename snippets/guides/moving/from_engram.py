@@ -5,12 +5,13 @@ from pathlib import Path
 
 import httpx
 
-from memorist import Memorist
+from memorist import InvalidRequestError, Memorist
 
 PAGE = 100  # The most that Engram lists.
 key = {"Authorization": f"Bearer {os.environ['ENGRAM_API_KEY']}"}
 engram = httpx.Client(base_url=os.environ["ENGRAM_URL"], headers=key, timeout=60)
 client = Memorist()
+doubts = []
 
 lines = Path("users.txt").read_text(encoding="utf-8-sig").splitlines()
 # To Engram, ids that differ only in case are one user.
@@ -18,14 +19,17 @@ users = {line.strip().lower(): line.strip() for line in lines if line.strip()}
 
 
 def copy(group, topic, user_id):
-    """Returns the number copied, and a doubt if there is one."""
-    name = topic["topic_name"]
+    name, copied = topic["topic_name"], 0
+    place = f"{group}, {name}, {user_id}"
     scope = {"group": group} | ({"user_id": user_id} if user_id else {})
     query = scope | {"topics": [name], "limit": PAGE}
     reply = engram.post("/v1/memories/list", json=query)
     if not reply.is_success:
-        return 0, f"Engram answered {reply.status_code}: {reply.text}"
+        doubts.append(f"{place}: Engram answered {reply.status_code}: {reply.text}")
+        return 0
     memories = reply.json()["memories"] or []
+    if len(memories) >= PAGE:
+        doubts.append(f"{place}: a full page, so possibly incomplete")
     for memory in sorted(memories, key=lambda memory: memory["created_at"]):
         item = {
             "topic": name,
@@ -36,9 +40,12 @@ def copy(group, topic, user_id):
             # With a key, a second copy changes the first and adds nothing.
             "key": None if topic["is_bounded"] else memory["id"],
         }
-        client.memories.put([item], properties=memory.get("properties"), **scope)
-    is_full = len(memories) >= PAGE
-    return len(memories), "a full page, so possibly incomplete" if is_full else None
+        try:
+            client.memories.put([item], properties=memory.get("properties"), **scope)
+            copied += 1
+        except InvalidRequestError as error:
+            doubts.append(f"{place}, {memory['id']}: {error}")
+    return copied
 
 
 def definition(topic):
@@ -54,17 +61,18 @@ def definition(topic):
     }
 
 
-doubts = []
-pipelines = {group.name: group.pipeline for group in client.groups.list()}
+here = {group.name: group for group in client.groups.list()}
 for group in engram.get("/v1/groups").raise_for_status().json()["groups"]:
-    name, topics, total = group["name"], list(map(definition, group["topics"])), 0
-    client.groups.put(name, topics=topics, pipeline=pipelines.get(name))
-    for topic in topics:
-        for user_id in users.values() if topic["scoping"]["user_scoped"] else [None]:
-            count, doubt = copy(name, topic, user_id)
-            total += count
-            if doubt:
-                doubts.append(f"{name}, {topic['topic_name']}, {user_id}: {doubt}")
+    name, topics = group["name"], list(map(definition, group["topics"]))
+    # A group that exists keeps its pipeline, and its other topics.
+    old = here[name].model_dump() if name in here else {"topics": [], "pipeline": None}
+    merged = {topic["topic_name"]: topic for topic in old["topics"] + topics}
+    client.groups.put(name, topics=list(merged.values()), pipeline=old["pipeline"])
+    total = sum(
+        copy(name, topic, user_id)
+        for topic in topics
+        for user_id in (users.values() if topic["scoping"]["user_scoped"] else [None])
+    )
     print(f"{name}: {total} memories")
     #> demo-support: 3 memories
 

@@ -109,17 +109,20 @@ class Conversations(Resource[Session]):
         conversation_id: str | None = None,
         roles: Sequence[Role] | None = None,
         limit: int = 10,
+        explain: bool = False,
     ) -> Call[builtins.list[MessageHit]]:
         """Find the messages that best match a query, in one conversation or in all of a user's.
 
         Args:
             roles: Return only messages in these roles, such as `["assistant"]`.
             limit: The most to return, up to 100.
+            explain: Give each result its `score_parts`.
 
         Returns:
             The messages, best first.
         """
         body = given(query=query, user_id=user_id, conversation_id=conversation_id, roles=roles, limit=limit)
+        body |= given(explain=explain or None)
         return (yield from self._api.call("POST /v1/conversations/search", MessageHits, body=body)).messages
 
     @operation

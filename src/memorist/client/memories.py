@@ -115,6 +115,7 @@ class Memories(Resource[Session]):
         retrieval: RetrievalType = "hybrid",
         limit: int = 10,
         half_life_days: float | None = None,
+        explain: bool = False,
     ) -> Call[builtins.list[Memory]]:
         """Find the memories that best match a query.
 
@@ -124,6 +125,7 @@ class Memories(Resource[Session]):
                 first whatever the query (`"fetch"`).
             limit: The most to return, up to 100.
             half_life_days: Rank a memory lower the longer it has gone unused. It is half faded after this long.
+            explain: Give each result its `score_parts`.
 
         Returns:
             The memories, best first.
@@ -131,6 +133,7 @@ class Memories(Resource[Session]):
         scope = given(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
         scope |= given(topics=topics, where=where, as_of=as_of, citations=citations, half_life_days=half_life_days)
         body = {"query": query, "retrieval_config": {"retrieval_type": retrieval, "limit": limit}, **scope}
+        body |= given(explain=explain or None)
         return (yield from self._api.call("POST /v1/memories/search", MemoryList, body=body)).memories
 
     @operation

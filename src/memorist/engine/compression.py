@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from memorist.engine import scoping
+from memorist.engine import bounds, scoping
 from memorist.engine.run_records import receipt
+from memorist.engine.runs import check_backlog
 from memorist.engine.services import Caller, Services
 from memorist.models import limits
 from memorist.models.filters import Filter
@@ -36,6 +37,8 @@ class Compression:
             group = scoping.find_group(tx, caller.project_id, request.group)
             topic = scoping.find_topic(group, request.topic)
             [scope] = scoping.for_writing(group, [topic], services.user(request.user_id), request.all_properties)
+            bounds.check_writable(caller, [topic])
+            check_backlog(tx, services)
             if topic.is_bounded:
                 raise Problem(Cause.CONFLICTING_FIELDS, f"Topic {topic.topic_name!r} holds one memory already")
             chosen = Selection([scope], services.clock(), request.where or Filter())

@@ -23,7 +23,7 @@ from memorist.models.conversations import (
 from memorist.models.inputs import ConversationInput, Input
 from memorist.models.messages import MessageHit, MessageInput, searchable_text
 from memorist.models.problems import Cause, Problem
-from memorist.search.ranking import rank
+from memorist.search.ranking import Hit, rank
 from memorist.storage import conversations, partitions
 from memorist.storage.conversations import NewMessage, StoredConversation, StoredMessage
 from memorist.storage.database import Transaction
@@ -87,7 +87,7 @@ class Conversations:
                 only = conversations.find(tx, caller.project_id, user_id, request.conversation_id)
             if partition is None or (request.conversation_id is not None and only is None):
                 return MessageHits(messages=[])
-            segments = services.indexes.segments(tx, "messages", partition)
+            segments = services.indexes.segments(tx, "messages", partition, query)
             limit = request.limit or SEARCH_RESULTS
 
             def is_wanted(label: MessageLabel) -> bool:
@@ -96,7 +96,7 @@ class Conversations:
 
             hits = rank(segments, is_wanted, query, services.clock(), limit)
             stored = conversations.messages_by_row(tx, [hit.row for hit in hits])
-        return MessageHits(messages=[_hit(stored[row], score) for row, score in hits if row in stored])
+        return MessageHits(messages=[_hit(stored[hit.row], hit, request.explain) for hit in hits if hit.row in stored])
 
     def list_page(self, caller: Caller, request: ConversationListRequest) -> ConversationPage:
         user_id, limit = self._services.user(request.user_id), request.limit or cursors.PAGE_SIZE
@@ -155,10 +155,10 @@ def _appended(tx: Transaction, outcome: dict[str, Any]) -> Appended:
     )
 
 
-def _hit(stored: StoredMessage, score: float) -> MessageHit:
+def _hit(stored: StoredMessage, hit: Hit, explain: bool) -> MessageHit:
     place: dict[str, Any] = {
         "id": stored.id,
         "sequence": stored.sequence,
         "conversation_id": stored.conversation_id,
     }
-    return MessageHit(score=score, **place, **stored.body)
+    return MessageHit(score=hit.score, score_parts=hit.parts if explain else None, **place, **stored.body)

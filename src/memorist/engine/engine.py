@@ -1,14 +1,15 @@
 """Opens a database and puts the use cases together."""
 
-import logging
 import secrets
+from collections import Counter
 from pathlib import Path
 
+from memorist.engine import embedding
 from memorist.engine.compression import Compression
 from memorist.engine.contexts import Contexts
 from memorist.engine.conversations import Conversations
 from memorist.engine.erasures import Erasures
-from memorist.engine.groups import Groups, ensure_default_group
+from memorist.engine.groups import Groups, ensure_project
 from memorist.engine.memories import Memories
 from memorist.engine.puts import Puts
 from memorist.engine.retrieval import Retrieval
@@ -23,10 +24,10 @@ from memorist.providers.embedder import Embedder
 from memorist.providers.language_model import LanguageModel
 from memorist.search.cache import IndexCache
 from memorist.search.encoding import Encoder
-from memorist.storage import formats, groups, searchable, settings
-from memorist.storage.database import Database, Transaction
+from memorist.storage import formats, settings
+from memorist.storage.database import Database, Transaction, open_database
 
-log = logging.getLogger("memorist")
+DEFAULT_PROJECT = "default"
 
 
 class Engine:
@@ -38,28 +39,20 @@ class Engine:
         clock: Clock,
         options: Options,
     ) -> None:
-        self.database = database = Database(location)
+        self.database = database = open_database(location)
         try:
-            formats.prepare(database)
+            self.services = services = _services_of(database, embedder, model, clock, options)
             with database.write() as tx:
-                self.default_project_id = groups.ensure_project(tx, "default")
-                ensure_default_group(tx, self.default_project_id)
-                _check_embedder(tx, embedder)
-                folds = _folds_user_ids(tx, options.fold_user_ids)
-                secret = bytes.fromhex(settings.get_or_put(tx, "secret", secrets.token_hex(32)))
-            services = Services(
-                database, clock, Encoder(embedder), IndexCache(options.cache_bytes), model, folds, secret
-            )
+                self.default_project_id = ensure_project(tx, DEFAULT_PROJECT)
             self.erasures = Erasures(services, compact=options.compact_on_erase)
             self.erasures.scrub()
             if embedder:
-                _embed_what_was_stored_without(services)
+                embedding.embed_the_rest(database, services.encoder)
         except BaseException as error:
             database.close()
             if isinstance(error, Problem):
-                raise SetupError(f"The database {database.path} cannot be opened. {error.detail}.") from error
+                raise SetupError(f"The database {database.name} cannot be opened. {error.detail}.") from error
             raise
-        self.services = services
         self.groups = Groups(services)
         self.memories = Memories(services)
         self.puts = Puts(services)
@@ -69,8 +62,13 @@ class Engine:
         self.runs = Runs(services)
         self.run_records = RunRecords(services)
         self.conversations = Conversations(services)
-        self.worker = Worker(services)
+        self.worker = Worker(services, options.keep_runs)
         self.run_queued = services.run_queued
+
+    def check(self) -> None:
+        """Raises a Problem unless the database answers, and is still one that this process can use."""
+        with self.database.read() as tx:
+            embedding.guard(self.services.encoder.embedder)(tx)
 
     def close(self) -> None:
         self.database.close()
@@ -86,33 +84,14 @@ def _folds_user_ids(tx: Transaction, wanted: bool | None) -> bool:
     return recorded == "true"
 
 
-def _check_embedder(tx: Transaction, embedder: Embedder | None) -> None:
-    if embedder is None:
-        settings.put(tx, "lacks_vectors", "true")
-    elif (recorded := settings.get_or_put(tx, "embedder", embedder.name)) != embedder.name:
-        raise SetupError(
-            f"This database's vectors were made by {recorded}, and cannot be searched with {embedder.name}."
-        )
-
-
-def _embed_what_was_stored_without(services: Services) -> None:
-    """Whoever began with keywords only, perhaps for want of a network, can turn the embedder on later."""
-    database, done = services.database, 0
-    with database.read() as tx:
-        if not settings.get(tx, "lacks_vectors"):
-            return
-    for kind in searchable.WITH_VECTORS:
-        last_row = 0
-        while True:
-            with database.read() as tx:
-                batch = searchable.without_vectors(tx, kind, last_row, limit=1000)
-            if not batch:
-                break
-            encoded = services.encoder.encode_all([entry.text for entry in batch])
-            with database.write() as tx:
-                for entry, each in zip(batch, encoded, strict=True):
-                    searchable.add_vectors(tx, kind, entry, each.vectors)
-            last_row, done = batch[-1].row, done + len(batch)
-            log.info("Embedded %d texts that were stored without an embedder.", done)
+def _services_of(
+    database: Database, embedder: Embedder | None, model: LanguageModel | None, clock: Clock, options: Options
+) -> Services:
+    formats.prepare(database)
     with database.write() as tx:
-        settings.clear(tx, "lacks_vectors")
+        embedding.record(tx, embedder)
+        folds = _folds_user_ids(tx, options.fold_user_ids)
+        secret = bytes.fromhex(settings.get_or_put(tx, "secret", secrets.token_hex(32)))
+    database.check_write = embedding.guard(embedder) if embedder else embedding.note_texts_without
+    indexes = IndexCache(options.cache_bytes, embedding.guard(embedder))
+    return Services(database, clock, Encoder(embedder), indexes, model, Counter(), folds, secret, options.max_backlog)

@@ -1,8 +1,10 @@
 """Makes, changes and shows groups."""
 
-from memorist.engine import scoping
+from datetime import datetime
+
+from memorist.engine import bounds, scoping
 from memorist.engine.services import Caller, Services
-from memorist.engine.templates import DEFAULT_PIPELINE, USER_KNOWLEDGE, definition_of
+from memorist.engine.templates import DEFAULT_PIPELINE, USER_KNOWLEDGE, Definition, definition_of
 from memorist.models.groups import DEFAULT_GROUP, Group, GroupList, GroupRequest, Scoping, Topic
 from memorist.models.problems import Cause, Problem
 from memorist.pipeline import buffer, graph
@@ -13,9 +15,11 @@ from memorist.storage.memories import Scope
 from memorist.storage.runs import StoredRun
 
 
-def ensure_default_group(tx: Transaction, project_id: str) -> None:
-    if groups.by_name(tx, project_id, DEFAULT_GROUP) is None:
-        groups.save(tx, project_id, DEFAULT_GROUP, [USER_KNOWLEDGE], DEFAULT_PIPELINE)
+def ensure_project(tx: Transaction, name: str) -> str:
+    """Returns its id. A new one has the default group."""
+    if (project_id := groups.find_project(tx, name)) is None:
+        groups.save(tx, project_id := groups.add_project(tx, name), DEFAULT_GROUP, [USER_KNOWLEDGE], DEFAULT_PIPELINE)
+    return project_id
 
 
 class Groups:
@@ -31,42 +35,47 @@ class Groups:
             return _present(scoping.find_group(tx, caller.project_id, name))
 
     def put(self, caller: Caller, name: str, request: GroupRequest) -> Group:
+        bounds.refuse_if_bound(caller, "change a group")
         definition = definition_of(request)
 
         def perform(tx: Transaction) -> str:
-            old = groups.by_name(tx, caller.project_id, name)
-            new = groups.by_id(tx, groups.save(tx, caller.project_id, name, *definition))
-            if old and old != new:
-                self._move_over(tx, old, new)
-            return new.id
+            return define(tx, caller.project_id, name, definition, self._services.clock()).id
 
         def present(tx: Transaction, group_id: str) -> Group:
             return _present(groups.by_id(tx, group_id))
 
         return self._services.write_once(caller, ["group", name, request], perform, present, may_queue=True)
 
-    def _move_over(self, tx: Transaction, old: StoredGroup, new: StoredGroup) -> None:
-        """Put unfinished runs on the new definition, or refuse it if anything would be stranded."""
-        now = self._services.clock()
-        unfinished = runs.matching(tx, old.project_id, ("running", "gathering", "failed"), group_id=old.id)
-        for name, topic in old.topics.items():
-            if _shape(topic) != _shape(new.topics.get(name)):
-                refusal = f"Topic {name!r} cannot go, or change its scope or bound, while"
-                if memories.any_in_topic(tx, old, name):
-                    raise Problem(Cause.GROUP_IN_USE, f"{refusal} it holds memories")
-                if unfinished:
-                    raise Problem(Cause.GROUP_IN_USE, f"{refusal} runs are under way, in a buffer or failed")
-        steps = graph.steps_by_id(new.pipeline)
-        for run in unfinished:
-            is_gathering = run.status == "gathering"
-            waits_at = [str(run.buffer_step)] if is_gathering else [task["step"] for task in runs.agenda_of(tx, run)]
-            for step_id in set(waits_at) - {graph.OWN_COMMIT.id}:
-                _check_can_go_on(run, step_id, old, new)
-            if is_gathering:
-                buffer.schedule(tx, run, steps[waits_at[0]], now)
-            elif run.lease:
-                # Its worker has the old graph in hand, so it starts its turn again.
-                runs.change(tx, run, lease=None, due_at=now)
+
+def define(tx: Transaction, project_id: str, name: str, definition: Definition, now: datetime) -> StoredGroup:
+    old = groups.by_name(tx, project_id, name)
+    new = groups.by_id(tx, groups.save(tx, project_id, name, *definition))
+    if old and old != new:
+        _move_over(tx, old, new, now)
+    return new
+
+
+def _move_over(tx: Transaction, old: StoredGroup, new: StoredGroup, now: datetime) -> None:
+    """Put unfinished runs on the new definition, or refuse it if anything would be stranded."""
+    unfinished = runs.matching(tx, old.project_id, ("running", "gathering", "failed"), group_id=old.id)
+    for name, topic in old.topics.items():
+        if _shape(topic) != _shape(new.topics.get(name)):
+            refusal = f"Topic {name!r} cannot go, or change its scope or bound, while"
+            if memories.any_in_topic(tx, old, name):
+                raise Problem(Cause.GROUP_IN_USE, f"{refusal} it holds memories")
+            if unfinished:
+                raise Problem(Cause.GROUP_IN_USE, f"{refusal} runs are under way, in a buffer or failed")
+    steps = graph.steps_by_id(new.pipeline)
+    for run in unfinished:
+        is_gathering = run.status == "gathering"
+        waits_at = [str(run.buffer_step)] if is_gathering else [task["step"] for task in runs.agenda_of(tx, run)]
+        for step_id in set(waits_at) - {graph.OWN_COMMIT.id}:
+            _check_can_go_on(run, step_id, old, new)
+        if is_gathering:
+            buffer.schedule(tx, run, steps[waits_at[0]], now)
+        elif run.lease:
+            # Its worker has the old graph in hand, so it starts its turn again.
+            runs.change(tx, run, lease=None, due_at=now)
 
 
 def _shape(topic: Topic | None) -> object:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from memorist.engine import presenting, scoping
+from memorist.engine import bounds, presenting, scoping
 from memorist.engine.direct_writes import as_written, body_of, check_version, direct_origin, texts_of
 from memorist.engine.services import Caller, Services
 from memorist.models.memories import History, Memory, MemoryList, ReinforceRequest, RestoreRequest, UpdateRequest
@@ -35,7 +35,7 @@ class Memories:
         texts: list[Text] = []
 
         def perform(tx: Transaction) -> list[tuple[int, int]]:
-            group, memory = self._find(tx, caller, address)
+            group, memory = self._find_to_change(tx, caller, address)
             check_version(request.expected_version, memory.version, "The memory")
             origin = direct_origin(tx, group, self._services.user(address.user_id), None)
             fields, text = vars(memory.body) | request.changes, next(iter(texts), None)
@@ -50,7 +50,7 @@ class Memories:
         texts: list[Text] = []
 
         def find(tx: Transaction) -> tuple[StoredMemory, Version]:
-            _, memory = self._find(tx, caller, address)
+            _, memory = self._find_to_change(tx, caller, address)
             check_version(request.expected_version, memory.version, "The memory")
             if (earlier := versions.numbered(tx, memory, request.version)) is None:
                 detail = f"The memory is at version {memory.version}, and has no version {request.version}"
@@ -78,7 +78,7 @@ class Memories:
     def reinforce(self, caller: Caller, request: ReinforceRequest) -> MemoryList:
         def perform(tx: Transaction) -> list[tuple[int, int]]:
             addresses = [Address(str(each), request.user_id, request.group) for each in request.memory_ids]
-            found = [self._find(tx, caller, address)[1] for address in dict.fromkeys(addresses)]
+            found = [self._find_to_change(tx, caller, address)[1] for address in dict.fromkeys(addresses)]
             for memory in found:
                 memories.reinforce(tx, memory, self._services.clock())
             return [memory.as_read for memory in found]
@@ -91,7 +91,7 @@ class Memories:
 
     def delete(self, caller: Caller, address: Address) -> None:
         def perform(tx: Transaction) -> None:
-            memories.remove(tx, [self._find(tx, caller, address, even_expired=True)[1].row])
+            memories.remove(tx, [self._find_to_change(tx, caller, address, even_expired=True)[1].row])
 
         self._services.write_once(caller, ["delete", *address], perform, lambda tx, outcome: None)
 
@@ -118,6 +118,13 @@ class Memories:
             return as_written(tx, caller, address.group, self._services.user(address.user_id), written)[0]
 
         return self._services.write_once(caller, [name, *address, request], perform, present, prepare)
+
+    def _find_to_change(
+        self, tx: Transaction, caller: Caller, address: Address, *, even_expired: bool = False
+    ) -> tuple[StoredGroup, StoredMemory]:
+        group, memory = self._find(tx, caller, address, even_expired=even_expired)
+        bounds.check_writable(caller, [group.topics[memory.topic]])
+        return group, memory
 
     def _find(
         self, tx: Transaction, caller: Caller, address: Address, *, even_expired: bool = False

@@ -1,8 +1,11 @@
 """Writes memories verbatim."""
 
+from dataclasses import fields
 from datetime import datetime, timedelta
+from itertools import groupby
+from operator import itemgetter
 
-from memorist.engine import scoping
+from memorist.engine import bounds, scoping
 from memorist.engine.direct_writes import as_written, body_of, check_version, direct_origin, texts_of
 from memorist.engine.services import Caller, Services
 from memorist.models.memories import PutItem, PutReply, PutRequest
@@ -10,12 +13,11 @@ from memorist.models.problems import Cause, Problem
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.storage import conversations, field_sources, memories, sources, versions
 from memorist.storage.database import Transaction
-from memorist.storage.memories import Scope, StoredMemory, Text, When
+from memorist.storage.memories import Body, New, Scope, StoredMemory, Text, When
 from memorist.storage.sources import Origin, Share
 
 # A caller's "now" may be a little ahead of the server's.
 _CLOCK_SKEW = timedelta(minutes=5)
-_NOT_IN_BODY = {"topic", "key", "expected_version", "valid_from", "created_at", "ttl_seconds", "message_ids"}
 
 
 class Puts:
@@ -33,13 +35,14 @@ class Puts:
             now, conversation_id = self._services.clock(), properties.get(CONVERSATION_ID)
             group = scoping.find_group(tx, caller.project_id, request.group)
             topics = [scoping.find_topic(group, item.topic) for item in request.items]
+            bounds.check_writable(caller, topics)
             scopes = scoping.for_writing(group, topics, user_id, properties)
             _check_keys(request.items, scopes)
             _check_messages(tx, caller, user_id, conversation_id, request.items)
-            origin = direct_origin(tx, group, user_id, conversation_id)
-            return [
-                write_item(tx, origin, now, *each).as_read for each in zip(request.items, scopes, texts, strict=True)
-            ]
+            origin, written = direct_origin(tx, group, user_id, conversation_id), []
+            for scope, run in groupby(zip(scopes, request.items, texts, strict=True), key=itemgetter(0)):
+                written += write_items(tx, origin, now, scope, [(item, text) for _, item, text in run])
+            return [memory.as_read for memory in written]
 
         def present(tx: Transaction, written: list[tuple[int, int]]) -> PutReply:
             return PutReply(memories=as_written(tx, caller, request.group, user_id, written))
@@ -47,35 +50,65 @@ class Puts:
         return self._services.write_once(caller, ["put", request], perform, present, prepare)
 
 
-def write_item(tx: Transaction, origin: Origin, now: datetime, item: PutItem, scope: Scope, text: Text) -> StoredMemory:
-    lifetime = {"expires_at": now + timedelta(seconds=item.ttl_seconds)} if item.ttl_seconds else {}
-    body = body_of(item.model_dump(exclude=_NOT_IN_BODY) | lifetime)
+def write_items(
+    tx: Transaction, origin: Origin, now: datetime, scope: Scope, items: list[tuple[PutItem, Text]]
+) -> list[StoredMemory]:
+    """Items of one scope, with distinct keys. The new ones are written together, which is what makes bulk fast."""
+    occupants = memories.with_keys(tx, scope, [item.key for item, _ in items if item.key is not None])
+    if scope.topic.is_bounded and (only := memories.occupant(tx, scope, None)):
+        occupants = {None: only}
+    memories.remove(tx, [known.row for known in occupants.values() if known.has_expired(now)])
+    written: dict[int, StoredMemory] = {}
+    news: dict[int, New] = {}
+    for place, (item, text) in enumerate(items):
+        known = occupants.get(item.key)
+        known = None if known and known.has_expired(now) else known
+        check_version(
+            item.expected_version, known.version if known else 0, f"The memory {item.key or scope.topic.topic_name!r}"
+        )
+        new = _as_new(item, text, now)
+        if known:
+            written[place] = _replace(tx, origin, now, scope, known, item, new)
+        else:
+            news[place] = new
+    if news:
+        written |= zip(news, memories.create(tx, scope, list(news.values()), now), strict=True)
+        links = [(written[place], _origins(origin, items[place][0])) for place in news]
+        sources.link_new(tx, ((memory, origins, "text" if len(origins) == 1 else "part") for memory, origins in links))
+        field_sources.link_new(tx, links)
+    return [written[place] for place in range(len(items))]
+
+
+def _as_new(item: PutItem, text: Text, now: datetime) -> New:
     for name, moment in (("valid_from", item.valid_from), ("created_at", item.created_at)):
         if moment and moment > now + _CLOCK_SKEW:
             raise Problem(Cause.FUTURE_FACT, f"{name} is {moment.isoformat()}, which is after now, {now.isoformat()}")
     if item.valid_from:
         text = text._replace(when=When(min(item.valid_from, now), now))
-    known = memories.occupant(tx, scope, item.key)
-    if known and known.has_expired(now):
-        memories.remove(tx, [known.row])
-        known = None
-    subject = f"The memory {item.key or scope.topic.topic_name!r}"
-    check_version(item.expected_version, known.version if known else 0, subject)
+    lifetime = {"expires_at": now + timedelta(seconds=item.ttl_seconds)} if item.ttl_seconds else {}
+    body = body_of({each.name: getattr(item, each.name) for each in fields(Body)} | lifetime)
+    return New(item.key, body, text, created_at=item.created_at)
+
+
+def _replace(
+    tx: Transaction, origin: Origin, now: datetime, scope: Scope, known: StoredMemory, item: PutItem, new: New
+) -> StoredMemory:
     # Whoever names the version, or rewrites a bounded topic, has read the text, and may be repeating it.
-    builds_on = known.text_version if known and (item.expected_version or scope.topic.is_bounded) else None
-    if known is None:
-        memory = written = memories.create(tx, scope, item.key, body, text, now, created_at=item.created_at)
-    elif item.valid_from and item.valid_from < min(known.valid_from, known.said_at):
-        memory, written = versions.backfill(tx, known, body, text, now, builds_on=builds_on)
+    builds_on = known.text_version if item.expected_version or scope.topic.is_bounded else None
+    if item.valid_from and item.valid_from < min(known.valid_from, known.said_at):
+        memory, written = versions.backfill(tx, known, new.body, new.text, now, builds_on=builds_on)
     else:
         is_dated = item.valid_from is not None
-        memory = written = versions.revise(tx, known, body, text, now, builds_on=builds_on, is_dated=is_dated)
-    origins = [origin._replace(message_id=message_id) for message_id in item.message_ids or ()] or [origin]
-    has_changed_text = known is None or written.text_version > known.version
+        memory = written = versions.revise(tx, known, new.body, new.text, now, builds_on=builds_on, is_dated=is_dated)
+    origins, has_changed_text = _origins(origin, item), written.text_version > known.version
     share: Share = "text" if builds_on is None and len(origins) == 1 else "part" if has_changed_text else "echo"
     sources.link(tx, written, origins, share)
-    field_sources.link(tx, written, origins, known.body if known and builds_on else None)
+    field_sources.link(tx, written, origins, known.body if builds_on else None)
     return memory
+
+
+def _origins(origin: Origin, item: PutItem) -> list[Origin]:
+    return [origin._replace(message_id=message_id) for message_id in item.message_ids or ()] or [origin]
 
 
 def _check_keys(items: list[PutItem], scopes: list[Scope]) -> None:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from memorist.engine import cursors, presenting, scoping
 from memorist.engine.services import Caller, Services
-from memorist.models.filters import Filter, Order
+from memorist.models.filters import NO_FILTER, Order
 from memorist.models.memories import Memory, MemoryList, MemoryPage
 from memorist.models.problems import Cause, Problem
 from memorist.models.reads import (
@@ -45,8 +45,8 @@ class Retrieval:
             chosen = selection_of(tx, services, caller, request, request.as_of)
             best = recall(tx, services.indexes, chosen, query, limit, request.half_life_days)
             results = self._present(tx, request, chosen, [memory for memory, _ in best])
-        for result, (_, score) in zip(results, best, strict=True):
-            result.score = score
+        for result, (_, hit) in zip(results, best, strict=True):
+            result.score, result.score_parts = hit.score, hit.parts if request.explain else None
         return MemoryList(memories=results, total=len(results))
 
     def list_page(self, caller: Caller, request: ListRequest) -> MemoryPage:
@@ -92,4 +92,4 @@ def selection_of(
 ) -> Selection:
     group = scoping.find_group(tx, caller.project_id, request.group)
     scopes = scoping.for_reading(group, request.topics, services.user(request.user_id), request.all_properties)
-    return Selection(scopes, services.clock(), request.where or Filter(), as_of)
+    return Selection(scopes, services.clock(), request.where or NO_FILTER, as_of)

@@ -18,11 +18,11 @@ class RunRecords:
 
     def get(self, caller: Caller, run_id: str) -> Run:
         with self._services.database.read() as tx:
-            return _present(tx, find_run(tx, caller, run_id))
+            return _present(tx, find_run(tx, self._services, caller, run_id))
 
     def trace(self, caller: Caller, run_id: str) -> RunTrace:
         with self._services.database.read() as tx:
-            run = find_run(tx, caller, run_id)
+            run = find_run(tx, self._services, caller, run_id)
             return RunTrace(
                 input=runs.input_of(tx, run), steps=[StepTrace(**step) for step in traces.of_run(tx, run.row)]
             )
@@ -47,8 +47,9 @@ class RunRecords:
             )
 
 
-def find_run(tx: Transaction, caller: Caller, run_id: str) -> StoredRun:
-    if (run := runs.by_id(tx, caller.project_id, run_id)) is None:
+def find_run(tx: Transaction, services: Services, caller: Caller, run_id: str) -> StoredRun:
+    run = runs.by_id(tx, caller.project_id, run_id)
+    if run is None or services.user(caller.user_id) not in (None, run.user_id):
         raise Problem(Cause.RUN_NOT_FOUND, f"There is no run {run_id}")
     return run
 

@@ -1,6 +1,6 @@
 """Queues runs, tries them dry, retries them, and flushes buffers."""
 
-from memorist.engine import scoping
+from memorist.engine import bounds, scoping
 from memorist.engine.run_records import find_run, receipt
 from memorist.engine.services import Caller, Services
 from memorist.models.groups import Step
@@ -13,7 +13,7 @@ from memorist.pipeline import buffer, graph
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Task, stored
 from memorist.pipeline.dry_run import dry_run
-from memorist.storage import buffers, partitions, runs
+from memorist.storage import backlog, buffers, groups, partitions, runs
 from memorist.storage.database import Transaction
 from memorist.storage.groups import StoredGroup
 from memorist.storage.runs import StoredRun
@@ -45,6 +45,7 @@ class Runs:
     def flush(self, caller: Caller, request: FlushRequest) -> Flushed:
         def perform(tx: Transaction) -> list[int]:
             group = scoping.find_group(tx, caller.project_id, request.group)
+            bounds.check_writable(caller, group.topics.values())
             wanted = request.all_properties
             scoping.check_declared(group, wanted)
             if request.step not in [None, *(step.id for step in group.pipeline.steps if step.type == graph.BUFFER)]:
@@ -67,7 +68,8 @@ class Runs:
 
     def _end_failure(self, caller: Caller, run_id: str, name: str, **columns: object) -> RunReceipt:
         def perform(tx: Transaction) -> int:
-            asked, now = find_run(tx, caller, run_id), self._services.clock()
+            asked, now = find_run(tx, self._services, caller, run_id), self._services.clock()
+            bounds.check_writable(caller, groups.by_id(tx, asked.group_id).topics.values())
             if asked.status != "failed":
                 raise Problem(Cause.RUN_NOT_FAILED, f"Run {run_id} is {asked.status}, not failed")
             # A run may have failed only because a flush that it fed did.
@@ -94,6 +96,9 @@ def queue(
 ) -> StoredRun:
     """Check an input against its group, and store it as a run."""
     group, place, step = _admit(tx, services, caller, scope, given, root)
+    # A pipeline decides for itself where to write.
+    bounds.check_writable(caller, group.topics.values())
+    check_backlog(tx, services)
     return runs.create(
         tx,
         services.clock(),
@@ -105,6 +110,11 @@ def queue(
         input=given.model_dump(mode="json"),
         agenda=stored([Task(step=step.id)]),
     )
+
+
+def check_backlog(tx: Transaction, services: Services) -> None:
+    if backlog.holds_at_least(tx, services.max_backlog):
+        raise Problem(Cause.BACKLOG_FULL, f"{services.max_backlog:,} runs are queued already. Nothing was stored")
 
 
 def _admit(

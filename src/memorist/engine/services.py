@@ -5,6 +5,7 @@ import json
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
@@ -23,18 +24,24 @@ class Options:
     """None takes what the database has recorded."""
     cache_bytes: int = 256 * 1024 * 1024
     compact_on_erase: bool = True
+    max_backlog: int = 100_000
+    keep_runs: timedelta | None = None
 
 
 @dataclass(frozen=True)
 class Caller:
     project_id: str
     idempotency_key: str | None = None
+    user_id: str | None = None
+    """The one user that its key is bound to, if it is."""
+    is_read_only: bool = False
 
 
 @dataclass(frozen=True)
 class Services(Tools):
     folds_user_ids: bool
     secret: bytes
+    max_backlog: int
     run_queued: threading.Event = field(default_factory=threading.Event)
     """Set when a run may have been queued, so that whoever drives the worker need not poll fast."""
 
@@ -58,7 +65,7 @@ class Services(Tools):
         `present` makes the reply from that outcome, the first time and on every retry.
         """
         key = caller.idempotency_key
-        key_hash = self._hash([caller.project_id, key])
+        key_hash = self._hash([caller.project_id, key, *filter(None, [self.user(caller.user_id)])])
         request_hash = self._hash(request) if key else ""
 
         def recall(tx: Transaction) -> idempotency.Record | None:

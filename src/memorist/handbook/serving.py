@@ -49,7 +49,7 @@ def _combined(api: ASGIApp, site: Path, real_ids: dict[str, str]) -> ASGIApp:
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         path = scope["path"]
-        if path.startswith(("/v1/", "/dakera/")) or path == "/health" or scope.get("method") not in ("GET", "HEAD"):
+        if path.startswith(("/v1/", "/dakera/", "/health")) or scope.get("method") not in ("GET", "HEAD"):
             await api(scope, receive, send)
         elif path == f"/{_SPEC}":
             await Response(spec, media_type="application/json", headers={"Cache-Control": "no-store"})(

@@ -10,22 +10,22 @@ from memorist.models.fields import UNSTORABLE
 Json = dict[str, Any]
 
 # The rest is left for a request's other fields.
-_BATCH_BYTES = limits.BODY_BYTES - 2 * limits.METADATA_BYTES
+BATCH_BYTES = limits.BODY_BYTES - 2 * limits.METADATA_BYTES
 
 
 def size_of(value: object) -> int:
-    return len(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    return len(json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace"))
 
 
 def in_batches(items: Iterable[Json]) -> Iterator[list[Json]]:
     """As many in each as one request can carry."""
     batch: list[Json] = []
-    room = _BATCH_BYTES
+    room = BATCH_BYTES
     for item in items:
         size = size_of(item) + 2
         if batch and (size > room or len(batch) == limits.BATCH):
             yield batch
-            batch, room = [], _BATCH_BYTES
+            batch, room = [], BATCH_BYTES
         batch.append(item)
         room -= size
     if batch:

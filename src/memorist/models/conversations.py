@@ -95,6 +95,8 @@ class MessageSearchRequest(Request):
     """Return only messages in these roles. Default: all."""
     limit: ResultLimit | None = None
     """The most to return. Default: 10."""
+    explain: StrictBool = False
+    """Give each result its `score_parts`."""
 
     @model_validator(mode="after")
     def _has_scope(self) -> Self:

@@ -176,6 +176,9 @@ class Filter(Request):
     """Whether it is archived. Null matches both."""
 
 
+NO_FILTER = Filter()
+
+
 def bounds_of(span: _Range | None) -> list[tuple[Callable[[Any, Any], Any], Any]]:
     return span._bounds if span else []
 

@@ -82,6 +82,8 @@ class Memory(MemoryVersion):
     """The last time that it was."""
     score: float | None = omitted()
     """How well it matches, in a ranked search. Compare scores within one reply only."""
+    score_parts: dict[str, float] | None = omitted()
+    """What the score is made of, if you asked the search to `explain`."""
 
 
 class MemoryList(Reply):

@@ -159,3 +159,5 @@ class MessageHit(Message):
     """The conversation that it is in."""
     score: float
     """How well it matches. Compare scores within one reply only."""
+    score_parts: dict[str, float] | None = omitted()
+    """What the score is made of, if you asked the search to `explain`."""

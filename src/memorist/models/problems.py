@@ -70,14 +70,19 @@ class Cause(Enum):
     UNAUTHENTICATED = (
         401,
         "The key is missing or wrong",
-        "Send `Authorization: Bearer <key>` with the server's `MEMORIST_ADMIN_KEY`. "
-        "The Python clients read it from `MEMORIST_API_KEY`.",
+        "Send `Authorization: Bearer <key>` with a key from `memorist keys create`, or the server's "
+        "`MEMORIST_ADMIN_KEY`. The Python clients read it from `MEMORIST_API_KEY`.",
     )
     LOCAL_ONLY = (
         403,
         "A server without a key answers local callers only",
         "The request came through a proxy, from another site's page, or by a name other than "
-        "`localhost` or a loopback address. Start the server with `MEMORIST_ADMIN_KEY` to allow that.",
+        "`localhost` or a loopback address. To allow that, create a key or set `MEMORIST_ADMIN_KEY`.",
+    )
+    OUT_OF_BOUNDS = (
+        403,
+        "The key does not allow that",
+        "It is read-only, or bound to one user. The detail says which bound was met. Use a key with wider rights.",
     )
     ROUTE_NOT_FOUND = (
         404,
@@ -97,7 +102,7 @@ class Cause(Enum):
         "If one has been erased, write the memory again without what it said.",
     )
     SESSION_NOT_FOUND = (404, "No such session", "This Dakera session was never started here, or has been erased.")
-    RUN_NOT_FOUND = (404, "No such run", "The id is wrong, or the run went with an erasure.")
+    RUN_NOT_FOUND = (404, "No such run", "The id is wrong, or the run was erased or is past its retention.")
     METHOD_NOT_ALLOWED = (405, "Wrong method for this route", "The `Allow` header lists those that it takes.")
     VERSION_CONFLICT = (
         409,
@@ -164,6 +169,11 @@ class Cause(Enum):
         "This server has no embedder",
         "It runs with `MEMORIST_EMBEDDER=none`. Search by `bm25` or `hybrid`, or restart it with an embedder.",
     )
+    BACKLOG_FULL = (
+        429,
+        "Too many runs are queued",
+        "Retry after the seconds that `Retry-After` gives. If it lasts, start more workers, or mend the model server.",
+    )
     INTERNAL = (
         500,
         "The server has a fault",
@@ -182,7 +192,7 @@ class Cause(Enum):
     STORAGE_UNAVAILABLE = (
         503,
         "The database cannot be used",
-        "It is locked by another program, or its disk is full or failing. Mend that, then retry.",
+        "It is down, or locked by another program, or its disk is full or failing. Mend that, then retry.",
     )
     EMBEDDER_FAILED = (503, "The embedder failed", "Nothing was stored. See the server's log, then retry.")
 

@@ -69,6 +69,8 @@ class SearchRequest(FindRequest):
     """Default: `hybrid`, 10 results."""
     half_life_days: HalfLife | None = None
     """Rank a memory lower the longer it has gone unused; it is half faded after this many days. Default: no decay."""
+    explain: StrictBool = False
+    """Give each result its `score_parts`."""
 
 
 class ListRequest(FindRequest):

@@ -10,8 +10,9 @@ Count = Callable[[str], int]
 PER_MESSAGE = 5
 """Tokens that a chat template adds around each message, its role included."""
 PER_ATTACHMENT = 1600
-"""Tokens for a part that is not text, such as an image."""
+"""Tokens for an image, a sound, a video or a file."""
 
+_ATTACHMENT = re.compile("image|audio|video|file|document")
 # Up to three letters of a word if one is a vowel, or else two; otherwise one character. A space goes with its word.
 _LETTERS = "[A-Za-z][aeiouy][a-z]|[AEIOUYaeiouy][a-z]{1,2}|[A-Za-z][a-z][aeiouy]|[A-Za-z][a-z]?"
 _TOKEN = re.compile(f" ?(?:{_LETTERS})|.", re.DOTALL)
@@ -33,7 +34,15 @@ def in_message(message: dict[str, Any], count: Count) -> int:
     total = PER_MESSAGE
     for name, value in message.items():
         if name == "content" and isinstance(value, list):
-            total += sum(count(part["text"]) if part["type"] == "text" else PER_ATTACHMENT for part in value)
+            total += sum(_in_part(part, count) for part in value)
         elif name != "role" and value is not None:
             total += count(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))
     return total
+
+
+def _in_part(part: dict[str, Any], count: Count) -> int:
+    if part["type"] == "text":
+        return count(part["text"])
+    return (
+        PER_ATTACHMENT if _ATTACHMENT.search(part["type"]) else count(json.dumps(part, ensure_ascii=False, default=str))
+    )

@@ -51,6 +51,8 @@ class Attempt:
         except _LeaseLost:
             pass
         except Exception as error:
+            if isinstance(error, Problem) and error.cause is Cause.STORAGE_UNAVAILABLE:
+                raise  # No fault of the run's, which is taken again when its lease has run out.
             self._record_failure(error)
 
     def _take_steps(self) -> None:
@@ -126,6 +128,7 @@ class Attempt:
     def _record_failure(self, error: Exception) -> None:
         run, reason = self._run, reason_for(error)
         trace = "" if isinstance(error, Problem) else "\n" + "".join(traceback.format_tb(error.__traceback__))
+        self._context.tools.tally["failed_attempts"] += 1
         log.warning("Attempt %d at run %s failed. %s%s", run.failures + 1, run.id, reason, trace)
         is_passing, asked_for = (error.is_passing, error.retry_after) if isinstance(error, ModelError) else (True, 0)
         outcome: dict[str, Any] = {"status": "failed", "error": reason}

@@ -1,17 +1,19 @@
 """The Commit step: writes drafts as memories."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from itertools import groupby
 
 from memorist.models.problems import Cause, Problem
 from memorist.models.runs import CommittedOperation, CommittedOperations
 from memorist.models.traces import TraceItem
 from memorist.pipeline.context import StepContext
-from memorist.pipeline.drafts import Draft, Plan, stored
+from memorist.pipeline.drafts import Draft, Plan, by_topic, stored
 from memorist.search.encoding import fingerprint
 from memorist.storage import ingredients, memories, sources, versions
 from memorist.storage.database import Transaction
-from memorist.storage.memories import Body, StoredMemory, Text
+from memorist.storage.memories import Body, New, Scope, StoredMemory, Text
 
 _TEXTS_AT_A_TIME = 32
 
@@ -37,16 +39,13 @@ def commit(
 ) -> tuple[list[Draft], list[TraceItem]]:
     """Write the drafts and add to `operations`. Returns those that changed something, and what became of each."""
     now = context.tools.clock()
-    for draft in drafts:
-        _check(tx, context, draft)
+    _check(tx, context, drafts)
     changed, done = [], []
     # A memory is confirmed before it is changed, so that each source lands on the text that it gave.
-    for draft in sorted(drafts, key=lambda draft: not draft.changes_nothing):
-        if (plan := draft.plan or implied_plan(tx, context, draft)) is None:
-            continue
-        memory, is_new = _write(tx, context, draft, plan, texts, now)
+    for draft, plan, memory, is_new in _written(
+        tx, context, sorted(drafts, key=lambda draft: not draft.changes_nothing), texts, now
+    ):
         context.quote(memory)
-        _record_origins(tx, draft, plan, memory)
         operations.updated += _archive(tx, draft, now)
         if has_changed := plan.target is None or plan.target.as_read != memory.as_read:
             listed = operations.created if is_new else operations.updated
@@ -55,6 +54,31 @@ def commit(
         action = plan.action if has_changed else "leave"
         done.append(TraceItem(content=memory.body.content, topic=draft.topic, action=action, memory_id=memory.id))
     return changed, done
+
+
+def _written(
+    tx: Transaction, context: StepContext, drafts: list[Draft], texts: dict[str, Text], now: datetime
+) -> Iterator[tuple[Draft, Plan, StoredMemory, bool]]:
+    """Each draft, with its plan, the memory that now holds it, and whether that is a new one."""
+
+    def topic_if_plain(draft: Draft) -> str | None:
+        is_plain = draft.is_whole and draft.plan == Plan("create") and not context.scope(draft.topic).topic.is_bounded
+        return draft.topic if is_plain else None
+
+    for topic, consecutive in groupby(drafts, topic_if_plain):
+        if topic:
+            # New facts as they were said, which is most of a bulk import, go in together.
+            plain = list(consecutive)
+            made = memories.create(
+                tx, context.scope(topic), [_as_new(each, each.content, texts, now) for each in plain], now
+            )
+            sources.link_new(tx, ((memory, draft.origins, "text") for draft, memory in zip(plain, made, strict=True)))
+            yield from ((draft, Plan("create"), memory, True) for draft, memory in zip(plain, made, strict=True))
+        for draft in () if topic else consecutive:
+            if plan := draft.plan or implied_plan(tx, context, draft):
+                memory, is_new = _write(tx, context, draft, plan, texts, now)
+                _record_origins(tx, draft, plan, memory)
+                yield draft, plan, memory, is_new
 
 
 def implied_plan(tx: Transaction, context: StepContext, draft: Draft) -> Plan | None:
@@ -83,18 +107,25 @@ def _archive(tx: Transaction, draft: Draft, now: datetime) -> list[CommittedOper
     return [CommittedOperation(memory_id=memory.id, committed_at=now) for memory in unchanged]
 
 
-def _check(tx: Transaction, context: StepContext, draft: Draft) -> None:
-    scope = context.scope(draft.topic)
-    if not scope.is_complete:
-        raise Problem(Cause.MISSING_SCOPE, f"Topic {draft.topic!r} now needs a scope that this run was not given")
-    if (plan := draft.plan) is None:
-        return
+def _check(tx: Transaction, context: StepContext, drafts: list[Draft]) -> None:
+    for topic, of_topic in by_topic(drafts).items():
+        if not (scope := context.scope(topic)).is_complete:
+            raise Problem(Cause.MISSING_SCOPE, f"Topic {topic!r} now needs a scope that this run was not given")
+        said = memories.saying(
+            tx, scope, [fingerprint(each.content) for each in of_topic if each.plan and not each.plan.target]
+        )
+        for draft in of_topic:
+            if draft.plan:
+                _check_plan(tx, scope, draft, draft.plan, said)
+
+
+def _check_plan(tx: Transaction, scope: Scope, draft: Draft, plan: Plan, said: dict[str, StoredMemory]) -> None:
     if scope.topic.is_bounded:
         found = memories.occupant(tx, scope, None)
     elif plan.target:
         found = memories.by_rows(tx, [plan.target.row]).get(plan.target.row)
     else:
-        found = memories.saying(tx, scope, fingerprint(draft.content))
+        found = said.get(fingerprint(draft.content))
     if (found and found.as_read) != (plan.target and plan.target.as_read):
         raise StalePlan
     if found and plan.target and found.when > max(plan.target.when, draft.when) and not draft.changes_nothing:
@@ -123,7 +154,10 @@ def _write(
         return versions.revise(tx, target, body, text, now, builds_on=builds_on), False
     if target:
         memories.remove(tx, [target.row])  # It has expired, and holds the bounded topic's one place.
-    body = Body(content, **draft.model_dump(include={"event_time", "pinned", "archived", "expires_at"}))
+    return memories.create(tx, context.scope(draft.topic), [_as_new(draft, content, texts, now)], now)[0], True
+
+
+def _as_new(draft: Draft, content: str, texts: dict[str, Text], now: datetime) -> New:
+    body = Body(content, **{name: getattr(draft, name) for name in ("event_time", "pinned", "archived", "expires_at")})
     # Until a compression, its originals held.
-    valid_from = now if draft.archives else draft.valid_from
-    return memories.create(tx, context.scope(draft.topic), None, body, text, now, valid_from), True
+    return New(None, body, texts[content]._replace(when=draft.when), now if draft.archives else draft.valid_from)

@@ -1,6 +1,7 @@
 """What a step works with, and the record that it leaves."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -31,6 +32,8 @@ class Tools:
     encoder: Encoder
     indexes: IndexCache
     model: LanguageModel | None
+    tally: Counter[str]
+    """What this process has counted, for its metrics."""
 
 
 @dataclass
@@ -97,6 +100,7 @@ class StepContext:
         call.reply = _storable(completion.text)
         self.usage.prompt_tokens += completion.prompt_tokens
         self.usage.completion_tokens += completion.completion_tokens
+        self.tools.tally.update(prompt_tokens=completion.prompt_tokens, completion_tokens=completion.completion_tokens)
         if completion.was_cut_off:
             raise ModelError("The model's reply was cut off at its length limit")
         return read(completion.text)

@@ -5,6 +5,7 @@ That keeps each transaction short, lets other users' runs in between, and spares
 
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import islice
 from typing import NamedTuple
 
 from memorist.models.inputs import Input
@@ -36,7 +37,7 @@ def piece_at(given: Input, start: Position) -> tuple[list[Passage], Position | N
     piece: list[Passage] = []
     room = PIECE_CHARACTERS
     first, offset = start
-    for number, passage in enumerate(list(_passages(given))[first:], first):
+    for number, passage in enumerate(islice(_passages(given), first, None), first):
         text = passage.text[offset:] if number == first else passage.text
         if piece and (len(text) > room or len(piece) == PIECE_PASSAGES):
             return piece, (number, 0)

@@ -153,11 +153,11 @@ def _similar(context: StepContext, scope: Scope, drafts: list[Draft]) -> list[St
     with tools.database.read() as tx:
         if (partition := scope.partition(tx)) is None:
             return []
-        segments = tools.indexes.segments(tx, "memories", partition)
+        index_for = partial(tools.indexes.segments, tx, "memories", partition)
         hits = [
             hit
             for query in queries
-            for hit in rank(segments, partial(eq, label), query, tools.clock(), MEMORIES_FOR_A_FACT)
+            for hit in rank(index_for(query), partial(eq, label), query, tools.clock(), MEMORIES_FOR_A_FACT)
         ]
         found = [*memories.by_rows(tx, [hit.row for hit in hits]).values()]
         if tools.encoder.embedder is None:

@@ -26,9 +26,9 @@ def _merged(context: StepContext, scope: Scope, drafts: list[Draft]) -> list[Dra
         key = fingerprint(draft.content)
         distinct[key] = distinct[key].with_repeat(draft, is_verbatim=True) if key in distinct else draft
     with context.tools.database.read() as tx:
-        known = {key: memories.saying(tx, scope, key) for key in distinct}
-    repeats = [draft.planned(Plan("leave", known[key])) for key, draft in distinct.items() if known[key]]
-    new = [draft for key, draft in distinct.items() if not known[key]]
+        known = memories.saying(tx, scope, list(distinct))
+    repeats = [draft.planned(Plan("leave", known[key])) for key, draft in distinct.items() if key in known]
+    new = [draft for key, draft in distinct.items() if key not in known]
     if context.tools.model and new:
         return reconcile(context, scope, new, repeats)
     return repeats + [draft.planned(Plan("create")) for draft in new]

@@ -6,7 +6,7 @@ from uuid import uuid4
 from memorist.pipeline import buffer
 from memorist.pipeline.attempt import LEASE, Attempt
 from memorist.pipeline.context import Tools
-from memorist.storage import buffers, memories, runs
+from memorist.storage import backlog, buffers, memories, runs
 from memorist.storage.database import Transaction
 
 # Reads hide a memory from the moment that it expires. The sweep waits, so as to take many at once.
@@ -15,8 +15,9 @@ _SWEPT_AT_ONCE = 200
 
 
 class Worker:
-    def __init__(self, tools: Tools) -> None:
-        self._tools = tools
+    def __init__(self, tools: Tools, keep_runs: timedelta | None = None) -> None:
+        self._tools, self._keep_runs = tools, keep_runs
+        self._tidy_at = tools.clock()
 
     def do_due(self) -> None:
         """Work until nothing is due."""
@@ -25,6 +26,8 @@ class Worker:
 
     def do_next(self) -> bool:
         """Do the one thing that has been due longest. Returns whether there was one."""
+        if self._drop_old_runs():
+            return True
         # Look first, so that an idle worker never takes the write lock.
         if self.time_until_due(with_timers=True) != timedelta(0):
             return False
@@ -47,6 +50,16 @@ class Worker:
             times = [runs.next_due_at(tx), *([buffers.next_due_at(tx), _next_sweep_at(tx)] if with_timers else [])]
         due_at = min((time for time in times if time), default=None)
         return None if due_at is None else max(due_at - self._tools.clock(), timedelta(0))
+
+    def _drop_old_runs(self) -> bool:
+        now = self._tools.clock()
+        if self._keep_runs is None or now < self._tidy_at:
+            return False
+        with self._tools.database.write() as tx:
+            backlog.remove(tx, rows := backlog.finished_before(tx, now - self._keep_runs, _SWEPT_AT_ONCE))
+        # Even with more to drop it pauses, so that queued runs go on meanwhile.
+        self._tidy_at = now + (timedelta(seconds=1) if rows else SWEEP_DELAY)
+        return bool(rows)
 
 
 def _next_sweep_at(tx: Transaction) -> datetime | None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import traceback
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -41,9 +42,11 @@ class Encoder:
         if self.embedder and (wanted := [text for text in dict.fromkeys(texts) if text.strip()]):
             embedded = zip(wanted, self._embed(wanted), strict=True)
             vectors = {text: windows.astype(COMPONENT).tobytes() for text, windows in embedded}
-        return [
-            Encoded(_hashed(document_terms(text)), vectors.get(text, b"") if self.embedder else None) for text in texts
-        ]
+        encoded = {
+            text: Encoded(_hashed(document_terms(text)), vectors.get(text, b"") if self.embedder else None)
+            for text in dict.fromkeys(texts)
+        }
+        return [encoded[text] for text in texts]
 
     def query(self, text: str, retrieval: RetrievalType) -> Query:
         terms = None if retrieval == "vector" else np.frombuffer(_hashed(query_terms(text)), TERM)
@@ -58,8 +61,10 @@ class Encoder:
         try:
             return self.embedder.embed(texts)
         except Exception as error:
-            log.exception("The embedder failed")
-            raise Problem(Cause.EMBEDDER_FAILED, f"The embedder failed: {error}") from error
+            # Only our own errors are known to be free of users' text.
+            reason = error.detail if isinstance(error, Problem) else type(error).__name__
+            log.error("The embedder failed: %s\n%s", reason, "".join(traceback.format_tb(error.__traceback__)))
+            raise Problem(Cause.EMBEDDER_FAILED, f"The embedder failed: {reason}") from error
 
 
 def fingerprint(text: str) -> str:

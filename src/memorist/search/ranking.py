@@ -1,7 +1,6 @@
-"""Scores every candidate, exactly. All statistics come from the candidates, so no other user sways them."""
+"""Scores every candidate, exactly, as a sum of named parts."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,25 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memorist.search.encoding import Query
+from memorist.search.pool import TYPICAL_BM25_SPREAD, TYPICAL_COSINE_SPREAD, Pool, Scores, bm25, spread, standardised
 from memorist.search.segment import Accept, Mask, Segment
 
-Scores = NDArray[np.float64]
-Pool = list[tuple[Segment, Mask]]
-
-# BM25's usual constants: how soon repeats of a term stop counting, and how much length counts against a text.
-K1 = 1.2
-B = 0.75
-
-# A handful of texts says little about how scores spread: of two, one is always a whole deviation ahead.
-# So the spread is reckoned as if there were a few more, with a spread that is typical.
-PRIOR_TEXTS = 5
-TYPICAL_COSINE_SPREAD = 0.1
-TYPICAL_BM25_SPREAD = 1.0
+Parts = dict[str, Scores]
 
 
 class Hit(NamedTuple):
     row: int
     score: float
+    parts: dict[str, float]
 
 
 class Chosen(NamedTuple):
@@ -45,62 +35,58 @@ def rank(
     A text that has faded wholly loses one deviation on each measure that it scores by: enough to yield to a
     match that is as good, and not to one that is clearly worse.
     """
-    pool = [(segment, segment.candidates(accept, now.timestamp())) for segment in segments]
+    masks = [segment.candidates(accept, now.timestamp()) for segment in segments]
     if chosen:
-        pool = [(segment, mask & np.isin(segment.rows, chosen.rows)) for segment, mask in pool]
-    if not any(mask.any() for _, mask in pool):
+        masks = [mask & np.isin(segment.rows, chosen.rows) for segment, mask in zip(segments, masks, strict=True)]
+    if not (pool := Pool(segments, masks)).size:
         return []
-    rows = np.concatenate([segment.rows[mask] for segment, mask in pool])
-    fading = chosen.fading[chosen.rows.searchsorted(rows)] if chosen else np.zeros(len(rows))
+    fading = chosen.fading[chosen.rows.searchsorted(pool.rows)] if chosen and chosen.fading.any() else None
+    keywords = None if query.terms is None else bm25(pool.postings(query.terms), pool.lengths)
     if query.vector is None:
-        assert query.terms is not None
-        keywords = _bm25(pool, query.terms)
-        rows, scores = rows[keywords > 0], (keywords - fading * _spread(keywords, TYPICAL_BM25_SPREAD))[keywords > 0]
-    else:
-        cosines = np.concatenate([each.similarities(query.vector)[mask] for each, mask in pool], dtype=np.float64)
-        if query.terms is None:
-            scores = cosines - fading * _spread(cosines, TYPICAL_COSINE_SPREAD)
-        else:
-            scores = _fuse(cosines, _bm25(pool, query.terms), fading)
-    # The last digits depend on the processor and on how the index is laid out.
-    return _best(rows, scores.round(5), limit)
+        assert keywords is not None
+        return best(pool, _alone("keywords", keywords, TYPICAL_BM25_SPREAD, fading), limit, keywords > 0)
+    cosines = pool.cosines(query.vector)
+    if keywords is None:
+        return best(pool, _alone("meaning", cosines, TYPICAL_COSINE_SPREAD, fading), limit)
+    parts = fused(cosines, keywords) | ({} if fading is None else {"fading": -fading * (1 + (keywords > 0))})
+    return best(pool, parts, limit, as_score=squeezed)
 
 
-def _bm25(pool: Pool, terms: NDArray[np.uint64]) -> Scores:
-    lengths = np.concatenate([segment.lengths[mask] for segment, mask in pool])
-    damping = K1 * (1 - B + B * lengths / max(lengths.mean(), 1))
-    starts = np.cumsum([0] + [int(mask.sum()) for _, mask in pool])
-    places = [np.cumsum(mask) - 1 + start for (_, mask), start in zip(pool, starts, strict=False)]
-    scores = np.zeros(len(lengths))
-    for term in terms:
-        found = []
-        for (segment, mask), place in zip(pool, places, strict=True):
-            holders = segment.holders(term)
-            found.append(place[holders[mask[holders]]])
-        texts, counts = np.unique(np.concatenate(found), return_counts=True)
-        rarity = math.log(1 + (len(lengths) - len(texts) + 0.5) / (len(texts) + 0.5))
-        scores[texts] += rarity * counts * (K1 + 1) / (counts + damping[texts])
+def fused(cosines: Scores, keywords: Scores) -> Parts:
+    """Meaning and keywords as z-scores, which can be added."""
+    return {
+        "meaning": standardised(cosines, TYPICAL_COSINE_SPREAD),
+        "keywords": standardised(keywords, TYPICAL_BM25_SPREAD),
+    }
+
+
+def squeezed(totals: Scores) -> Scores:
+    """Between 0 and 1, in the same order."""
+    scores: Scores = 0.5 + totals / (2 * (np.abs(totals) + 2))
     return scores
 
 
-def _fuse(cosines: Scores, keywords: Scores, fading: Scores) -> Scores:
-    """Add the two as z-scores, and squeeze the sum between 0 and 1."""
-    total = _standardised(cosines, TYPICAL_COSINE_SPREAD) + _standardised(keywords, TYPICAL_BM25_SPREAD)
-    total -= fading * (1 + (keywords > 0))
-    squeezed: Scores = 0.5 + total / (2 * (np.abs(total) + 2))
-    return squeezed
+def best(
+    pool: Pool, parts: Parts, limit: int, among: Mask | None = None, as_score: Callable[[Scores], Scores] = np.positive
+) -> list[Hit]:
+    first, *others = parts.values()
+    totals: Scores = sum(others, first)
+    places = np.arange(pool.size) if among is None else np.flatnonzero(among)
+    if not limit or not len(places):
+        return []
+    if len(places) > limit:
+        running = totals if among is None else totals[places]
+        # With room for those that the rounding will make equal.
+        places = places[running >= np.partition(running, -limit)[-limit] - 0.01]
+    # The last digits depend on the processor and on how the index is laid out.
+    scores, rows = as_score(totals[places]).round(5), pool.rows[places]
+    order = np.lexsort((-rows, -scores))[:limit]
+    shown = zip(*(part[places[order]].round(4).tolist() for part in parts.values()), strict=True)
+    return [
+        Hit(row, score, dict(zip(parts, values, strict=True)))
+        for row, score, values in zip(rows[order].tolist(), scores[order].tolist(), shown, strict=True)
+    ]
 
 
-def _standardised(scores: Scores, typical_spread: float) -> Scores:
-    return (scores - float(scores.mean())) / _spread(scores, typical_spread)
-
-
-def _spread(scores: Scores, typical: float) -> float:
-    return math.sqrt((len(scores) * scores.var() + PRIOR_TEXTS * typical**2) / (len(scores) + PRIOR_TEXTS))
-
-
-def _best(rows: NDArray[np.int64], scores: Scores, limit: int) -> list[Hit]:
-    if len(scores) > limit:
-        contenders = scores >= np.partition(scores, -limit)[-limit]
-        rows, scores = rows[contenders], scores[contenders]
-    return [Hit(int(rows[at]), float(scores[at])) for at in np.lexsort((-rows, -scores))[:limit]]
+def _alone(name: str, scores: Scores, typical_spread: float, fading: Scores | None) -> Parts:
+    return {name: scores} | ({} if fading is None else {"fading": -fading * spread(scores, typical_spread)})

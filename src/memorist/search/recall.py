@@ -6,10 +6,10 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
-from memorist.models.filters import Filter
+from memorist.models.filters import NO_FILTER
 from memorist.search.cache import IndexCache
 from memorist.search.encoding import Query
-from memorist.search.ranking import Chosen, rank
+from memorist.search.ranking import Chosen, Hit, rank
 from memorist.search.segment import Segment
 from memorist.storage import memories, versions
 from memorist.storage.database import Transaction
@@ -27,12 +27,12 @@ def recall(
     half_life_days: float | None = None,
     *,
     except_rows: Collection[int] = (),
-) -> list[tuple[StoredMemory, float]]:
+) -> list[tuple[StoredMemory, Hit]]:
     """The best memories first, with their scores."""
     scopes = selection.scopes
     # At most two: the user's own, and the project's.
     found = {scope.partition(tx) for scope in {scope.user_id: scope for scope in scopes}.values()}
-    segments = [segment for each in found if each for segment in indexes.segments(tx, "memories", each)]
+    segments = [segment for each in found if each for segment in indexes.segments(tx, "memories", each, query)]
     segments = [segment.without(list(except_rows)) for segment in segments] if except_rows else segments
     wanted = [(scope.topic.topic_name, frozenset(scope.properties.items())) for scope in scopes]
 
@@ -40,7 +40,7 @@ def recall(
         return not label.archived and any(label.topic == name and label.properties >= values for name, values in wanted)
 
     matched: dict[int, Match] = {}
-    if selection.where == Filter() and selection.as_of is None and half_life_days is None:
+    if selection.where == NO_FILTER and selection.as_of is None and half_life_days is None:
         hits = rank(segments, is_in_scope, query, selection.now, limit)
     else:
         matched = {match.row: match for match in sorted(matches(tx, selection))}
@@ -49,9 +49,9 @@ def recall(
         hits = rank(_with_earlier_texts(tx, segments, matched), lambda _: True, query, selection.now, limit, chosen)
     stored = memories.by_rows(tx, [hit.row for hit in hits])
     # The index may be a moment ahead of this transaction, and know rows that it cannot see.
-    best = [(stored[row], score) for row, score in hits if row in stored]
+    best = [(stored[hit.row], hit) for hit in hits if hit.row in stored]
     if selection.as_of:
-        best = [(versions.numbered(tx, each, matched[each.row].version) or each, score) for each, score in best]
+        best = [(versions.numbered(tx, each, matched[each.row].version) or each, hit) for each, hit in best]
     return best
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memorist.providers.embedder import Vectors
-from memorist.search.encoding import COMPONENT, TERM
+from memorist.search.encoding import COMPONENT, TERM, Query
 from memorist.storage.searchable import Entry
 
 Mask = NDArray[np.bool_]
@@ -27,6 +27,8 @@ class Segment:
     expiries: NDArray[np.float64]
     lengths: NDArray[np.int32]
     label_places: NDArray[np.int32]
+    traits: NDArray[np.int32]
+    """A row of numbers for each message. A memory has none."""
 
     labels: list[Hashable]
     # Every occurrence of every term, sorted, with the text that it is in.
@@ -35,6 +37,8 @@ class Segment:
     # Every window's vector, end to end, with the text that each belongs to.
     components: Vectors
     component_counts: NDArray[np.intp]
+    known_cosines: Vectors | None = None
+    """In place of the vectors, in a segment that was narrowed to one query."""
 
     @classmethod
     def build(cls, entries: Sequence[Entry]) -> Self:
@@ -50,6 +54,7 @@ class Segment:
             expiries=np.array([entry.expires_at.timestamp() if entry.expires_at else np.inf for entry in entries]),
             lengths=lengths,
             label_places=label_places,
+            traits=np.array([entry.traits for entry in entries], np.int32),
             labels=list(places),
             terms=terms[order],
             term_owners=np.repeat(np.arange(len(entries), dtype=np.int32), lengths)[order],
@@ -82,18 +87,17 @@ class Segment:
             expiries=living("expiries"),
             lengths=living("lengths"),
             label_places=np.array(label_places, np.int32),
+            traits=living("traits"),
             labels=list(places),
             terms=all_terms[order],
             term_owners=np.concatenate(owners).astype(np.int32)[order],
-            components=np.concatenate(
-                [each.components[np.repeat(each.alive, each.component_counts)] for each in segments]
-            ),
+            components=np.concatenate([each._living_components for each in segments]),
             component_counts=living("component_counts"),
         )
 
     @cached_property
     def size(self) -> int:
-        return int(self.alive.sum())
+        return int(np.count_nonzero(self.alive))
 
     @cached_property
     def bytes(self) -> int:
@@ -101,24 +105,60 @@ class Segment:
         return int(arrays) + _LABEL_BYTES * len(self.labels)
 
     def without(self, rows: Sequence[int]) -> Self:
+        if not rows or min(rows) > self._last_row:
+            return self
         gone = np.isin(self.rows, rows)
         return replace(self, alive=self.alive & ~gone) if gone.any() else self
 
-    def candidates(self, accept: Accept, now: float) -> Mask:
-        accepted = np.array([accept(label) for label in self.labels], bool)
-        mask: Mask = self.alive & accepted[self.label_places] & (self.expiries > now)
-        return mask
+    def narrowed(self, query: Query) -> Self:
+        """All that this query needs of it, at a few dozen bytes a text."""
+        wanted = np.isin(self.terms, query.terms if query.terms is not None else self.terms[:0])
+        return replace(
+            self,
+            terms=self.terms[wanted],
+            term_owners=self.term_owners[wanted],
+            components=np.empty(0, COMPONENT),
+            known_cosines=None if query.vector is None else self.similarities(query.vector),
+        )
 
-    def holders(self, term: np.uint64) -> NDArray[np.int32]:
-        """The texts that hold a term, each as often as it holds it."""
-        return self.term_owners[self.terms.searchsorted(term, "left") : self.terms.searchsorted(term, "right")]
+    def candidates(self, accept: Accept, now: float) -> Mask:
+        accepted = [accept(label) for label in self.labels]
+        mask: Mask = self.alive if all(accepted) else self.alive & np.array(accepted)[self.label_places]
+        return mask if self._first_expiry > now else mask & (self.expiries > now)
+
+    def holders(self, terms: NDArray[np.uint64]) -> list[NDArray[np.int32]]:
+        """For each term, the texts that hold it, each as often as it does."""
+        starts, ends = self.terms.searchsorted(terms, "left"), self.terms.searchsorted(terms, "right")
+        return [self.term_owners[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
     def similarities(self, vector: Vectors) -> Vectors:
         """Each text's cosine with the vector, by its best window; 0 for a text that has no vectors."""
+        if self.known_cosines is not None:
+            return self.known_cosines
+        cosines: Vectors = self.components.reshape(-1, len(vector)) @ vector
+        if self._even_count == len(vector):
+            return cosines
         windows = self.component_counts // len(vector)
         embedded = windows > 0
         best = np.zeros(len(self.rows), np.float32)
         if embedded.any():
-            cosines = self.components.reshape(-1, len(vector)) @ vector
             best[embedded] = np.maximum.reduceat(cosines, (np.cumsum(windows) - windows)[embedded])
         return best
+
+    @property
+    def _living_components(self) -> Vectors:
+        is_whole = self.size == len(self.rows)
+        return self.components if is_whole else self.components[np.repeat(self.alive, self.component_counts)]
+
+    @cached_property
+    def _even_count(self) -> int | None:
+        """How many components each text has, if all have as many."""
+        return int(self.component_counts[0]) if np.ptp(self.component_counts) == 0 else None
+
+    @cached_property
+    def _first_expiry(self) -> float:
+        return float(self.expiries.min())
+
+    @cached_property
+    def _last_row(self) -> int:
+        return int(self.rows.max())

@@ -1,16 +1,20 @@
-"""Who may call: whoever has the key or, where there is no key, programs on this machine."""
+"""Who may call: whoever has a key or, where there has never been one, programs on this machine."""
 
 import hmac
 import ipaddress
+from functools import partial
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.types import Scope
 
+from memorist.engine import Caller, Engine, keys
 from memorist.models.problems import ERRORS_PAGE, Cause, Problem
-from memorist.server import dakera
+from memorist.server import dakera, probes
+from memorist.server.threads import off_the_loop
+from memorist.storage.keys import any_exists
 
-_OPEN_PATHS = {"/health", ERRORS_PAGE, *dakera.HEALTH_PATHS}
+_OPEN_PATHS = {"/health", probes.LIVE, probes.READY, ERRORS_PAGE, *dakera.HEALTH_PATHS}
 _FORWARDING_HEADERS = (
     "forwarded",
     "via",
@@ -28,17 +32,50 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
-def require_key(scope: Scope, key: str) -> None:
-    if scope["path"] in _OPEN_PATHS:
-        return
+class Access:
+    def __init__(self, admin_key: str | None) -> None:
+        self._admin_key = admin_key
+        self._needs_key = admin_key is not None
+        """Once true it stays so, since keys are revoked and never removed."""
+
+    async def __call__(self, scope: Scope, engine: Engine) -> Caller | None:
+        """None for a path that needs no key."""
+        if scope["path"] in _OPEN_PATHS:
+            # A health check from this machine must not hang on the database.
+            if not self._needs_key and not _is_local(scope):
+                await off_the_loop(scope, partial(self._look_up, scope, engine, None))
+            return None
+        key = _key_in(scope)
+        if self._admin_key and hmac.compare_digest(key.encode(), self._admin_key.encode()):
+            return Caller(engine.default_project_id)
+        return await off_the_loop(scope, partial(self._look_up, scope, engine, key))
+
+    def _look_up(self, scope: Scope, engine: Engine, key: str | None) -> Caller | None:
+        """The database is asked each time, so that a new key or a revocation holds at once."""
+        with engine.database.read() as tx:
+            if not (self._needs_key or any_exists(tx)):
+                require_local(scope)
+                return Caller(engine.default_project_id)
+            self._needs_key = True
+            if key == "":
+                raise Problem(Cause.UNAUTHENTICATED, "Send the header Authorization: Bearer <key>")
+            return None if key is None else keys.caller_of(tx, key)
+
+
+def _is_local(scope: Scope) -> bool:
+    try:
+        require_local(scope)
+    except Problem:
+        return False
+    return True
+
+
+def _key_in(scope: Scope) -> str:
     headers = Headers(scope=scope)
-    scheme, _, given = headers.get("authorization", "").partition(" ")
     if dakera.is_meant(scope) and "x-api-key" in headers:
-        scheme, given = "bearer", headers["x-api-key"]
-    if scheme.lower() != "bearer" or not given.strip():
-        raise Problem(Cause.UNAUTHENTICATED, "Send the header Authorization: Bearer <key>")
-    if not hmac.compare_digest(given.strip().encode(), key.encode()):
-        raise Problem(Cause.UNAUTHENTICATED, "The key is not this server's")
+        return headers["x-api-key"].strip()
+    scheme, _, given = headers.get("authorization", "").partition(" ")
+    return given.strip() if scheme.lower() == "bearer" else ""
 
 
 def require_local(scope: Scope) -> None:
@@ -62,4 +99,4 @@ def _host_of(address: str) -> str | None:
 
 
 def _not_local(reason: str) -> Problem:
-    return Problem(Cause.LOCAL_ONLY, f"{reason}, and this server has no key. Set MEMORIST_ADMIN_KEY to allow that")
+    return Problem(Cause.LOCAL_ONLY, f"{reason}, and this server has no key. Create one to allow that")

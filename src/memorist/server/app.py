@@ -1,6 +1,6 @@
 """Puts the ASGI application together."""
 
-from functools import cache, partial
+from functools import cache
 
 from fastapi import FastAPI
 from fastapi.exceptions import RequestValidationError
@@ -10,12 +10,12 @@ from starlette.types import Receive, Scope, Send
 
 from memorist.engine import Engine
 from memorist.models.problems import ERRORS_PAGE
-from memorist.server import access, dakera, errors
+from memorist.server import access, dakera, errors, probes
 from memorist.server.gate import Admit, Gate
 from memorist.server.routes import contexts, conversations, erasures, groups, memories, runs, service
 
 
-def create_app(engine: Engine | None, admit: Admit | None) -> FastAPI:
+def create_app(engine: Engine | None, admit: Admit | None, *, has_api: bool = True) -> FastAPI:
     """Without an engine the app only describes itself. Without `admit` it takes any caller."""
     app = FastAPI(
         openapi_url=None,
@@ -29,10 +29,11 @@ def create_app(engine: Engine | None, admit: Admit | None) -> FastAPI:
     )
     app.state.engine = engine
     # `include_router` would analyse each route again, which is most of the time that a mocked server takes.
-    for part in (memories, contexts, conversations, runs, groups, erasures, service):
+    for part in (memories, contexts, conversations, runs, groups, erasures, service) if has_api else ():
         app.router.routes += part.router.routes
     app.add_middleware(Gate, admit=admit)
-    app.add_route(ERRORS_PAGE, errors.errors_page, include_in_schema=False)
+    for path, endpoint in ((ERRORS_PAGE, errors.errors_page), (probes.LIVE, probes.live), (probes.READY, probes.ready)):
+        app.add_route(path, endpoint, include_in_schema=False)
 
     # Imported at the first such request, so that those who never send one do not wait for it at each start.
     @cache
@@ -44,9 +45,10 @@ def create_app(engine: Engine | None, admit: Admit | None) -> FastAPI:
     async def for_dakera(scope: Scope, receive: Receive, send: Send) -> None:
         await dakera_router()(scope, receive, send)
 
-    app.mount(dakera.PREFIX, for_dakera)
+    if has_api:
+        app.mount(dakera.PREFIX, for_dakera)
     return app
 
 
 def admit_by(key: str | None) -> Admit:
-    return partial(access.require_key, key=key) if key else access.require_local
+    return access.Access(key)

@@ -5,6 +5,7 @@ import threading
 import time
 
 from memorist.engine import Engine
+from memorist.pipeline.context import reason_for
 
 # Runs from other processes, and the ends of leases, back-offs and buffers, come without a signal.
 IDLE_SECONDS = 0.5
@@ -41,5 +42,5 @@ class WorkerThreads:
                     self._engine.run_queued.wait(IDLE_SECONDS)
             except Exception as error:
                 # A full disk must not end the worker: the runs go on when it is mended.
-                log.warning("The worker cannot reach its queue, and will try again. %s", error)
+                log.warning("The worker cannot reach its queue, and will try again. %s", reason_for(error))
                 self._stopping.wait(IDLE_SECONDS * 4)

@@ -10,17 +10,18 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
 from memorist.models.problems import Cause, FieldError, Problem
+from memorist.server import dakera
 
 PROBLEM_JSON = "application/problem+json"
 
 _BY_CODE = {cause.code: cause for cause in Cause}
+_HEADERS = {Cause.UNAUTHENTICATED: {"WWW-Authenticate": "Bearer"}, Cause.BACKLOG_FULL: {"Retry-After": "5"}}
 _MOST_FAULTS = 20
 _LONGEST_VALUE = 100
 
 
 def problem_response(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
-    if problem.cause is Cause.UNAUTHENTICATED:
-        headers = {"WWW-Authenticate": "Bearer"}
+    headers = _HEADERS.get(problem.cause, headers)
     return Response(problem.body().model_dump_json(), problem.cause.status, headers, PROBLEM_JSON)
 
 
@@ -37,7 +38,12 @@ async def on_http_error(request: Request, error: HTTPException) -> Response:
     """The framework's own refusals: no route, the wrong method, or a body that it cannot parse."""
     route = f"{request.method} {request.scope['path'][:200]}"
     if error.status_code == 405:
-        return problem_response(Problem(Cause.METHOD_NOT_ALLOWED, f"{route} is not allowed"), error.headers)
+        problem = Problem(Cause.METHOD_NOT_ALLOWED, f"{route} is not allowed")
+        return (
+            dakera.error_response(problem)
+            if dakera.is_meant(request.scope)
+            else problem_response(problem, error.headers)
+        )
     if error.status_code == 404:
         return problem_response(Problem(Cause.ROUTE_NOT_FOUND, f"There is no route {route}"))
     return problem_response(Problem(Cause.MALFORMED_JSON, error.detail))

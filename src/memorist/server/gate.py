@@ -2,17 +2,20 @@
 
 import logging
 import traceback
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from memorist.engine import Caller, Engine
 from memorist.models.problems import Cause, Problem
 from memorist.server import dakera, intake
 from memorist.server.errors import problem_response
 
-Admit = Callable[[Scope], None]
-"""Raises a Problem for a caller who may not come in."""
+Admit = Callable[[Scope, Engine], Awaitable[Caller | None]]
+"""Says who is calling, or raises a Problem for one who may not come in."""
+
+CALLER = "memorist.caller"
 
 log = logging.getLogger("memorist")
 
@@ -27,8 +30,8 @@ class Gate:
             return await self._app(scope, receive, send)
         respond = dakera.error_response if dakera.is_meant(scope) else problem_response
         try:
-            if self._admit:
-                self._admit(scope)
+            engine: Engine = scope["app"].state.engine
+            scope[CALLER] = await self._admit(scope, engine) if self._admit else Caller(engine.default_project_id)
             request = Request(scope, receive)
             intake.check_query(request)
             unread: list[Message] = [{"type": "http.request", "body": await intake.read_body(request)}]
@@ -40,9 +43,11 @@ class Gate:
         except ClientDisconnect:
             pass
         except Problem as problem:
+            if problem.cause is Cause.STORAGE_UNAVAILABLE:
+                log.warning("%s", (problem.__cause__ if isinstance(problem.__cause__, Problem) else problem).detail)
             await respond(problem)(scope, receive, send)
         except Exception as error:
             # The exception's own message may quote a user's text, so the log gets only its type and place.
             name, trace = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
-            log.error("%s in %s %r\n%s", name, scope["method"], scope["path"], trace)
+            log.error("%s in %s %s\n%s", name, scope["method"], getattr(scope.get("route"), "path", ""), trace)
             await respond(Problem(Cause.INTERNAL, f"The server failed with {name}"))(scope, receive, send)

@@ -4,7 +4,7 @@ import anyio.to_thread
 import httpx
 from starlette.types import ASGIApp, Message
 
-from memorist.server.routes.common import INLINE
+from memorist.server.threads import INLINE
 
 
 class InlineTransport(httpx.BaseTransport, httpx.AsyncBaseTransport):

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from urllib.parse import unquote_to_bytes
 
 from starlette.requests import Request
@@ -9,6 +10,27 @@ from starlette.requests import Request
 from memorist.models import limits
 from memorist.models.fields import UNSTORABLE
 from memorist.models.problems import Cause, Problem
+
+_STRUCTURE = re.compile(rb'\\.?|["\[\]{}]', re.DOTALL)
+
+
+class _Nesting:
+    """Follows the depth of JSON that comes in pieces, so that too much is refused before the rest is read."""
+
+    def __init__(self) -> None:
+        self._depth, self._is_in_string, self._held_back = 0, False, b""
+
+    def follow(self, piece: bytes) -> None:
+        marks, self._held_back = _STRUCTURE.findall(self._held_back + piece), b""
+        for mark in marks:
+            if mark == b'"':
+                self._is_in_string = not self._is_in_string
+            elif mark == b"\\":
+                self._held_back = mark  # What it escapes is in the next piece.
+            elif len(mark) == 1 and not self._is_in_string:
+                self._depth += 1 if mark in b"[{" else -1
+                if self._depth > limits.NESTING:
+                    raise _too_deep()
 
 
 def check_query(request: Request) -> None:
@@ -20,11 +42,14 @@ async def read_body(request: Request) -> bytes:
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > limits.BODY_BYTES:
         raise _too_large()
-    body = bytearray()
+    body, nesting = bytearray(), _Nesting()
     async for chunk in request.stream():
         body += chunk
         if len(body) > limits.BODY_BYTES:
             raise _too_large()
+        # The last piece is checked with the whole.
+        if str(len(body)) != declared:
+            nesting.follow(chunk)
     if body:
         _check_json(bytes(body), request.headers.get("content-type", ""))
     return bytes(body)
@@ -41,10 +66,10 @@ def _check_json(body: bytes, content_type: str) -> None:
         raise Problem(Cause.MALFORMED_JSON, "The body's JSON holds a number with too many digits") from None
     except RecursionError:
         raise _too_deep() from None
-    _check_value(value, "body", depth=1)
+    check_value(value, "body", depth=1)
 
 
-def _check_value(value: object, place: str, depth: int) -> None:
+def check_value(value: object, place: str, depth: int) -> None:
     if isinstance(value, str):
         _check_text(value, place)
     elif isinstance(value, float) and not math.isfinite(value):
@@ -54,10 +79,10 @@ def _check_value(value: object, place: str, depth: int) -> None:
     elif isinstance(value, dict):
         for name, inner in value.items():
             _check_text(name, f"A key in {place}")
-            _check_value(inner, f"{place}.{name[:64]}", depth + 1)
+            check_value(inner, f"{place}.{name[:64]}", depth + 1)
     elif isinstance(value, list):
         for index, inner in enumerate(value):
-            _check_value(inner, f"{place}[{index}]", depth + 1)
+            check_value(inner, f"{place}[{index}]", depth + 1)
 
 
 def _check_text(text: str, place: str) -> None:

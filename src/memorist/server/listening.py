@@ -21,7 +21,7 @@ def listen(host: str, port: int, *, has_key: bool) -> socket.socket:
     if not has_key and not is_loopback(str(address[0])):
         raise SetupError(
             f"Without a key, anyone who reaches {host} could read every memory. "
-            "Set MEMORIST_ADMIN_KEY, or leave --host at 127.0.0.1."
+            "Run `memorist keys create` or set MEMORIST_ADMIN_KEY, or leave --host at 127.0.0.1."
         )
     listener = socket.socket(family, kind, protocol)
     try:
@@ -48,6 +48,10 @@ def serve(app: ASGIApp, listener: socket.socket) -> None:
 
     # uvicorn raises the signal again once it has stopped. This lets the caller clean up after that.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    # A search gives up the interpreter's lock many times, and by default waits 5 ms for it each time behind a write.
+    sys.setswitchinterval(0.0005)
     # No access log: addresses hold user ids, and a log would keep them past an erasure.
-    config = uvicorn.Config(app, log_level="warning", access_log=False, proxy_headers=False, lifespan="off")
+    config = uvicorn.Config(
+        app, log_level="warning", access_log=False, proxy_headers=False, lifespan="off", timeout_graceful_shutdown=20
+    )
     uvicorn.Server(config).run([listener])

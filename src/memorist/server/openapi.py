@@ -28,7 +28,7 @@ _TAGS = {
     "Service": "Checks of the server and the key.",
 }
 
-_OF_A_KEY = [Cause.UNAUTHENTICATED, Cause.INTERNAL, Cause.STORAGE_UNAVAILABLE]
+_OF_A_KEY = [Cause.UNAUTHENTICATED, Cause.OUT_OF_BOUNDS, Cause.INTERNAL, Cause.STORAGE_UNAVAILABLE]
 _OF_A_BODY = [Cause.MALFORMED_JSON, Cause.INVALID_ID, Cause.TOO_LARGE, Cause.NOT_JSON]
 _OF_ANY_INPUT = [Cause.INVALID_TEXT, Cause.INVALID_REQUEST]
 
@@ -55,7 +55,7 @@ def document() -> dict[str, Any]:
         "key": {
             "type": "http",
             "scheme": "bearer",
-            "description": "The server's `MEMORIST_ADMIN_KEY`, if it has one.",
+            "description": "A key from `memorist keys create`, or the server's `MEMORIST_ADMIN_KEY`.",
         }
     }
     for path, operations in spec["paths"].items():

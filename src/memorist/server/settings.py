@@ -1,6 +1,7 @@
 """The server's settings. The reference's Settings page is generated from this file."""
 
 import re
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -20,16 +21,17 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="MEMORIST_", env_ignore_empty=True, use_attribute_docstrings=True)
 
     db: str | None = None
-    """The SQLite database: a path, `sqlite:///PATH`, or `:memory:`. When unset, `memorist.db` in your user
-    data folder."""
+    """The database: a SQLite file's path, `sqlite:///PATH`, `:memory:`, or `postgresql://USER:PASSWORD@HOST/NAME`.
+    When unset, `memorist.db` in your user data folder."""
     admin_key: SecretStr | None = None
-    """The key that callers must send. When unset, the server takes any caller on this machine, and no other."""
+    """A key with full rights on the default project. If it is unset and no key was ever created, the server takes
+    any caller on this machine, and no other."""
     embedder: str = "minilm"
     """`minilm`; `none` for keywords only; or the path of a folder with MiniLM's `model_quantized.onnx` and
     `tokenizer.json`."""
     embedder_url: str | None = None
     """The address of an OpenAI-compatible embedding server, ending in `/v1`. It takes the place of MiniLM. A
-    database keeps to the embedder that made its first vectors."""
+    database keeps to the embedder that made its vectors, until `memorist reembed`."""
     embedder_model: str | None = None
     """The name of that server's model."""
     embedder_api_key: SecretStr | None = None
@@ -44,15 +46,20 @@ class Settings(BaseSettings):
     llm_timeout: int = Field(default=60, ge=1, le=3600)
     """Seconds to wait for one answer from the language model."""
     llm_concurrency: int = Field(default=4, ge=1, le=64)
-    """How many users' runs `memorist serve` works on at once, when it has a language model."""
+    """How many users' runs one server or worker takes at once, when it has a language model."""
     fold_user_ids: bool | None = None
     """`true` makes user ids that differ only in case one user, as in Engram. It is recorded when a database
     is created (as `false` when unset), and cannot change afterwards."""
     cache_mb: int = Field(default=256, ge=0)
     """Megabytes for search indexes. The least recently searched give way, and are read again when needed."""
     compact_on_erase: bool = True
-    """Whether an erasure rewrites the database's file. With `false` it is faster, but pieces of erased text
+    """Whether an erasure rewrites a SQLite file. With `false` it is faster, but pieces of erased text
     can stay in the file's unused space."""
+    max_backlog: int = Field(default=100_000, ge=1, le=2**31 - 1)
+    """The most runs that may be queued, in the whole database. Past that, a request that would add one gets a 429."""
+    keep_runs_days: float | None = Field(default=None, gt=0, le=36_500)
+    """Days to keep a finished run, with its input and trace. Its memories and their sources stay. When unset, runs
+    are kept until they are erased."""
 
     @field_validator("admin_key", "embedder_api_key", "llm_api_key")
     @classmethod
@@ -82,7 +89,10 @@ class Settings(BaseSettings):
         return str(user_data_path("memorist") / "memorist.db") if self.db is None else self.db
 
     def open_engine(self) -> Engine:
-        options = Options(self.fold_user_ids, self.cache_mb * 1024 * 1024, self.compact_on_erase)
+        keep_runs = timedelta(days=self.keep_runs_days) if self.keep_runs_days else None
+        options = Options(
+            self.fold_user_ids, self.cache_mb * 1024 * 1024, self.compact_on_erase, self.max_backlog, keep_runs
+        )
         return Engine(self.location, self.load_embedder(), self.load_model(), system_clock, options)
 
     def without_model_servers(self) -> "Settings":

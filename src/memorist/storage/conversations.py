@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
 
 from memorist.storage import partitions, tables, versions
 from memorist.storage.database import Transaction, in_batches
@@ -161,7 +161,15 @@ def _is_summarised(conversation: StoredConversation, summary: StoredMemory) -> C
         (runs.c.found == 0) | runs.c.id.in_(select(cited.c.run_id)),
     )
     is_cited = messages.c.id.in_(select(cited.c.message_id).where(cited.c.message_id.is_not(None)))
-    return is_cited | (messages.c.run_id.is_not(None) & messages.c.run_id.in_(have_read))
+    # A run that is no longer kept had finished. It passed a message over if the summary cites a later one.
+    later = messages.alias()
+    last_cited = select(func.coalesce(func.max(later.c.sequence), 0)).where(
+        later.c.conversation_row == conversation.row, later.c.id.in_(select(cited.c.message_id))
+    )
+    is_long_read = ~exists().where(runs.c.id == messages.c.run_id) & (
+        messages.c.sequence < last_cited.scalar_subquery()
+    )
+    return is_cited | (messages.c.run_id.is_not(None) & (messages.c.run_id.in_(have_read) | is_long_read))
 
 
 def remove_messages(tx: Transaction, conversation: StoredConversation, message_id: str | None) -> int:

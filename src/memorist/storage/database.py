@@ -1,16 +1,16 @@
-"""Connections and transactions."""
+"""Connections and transactions. On either database, writers take turns, and a reader sees one moment."""
 
 import json
-import sqlite3
 import threading
-from collections.abc import Iterator, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import sqlalchemy
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from memorist.models.errors import SetupError
 from memorist.models.problems import Cause, Problem
@@ -22,97 +22,112 @@ IN_MEMORY = ":memory:"
 BUSY_SECONDS = 20
 
 
-class Database:
-    def __init__(self, location: str | Path) -> None:
-        self.path = _file_of(location)
-        # Writers queue here instead of polling SQLite's own lock, which is slow and unfair.
+class Database(ABC):
+    name: str
+    """Where it is, for people to read. It holds no password."""
+
+    def __init__(self, url: str, **options: Any) -> None:
+        self.check_write: Callable[[Transaction], None] = lambda _: None
+        """Runs at the start of each write, and raises to refuse it."""
+        # This process's writers queue here, which is faster and fairer than at the database's own lock.
         self._write_lock = threading.Lock()
-        # An in-memory database is one connection, so its readers must queue too.
-        self._read_lock: AbstractContextManager[object] = nullcontext() if self.path else self._write_lock
-        pooling = {"poolclass": sqlalchemy.QueuePool, "pool_size": 8, "max_overflow": -1}
+        self._read_lock: AbstractContextManager[object] = nullcontext()
         self._engine = sqlalchemy.create_engine(
-            "sqlite://",
-            creator=self._connect,
-            json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+            url,
+            json_serializer=json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode,
             hide_parameters=True,  # Errors reach the log, and users' text must not.
-            **(pooling if self.path else {"poolclass": sqlalchemy.StaticPool}),
+            **options,
         )
 
     @contextmanager
     def read(self) -> Iterator[Transaction]:
         """A consistent view, which does not hold writers up."""
-        with self._read_lock, self._connection() as tx:
-            tx.exec_driver_sql("BEGIN")
+        with self._read_lock, self._connection(self._begin_read) as tx:
             yield tx
 
     @contextmanager
     def write(self) -> Iterator[Transaction]:
         """A transaction that is on disk when the block ends, or else leaves no trace."""
-        with self._write_lock, self._connection() as tx:
-            tx.exec_driver_sql("BEGIN IMMEDIATE")
+        with self._turn(), self._connection(self._begin_write) as tx:
+            self.check_write(tx)
             yield tx
             tx.commit()
-
-    def scrub(self, *, compact: bool) -> None:
-        """Remove what deleted rows have left in the files.
-
-        `secure_delete` zeroes a row where it is, but not the copies that SQLite leaves in the unused
-        parts of pages when it moves rows about. Only rewriting the file removes those.
-        """
-        with self._write_lock, self._connection() as connection:
-            if compact:
-                connection.exec_driver_sql("VACUUM")
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise Problem(Cause.STORAGE_UNAVAILABLE, "Another reader keeps the write-ahead log open")
 
     def close(self) -> None:
         self._engine.dispose()
 
+    @abstractmethod
+    def adopt(self) -> None:
+        """Called once the database is known to be ours, since this may change it."""
+
+    @abstractmethod
+    def scrub(self, *, compact: bool) -> None:
+        """Remove what deleted rows have left in the files, as far as this database allows."""
+
+    @abstractmethod
+    def copy_to(self, path: Path) -> None:
+        """Write a consistent copy into an empty file, while others go on reading and writing."""
+
+    @abstractmethod
+    def _begin_read(self, tx: Transaction) -> None: ...
+
+    @abstractmethod
+    def _begin_write(self, tx: Transaction) -> None: ...
+
     @contextmanager
-    def _connection(self) -> Iterator[Transaction]:
+    def _turn(self) -> Iterator[None]:
+        # Twice the wait of the writer in front, so that a long queue behind a locked database ends in an error.
+        if not self._write_lock.acquire(timeout=BUSY_SECONDS * 2):
+            raise Problem(Cause.STORAGE_UNAVAILABLE, "The database has been locked by other writes for too long")
+        try:
+            yield
+        finally:
+            self._write_lock.release()
+
+    @contextmanager
+    def _connection(self, begin: Callable[[Transaction], None]) -> Iterator[Transaction]:
         try:
             with self._engine.connect() as connection:
+                try:
+                    begin(connection)
+                except DBAPIError as error:
+                    if not error.connection_invalidated:
+                        raise
+                    # The database was restarted while this connection lay in the pool. Nothing is done yet.
+                    connection.rollback()
+                    begin(connection)
                 yield connection
-        except OperationalError as error:
-            raise Problem(Cause.STORAGE_UNAVAILABLE, f"The database says: {error.orig}") from error
+        except PoolTimeoutError as error:
+            raise Problem(Cause.STORAGE_UNAVAILABLE, "All connections to the database are busy") from error
+        except DBAPIError as error:
+            if not (isinstance(error, OperationalError) or error.connection_invalidated or self._is_passing(error)):
+                raise
+            raise Problem(Cause.STORAGE_UNAVAILABLE, f"The database says: {first_line(error)}") from error
 
-    def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(
-            self.path or IN_MEMORY, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-        )
-        for pragma in ("synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-            connection.execute(f"PRAGMA {pragma}")
-        return connection
+    def _is_passing(self, error: DBAPIError) -> bool:
+        return False
 
-    def use_write_ahead_log(self) -> None:
-        """Called once the file is known to be ours, since this changes it."""
-        with self._write_lock, self._connection() as connection:
-            connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+
+def open_database(location: str | Path, *, may_create: bool = True) -> Database:
+    scheme, separator, _ = str(location).partition("://")
+    if scheme in ("postgres", "postgresql", "postgresql+psycopg") and separator:
+        from memorist.storage.postgresql import PostgreSQL
+
+        return PostgreSQL(str(location))
+    if separator and not str(location).startswith("sqlite:///"):
+        # Only the scheme is shown: the rest may hold a password.
+        raise SetupError(f"A {scheme}:// database is not supported. Give a file's path, or a postgresql:// address.")
+    from memorist.storage.sqlite import SQLite
+
+    return SQLite(str(location).removeprefix("sqlite:///"), may_create)
+
+
+def first_line(error: DBAPIError) -> str:
+    """PostgreSQL's further lines may quote a row."""
+    return str(error.orig).strip().partition("\n")[0]
 
 
 def in_batches(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
     """Split the values of an IN clause, which databases limit."""
     for start in range(0, len(values), size):
         yield values[start : start + size]
-
-
-def _file_of(location: str | Path) -> Path | None:
-    """Find the database's file, and create it if it is new. None stands for memory."""
-    text = str(location)
-    if "://" in text and not text.startswith("sqlite:///"):
-        # Only the scheme is shown: the rest may hold a password.
-        scheme = text.partition("://")[0]
-        raise SetupError(f"A {scheme}:// database is not supported. Give a file's path, or sqlite:///PATH.")
-    text = text.removeprefix("sqlite:///")
-    if text == IN_MEMORY:
-        return None
-    path = Path(text).expanduser().absolute()
-    if path.is_dir():
-        raise SetupError(f"The database {path} is a folder. Give a file's path, such as {path / 'memorist.db'}.")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if not path.exists():
-            path.touch(mode=0o600)
-    except OSError as error:
-        raise SetupError(f"The database {path} cannot be created: {error.strerror}.") from error
-    return path

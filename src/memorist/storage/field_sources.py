@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,6 +17,17 @@ from memorist.storage.tables import field_sources
 
 _Path = tuple[str, ...]
 _WHOSE = ("speaker_row", "conversation_id", "message_id")
+
+
+def link_new(tx: Transaction, links: Iterable[tuple[StoredMemory, Sequence[Origin]]]) -> None:
+    """As `link`, for memories that have just been made."""
+    if rows := [
+        {"memory_row": memory.row, "digests": digests, **{name: getattr(origin, name) for name in _WHOSE}}
+        for memory, origins in links
+        if (digests := sorted(_digests(memory.body)))
+        for origin in dict.fromkeys(origins)
+    ]:
+        tx.execute(insert(field_sources), rows)
 
 
 def link(tx: Transaction, memory: StoredMemory, origins: Sequence[Origin], read: Body | None) -> None:

@@ -1,10 +1,13 @@
 """Projects and their groups."""
 
+import json
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import starmap
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, insert, select, update
+from sqlalchemy import Text, bindparam, cast, insert, select, update
 
 from memorist.models.groups import Pipeline, Topic
 from memorist.storage.database import Transaction
@@ -24,24 +27,34 @@ class StoredGroup:
         return sorted({name for topic in self.topics.values() for name in topic.scoping.scope_properties})
 
 
-def ensure_project(tx: Transaction, name: str) -> str:
+def find_project(tx: Transaction, name: str) -> str | None:
     project_id: str | None = tx.scalar(select(projects.c.id).where(projects.c.name == name))
-    if project_id is None:
-        project_id = str(uuid4())
-        tx.execute(insert(projects).values(id=project_id, name=name))
     return project_id
 
 
+def add_project(tx: Transaction, name: str) -> str:
+    tx.execute(insert(projects).values(id=(project_id := str(uuid4())), name=name))
+    return project_id
+
+
+# The definition comes as text, so that it is parsed only when it has changed.
+_SELECT = select(*groups.c["id", "project_id", "name"], cast(groups.c.topics, Text), cast(groups.c.pipeline, Text))
+_OF_PROJECT = _SELECT.where(groups.c.project_id == bindparam("project_id"))
+_BY_NAME = _OF_PROJECT.where(groups.c.name == bindparam("name"))
+_BY_ID = _SELECT.where(groups.c.id == bindparam("id"))
+
+
 def of_project(tx: Transaction, project_id: str) -> list[StoredGroup]:
-    return sorted(_load(tx, groups.c.project_id == project_id), key=lambda group: group.name)
+    return sorted(starmap(_parsed, tx.execute(_OF_PROJECT, {"project_id": project_id})), key=lambda group: group.name)
 
 
 def by_name(tx: Transaction, project_id: str, name: str) -> StoredGroup | None:
-    return next(iter(_load(tx, groups.c.project_id == project_id, groups.c.name == name)), None)
+    found = tx.execute(_BY_NAME, {"project_id": project_id, "name": name}).first()
+    return _parsed(*found) if found else None
 
 
 def by_id(tx: Transaction, group_id: str) -> StoredGroup:
-    return _load(tx, groups.c.id == group_id)[0]
+    return _parsed(*tx.execute(_BY_ID, {"id": group_id}).one())
 
 
 def save(tx: Transaction, project_id: str, name: str, topics: list[Topic], pipeline: Pipeline) -> str:
@@ -58,14 +71,7 @@ def save(tx: Transaction, project_id: str, name: str, topics: list[Topic], pipel
     return group_id
 
 
-def _load(tx: Transaction, *conditions: ColumnElement[bool]) -> list[StoredGroup]:
-    return [
-        StoredGroup(
-            id=found.id,
-            project_id=found.project_id,
-            name=found.name,
-            topics={topic["topic_name"]: Topic.model_validate(topic) for topic in found.topics},
-            pipeline=Pipeline.model_validate(found.pipeline),
-        )
-        for found in tx.execute(select(groups).where(*conditions))
-    ]
+@lru_cache(maxsize=64)
+def _parsed(group_id: str, project_id: str, name: str, topics: str, pipeline: str) -> StoredGroup:
+    by_name = {topic["topic_name"]: Topic.model_validate(topic) for topic in json.loads(topics)}
+    return StoredGroup(group_id, project_id, name, by_name, Pipeline.model_validate_json(pipeline))

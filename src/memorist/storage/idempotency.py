@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, insert, select
 
 from memorist.storage.database import Transaction
 from memorist.storage.tables import idempotency
@@ -14,11 +14,14 @@ class Record(NamedTuple):
     outcome: Any
 
 
+_FIND = select(*idempotency.c[Record._fields]).where(idempotency.c.key_hash == bindparam("key_hash"))
+_INSERT = insert(idempotency)
+
+
 def find(tx: Transaction, key_hash: str) -> Record | None:
-    query = select(idempotency.c.request_hash, idempotency.c.outcome)
-    found = tx.execute(query.where(idempotency.c.key_hash == key_hash)).first()
+    found = tx.execute(_FIND, {"key_hash": key_hash}).first()
     return Record(*found) if found else None
 
 
 def add(tx: Transaction, key_hash: str, record: Record, now: datetime) -> None:
-    tx.execute(insert(idempotency), {"key_hash": key_hash, "created_at": now, **record._asdict()})
+    tx.execute(_INSERT, {"key_hash": key_hash, "created_at": now, **record._asdict()})

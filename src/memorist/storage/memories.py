@@ -65,13 +65,13 @@ class StoredMemory(Version):
     row: int
     id: str
     partition_row: int
-    user_id: str | None
     topic: str
     properties: dict[str, str]
     key: str | None
     created_at: datetime
     uses: int
     used_at: datetime | None
+    user_id: str | None
 
     def at(self, version: Version) -> "StoredMemory":
         return replace(self, **{each.name: getattr(version, each.name) for each in fields(Version)})
@@ -130,7 +130,7 @@ class Scope:
 
 _BODY = [each.name for each in fields(Body)]
 VERSION_COLUMNS = [*_BODY, *(each.name for each in fields(Version)[1:])]
-_IDENTITY = ["row", "id", "partition_row", "topic", "properties", "key", "created_at", "uses", "used_at"]
+_IDENTITY = [each.name for each in fields(StoredMemory)[len(fields(Version)) : -1]]
 
 
 def selecting(versions: Table) -> Select[*tuple[Any, ...]]:
@@ -141,12 +141,19 @@ def selecting(versions: Table) -> Select[*tuple[Any, ...]]:
 
 
 _SELECT = selecting(memories)
-_INSERT = insert(memories).returning(memories.c.row)
+_INSERT = insert(memories)
+_BY_ROWS = _SELECT.where(memories.c.row.in_(bindparam("rows", expanding=True)))
+_STAMPED = select(*memories.c["id", "row"]).where(
+    memories.c.partition_row == bindparam("partition"), memories.c.stamp == bindparam("stamp")
+)
 _IN_SCOPE = _SELECT.where(memories.c.partition_row == bindparam("partition"), memories.c.scope == bindparam("scope"))
+_WITH_KEYS = _IN_SCOPE.where(memories.c.key.in_(bindparam("values", expanding=True)))
 _WITH_KEY = _IN_SCOPE.where(memories.c.key == bindparam("value"))
 _SAYING = _IN_SCOPE.where(
-    memories.c.fingerprint == bindparam("value"), memories.c.expires_at.is_(None), ~memories.c.archived
-)
+    memories.c.fingerprint.in_(bindparam("values", expanding=True)),
+    memories.c.expires_at.is_(None),
+    ~memories.c.archived,
+).add_columns(memories.c.fingerprint)
 
 
 def by_id(tx: Transaction, group: StoredGroup, memory_id: str) -> StoredMemory | None:
@@ -163,20 +170,27 @@ def by_key_of_any_user(tx: Transaction, scope: Scope, key: str) -> list[StoredMe
 
 
 def by_rows(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredMemory]:
-    queries = (_SELECT.where(memories.c.row.in_(batch)) for batch in in_batches(rows))
-    return {found.row: from_columns(found) for query in queries for found in tx.execute(query)}
+    batches = (tx.execute(_BY_ROWS, {"rows": batch}).all() for batch in in_batches(rows))
+    return {memory.row: memory for batch in batches for memory in map(from_columns, batch)}
 
 
 def occupant(tx: Transaction, scope: Scope, key: str | None) -> StoredMemory | None:
     """The memory that a write here would replace: a bounded topic's only one, or the one with the key."""
-    if scope.topic.is_bounded:
-        return by_id(tx, scope.group, scope.bounded_id)
-    return None if key is None else _in_scope(tx, _WITH_KEY, scope, key)
+    if (key is None and not scope.topic.is_bounded) or (partition := scope.partition(tx)) is None:
+        return None
+    query = _IN_SCOPE if scope.topic.is_bounded else _WITH_KEY
+    found = tx.execute(query, {"partition": partition.row, "scope": scope.digest, "value": key}).first()
+    return from_columns(found) if found else None
 
 
-def saying(tx: Transaction, scope: Scope, fingerprint: str) -> StoredMemory | None:
-    """The memory that already says this. One that is archived, or will expire, can't stand in for a new one."""
-    return _in_scope(tx, _SAYING, scope, fingerprint)
+def with_keys(tx: Transaction, scope: Scope, keys: Sequence[str]) -> dict[str | None, StoredMemory]:
+    return {memory.key: memory for memory in map(from_columns, _among(tx, _WITH_KEYS, scope, keys))}
+
+
+def saying(tx: Transaction, scope: Scope, fingerprints: Sequence[str]) -> dict[str, StoredMemory]:
+    """The first memory that says each. One that is archived, or will expire, can't stand in for a new one."""
+    found = _among(tx, _SAYING, scope, fingerprints)
+    return {each[-1]: from_columns(each[:-1]) for each in sorted(found, key=lambda each: -each.row)}
 
 
 def newest_row(tx: Transaction, scope: Scope) -> int:
@@ -202,33 +216,42 @@ def any_in_topic(tx: Transaction, group: StoredGroup, topic: str) -> bool:
     return bool(tx.scalar(select(exists().where(memories.c.partition_row.in_(in_group), memories.c.topic == topic))))
 
 
-def create(
-    tx: Transaction,
-    scope: Scope,
-    key: str | None,
-    body: Body,
-    text: Text,
-    now: datetime,
-    valid_from: datetime | None = None,
-    created_at: datetime | None = None,
-) -> StoredMemory:
+class New(NamedTuple):
+    key: str | None
+    body: Body
+    text: Text
+    valid_from: datetime | None = None
+    created_at: datetime | None = None
+    id: str | None = None
+
+
+def create(tx: Transaction, scope: Scope, news: Sequence[New], now: datetime) -> list[StoredMemory]:
     partition_row = partitions.ensure(tx, scope.group.project_id, scope.group.id, scope.user_id)
-    values: dict[str, Any] = {
-        "id": scope.bounded_id if scope.topic.is_bounded else str(uuid4()),
+    place = {"partition": partition_row, "stamp": partitions.next_stamp(tx, partition_row)}
+    shared: dict[str, Any] = {
         "partition_row": partition_row,
         "topic": scope.topic.topic_name,
         "properties": scope.properties,
-        "key": key,
-        "created_at": created_at or now,
-        "uses": 0,
-        "used_at": None,
     }
-    first = Version(body, 1, 1, None, valid_from or min(text.when.said_at, now), *text.when, now)
-    values |= columns_of(first) | {"fingerprint": text.fingerprint, **text.encoded._asdict()}
-    values |= {"scope": scope.digest, "happened_at": body.event_time or values["created_at"]}
-    values["stamp"] = partitions.next_stamp(tx, partition_row)
-    values["row"] = tx.execute(_INSERT, values).scalar_one()
-    return StoredMemory(**vars(first), user_id=scope.user_id, **{name: values[name] for name in _IDENTITY})
+    shared |= {"uses": 0, "used_at": None, "scope": scope.digest, "stamp": place["stamp"]}
+    firsts, rows = [], list[dict[str, Any]]()
+    for key, body, text, valid_from, created_at, memory_id in news:
+        firsts.append(Version(body, 1, 1, None, valid_from or min(text.when.said_at, now), *text.when, now))
+        values = shared | columns_of(firsts[-1]) | text.encoded._asdict()
+        values["id"] = memory_id or (scope.bounded_id if scope.topic.is_bounded else str(uuid4()))
+        values |= {"key": key, "fingerprint": text.fingerprint, "created_at": created_at or now}
+        rows.append(values | {"happened_at": body.event_time or values["created_at"]})
+    tx.execute(_INSERT, rows)
+    row_of = {found.id: found.row for found in tx.execute(_STAMPED, place)}
+    return [
+        StoredMemory(
+            **vars(first),
+            row=row_of[values["id"]],
+            user_id=scope.user_id,
+            **{name: values[name] for name in _IDENTITY[1:]},
+        )
+        for first, values in zip(firsts, rows, strict=True)
+    ]
 
 
 def confirm(tx: Transaction, memory: StoredMemory, when: When) -> None:
@@ -266,12 +289,12 @@ def version_from(found: Sequence[Any]) -> Version:
 
 
 def from_columns(found: Sequence[Any]) -> StoredMemory:
-    identity = dict(zip(_IDENTITY, found[len(VERSION_COLUMNS) :], strict=False))
-    return StoredMemory(**vars(version_from(found)), **identity, user_id=found[-1] or None)
+    values: list[Any] = [Body(*found[: len(_BODY)]), *found[len(_BODY) : -1], found[-1] or None]
+    return StoredMemory(*values)
 
 
-def _in_scope(tx: Transaction, query: Select[*tuple[Any, ...]], scope: Scope, value: str) -> StoredMemory | None:
-    if (partition := scope.partition(tx)) is None:
-        return None
-    found = tx.execute(query, {"partition": partition.row, "scope": scope.digest, "value": value}).first()
-    return from_columns(found) if found else None
+def _among(tx: Transaction, query: Select[*tuple[Any, ...]], scope: Scope, values: Sequence[str]) -> list[Any]:
+    if not values or (partition := scope.partition(tx)) is None:
+        return []
+    place = {"partition": partition.row, "scope": scope.digest}
+    return [each for batch in in_batches(values) for each in tx.execute(query, place | {"values": batch})]

@@ -28,6 +28,9 @@ _RAISE = (
     .values(counter=partitions.c.counter + 1)
     .returning(partitions.c.counter)
 )
+_REMOVED = select(tombstones.c.removed_row).where(
+    tombstones.c.partition_row == bindparam("partition"), tombstones.c.stamp > bindparam("counter")
+)
 
 
 def find(tx: Transaction, project_id: str, group_id: str, user_id: str | None) -> Partition | None:
@@ -52,6 +55,10 @@ def users_of(tx: Transaction, group_id: str) -> list[str | None]:
     return [user_id or None for user_id in tx.scalars(query)]
 
 
+def any_of(tx: Transaction, group_id: str) -> bool:
+    return tx.scalar(select(partitions.c.row).where(partitions.c.group_id == group_id).limit(1)) is not None
+
+
 def next_stamp(tx: Transaction, partition_row: int) -> int:
     """Raise the counter, and return the stamp for the rows that change now."""
     return int(tx.execute(_RAISE, {"partition": partition_row}).scalar_one())
@@ -64,8 +71,7 @@ def mark_removed(tx: Transaction, partition_row: int, rows: Iterable[int]) -> No
 
 
 def removed_since(tx: Transaction, partition_row: int, counter: int) -> list[int]:
-    condition = (tombstones.c.partition_row == partition_row) & (tombstones.c.stamp > counter)
-    return list(tx.scalars(select(tombstones.c.removed_row).where(condition)))
+    return list(tx.scalars(_REMOVED, {"partition": partition_row, "counter": counter}))
 
 
 def remove(tx: Transaction, rows: list[int]) -> None:

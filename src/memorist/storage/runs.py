@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Select, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, delete, exists, insert, select, update
 
 from memorist.models.runs import RunStatus
 from memorist.storage.database import Transaction
@@ -48,13 +48,16 @@ _earlier = runs.alias("earlier")
 _AT_THE_FRONT = (runs.c.status == "running") & ~exists().where(
     _earlier.c.partition_row == runs.c.partition_row, _earlier.c.status == "running", _earlier.c.row < runs.c.row
 )
+_INSERT = insert(runs).returning(runs.c.row)
+_BY_ROW = _SELECT.where(runs.c.row == bindparam("row"))
+_NEXT_DUE_AT = select(runs.c.due_at).where(_AT_THE_FRONT).order_by(runs.c.due_at).limit(1)
 
 
 def create(tx: Transaction, now: datetime, **columns: Any) -> StoredRun:
     counts = dict.fromkeys(("failures", "found", "prompt_tokens", "completion_tokens"), 0)
     times = dict.fromkeys(("due_at", "created_at", "updated_at"), now)
     values = {"id": str(uuid4()), "status": "running", "operations": {}, **counts, **times, **columns}
-    return existing(tx, tx.execute(insert(runs).returning(runs.c.row), values).scalar_one())
+    return existing(tx, tx.execute(_INSERT, values).scalar_one())
 
 
 def record_origins(tx: Transaction, run: StoredRun, origins: Iterable[Origin]) -> None:
@@ -70,11 +73,11 @@ def by_id(tx: Transaction, project_id: str, run_id: str) -> StoredRun | None:
 
 
 def by_row(tx: Transaction, row: int) -> StoredRun | None:
-    return _first(tx, runs.c.row == row)
+    return next(iter(_all(tx, _BY_ROW, row=row)), None)
 
 
 def existing(tx: Transaction, row: int) -> StoredRun:
-    [run] = _all(tx, _SELECT.where(runs.c.row == row))
+    [run] = _all(tx, _BY_ROW, row=row)
     return run
 
 
@@ -96,7 +99,7 @@ def first_due_buffer(tx: Transaction, now: datetime) -> StoredRun | None:
 
 
 def next_due_at(tx: Transaction) -> datetime | None:
-    due_at: datetime | None = tx.scalar(select(runs.c.due_at).where(_AT_THE_FRONT).order_by(runs.c.due_at).limit(1))
+    due_at: datetime | None = tx.scalar(_NEXT_DUE_AT)
     return due_at
 
 
@@ -127,7 +130,7 @@ def matching(
 
 
 def in_partitions(tx: Transaction, partition_rows: list[int], conversation_id: str | None) -> list[StoredRun]:
-    query = _SELECT.where(runs.c.partition_row.in_(partition_rows))
+    query = _SELECT.where(runs.c.partition_row.in_(partition_rows)).order_by(runs.c.row)
     return _all(tx, query if conversation_id is None else query.where(runs.c.conversation_id == conversation_id))
 
 
@@ -139,5 +142,5 @@ def _first(tx: Transaction, condition: ColumnElement[bool]) -> StoredRun | None:
     return next(iter(_all(tx, _SELECT.where(condition).order_by(runs.c.due_at, runs.c.row).limit(1))), None)
 
 
-def _all(tx: Transaction, query: _Query) -> list[StoredRun]:
-    return [StoredRun._make((*columns, user_id or None)) for *columns, user_id in tx.execute(query)]
+def _all(tx: Transaction, query: _Query, **values: Any) -> list[StoredRun]:
+    return [StoredRun._make((*columns, user_id or None)) for *columns, user_id in tx.execute(query, values)]

@@ -1,13 +1,16 @@
 """What the search index reads of memories and messages, and what is stored for it."""
 
-from collections.abc import Hashable
+import json
+from collections.abc import Hashable, Iterator
 from datetime import datetime
-from typing import Literal, NamedTuple
+from functools import cache
+from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import Select, Table, Text, bindparam, cast, func, select, update
 
 from memorist.models.messages import ChatMessage, searchable_text
-from memorist.storage import partitions
+from memorist.models.traits import traits_of
+from memorist.storage import partitions, tables
 from memorist.storage.database import Transaction, in_batches
 from memorist.storage.tables import earlier_versions, memories, messages
 
@@ -32,6 +35,7 @@ class MemoryLabel(NamedTuple):
 class MessageLabel(NamedTuple):
     conversation_row: int
     role: str
+    name: str | None
 
 
 class Entry(NamedTuple):
@@ -41,6 +45,7 @@ class Entry(NamedTuple):
     expires_at: datetime | None
     terms: bytes
     vectors: bytes | None
+    traits: tuple[int, ...] = ()
 
 
 class Unembedded(NamedTuple):
@@ -49,19 +54,52 @@ class Unembedded(NamedTuple):
     text: str
 
 
-def changed_since(tx: Transaction, kind: Kind, partition_row: int, counter: int) -> list[Entry]:
-    table = _TABLES[kind]
-    query = select(table.c.row, table.c.terms, table.c.vectors).where(
-        table.c.partition_row == partition_row, table.c.stamp > counter
-    )
-    if kind == "messages":
-        found = tx.execute(query.add_columns(table.c.conversation_row, table.c.body["role"].as_string()))
-        return [Entry(row, MessageLabel(*label), None, terms, vectors) for row, terms, vectors, *label in found]
-    labelled = query.add_columns(table.c.topic, table.c.properties, table.c.archived, table.c.expires_at)
-    return [
-        Entry(row, MemoryLabel(topic, frozenset(properties.items()), archived), expires_at, terms, vectors)
-        for row, terms, vectors, topic, properties, archived, expires_at in tx.execute(labelled)
-    ]
+def _changed(table: Table, *columns: Any) -> Select[*tuple[Any, ...]]:
+    query = select(*table.c["row", "terms", "vectors"], *columns)
+    return query.where(table.c.partition_row == bindparam("partition"), table.c.stamp > bindparam("counter"))
+
+
+# The properties come as text, so that those which many memories share are parsed once.
+_CHANGED = {
+    "memories": _changed(
+        memories, memories.c.expires_at, memories.c.topic, cast(memories.c.properties, Text), memories.c.archived
+    ),
+    "messages": _changed(messages, *messages.c["conversation_row", "sequence", "body"]),
+}
+PIECE_ROWS = 1000
+
+
+def changed_since(tx: Transaction, kind: Kind, partition_row: int, counter: int) -> Iterator[list[Entry]]:
+    """In pieces, so that a large partition is never held whole."""
+    # On PostgreSQL streaming costs round trips, which a small difference is not worth.
+    options = {} if counter else {"stream_results": True}
+    label_of = cache(_memory_label)
+    with tx.execute(
+        _CHANGED[kind], {"partition": partition_row, "counter": counter}, execution_options=options
+    ) as found:
+        for piece in found.partitions(PIECE_ROWS):
+            if kind == "messages":
+                yield [_message_entry(*each) for each in piece]
+            else:
+                yield [
+                    Entry(row, label_of(*label), expiry, terms, vectors)
+                    for row, terms, vectors, expiry, *label in piece
+                ]
+
+
+def count(tx: Transaction, kind: Kind, partition_row: int) -> int:
+    return tx.execute(select(func.count()).where(_TABLES[kind].c.partition_row == partition_row)).scalar_one()
+
+
+def _memory_label(topic: str, properties: str, archived: bool) -> MemoryLabel:
+    return MemoryLabel(topic, frozenset(json.loads(properties).items()), archived)
+
+
+def _message_entry(
+    row: int, terms: bytes, vectors: bytes | None, log_row: int, sequence: int, body: dict[str, Any]
+) -> Entry:
+    label = MessageLabel(log_row, body["role"], body.get("name"))
+    return Entry(row, label, None, terms, vectors, traits_of(sequence, body))
 
 
 def vectors_of(tx: Transaction, memory_rows: list[int]) -> dict[int, bytes]:
@@ -69,6 +107,20 @@ def vectors_of(tx: Transaction, memory_rows: list[int]) -> dict[int, bytes]:
         select(*memories.c["row", "vectors"]).where(memories.c.row.in_(batch)) for batch in in_batches(memory_rows)
     )
     return {row: vectors for query in queries for row, vectors in tx.execute(query) if vectors}
+
+
+def drop_vectors(tx: Transaction) -> None:
+    for table in _TABLES.values():
+        tx.execute(update(table).where(table.c.vectors.is_not(None)).values(vectors=None))
+    # So that each cached index is checked against the database at its next use.
+    tx.execute(update(tables.partitions).values(counter=tables.partitions.c.counter + 1))
+
+
+def count_without_vectors(tx: Transaction) -> int:
+    queries = (
+        select(func.count()).where(table.c.vectors.is_(None), table.c.terms.is_not(None)) for table in _TABLES.values()
+    )
+    return sum(tx.execute(query).scalar_one() for query in queries)
 
 
 def without_vectors(tx: Transaction, name: str, after_row: int, limit: int) -> list[Unembedded]:

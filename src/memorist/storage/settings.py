@@ -1,13 +1,15 @@
 """Facts that a database records about itself."""
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import bindparam, delete, insert, select
 
 from memorist.storage.database import Transaction
 from memorist.storage.tables import settings
 
+_GET = select(settings.c.value).where(settings.c.name == bindparam("name"))
+
 
 def get(tx: Transaction, name: str) -> str | None:
-    value: str | None = tx.scalar(select(settings.c.value).where(settings.c.name == name))
+    value: str | None = tx.scalar(_GET, {"name": name})
     return value
 
 

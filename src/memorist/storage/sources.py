@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import delete, insert, literal, select, update
+from sqlalchemy import bindparam, delete, insert, literal, select, update
 
 from memorist.storage.database import Transaction, in_batches
 from memorist.storage.memories import StoredMemory
@@ -30,6 +30,23 @@ Share = Literal["text", "part", "echo"]
 """What a source did for a text: said all of it, gave a part of it, or agreed with it and changed nothing."""
 
 _LINKED = ["memory_row", "version", "share", *Origin._fields]
+_INSERT = insert(sources)
+_OF_MEMORIES = (
+    select(partitions.c.user_id, *sources.c[*_LINKED])
+    .join_from(sources, partitions)
+    .where(sources.c.memory_row.in_(bindparam("rows", expanding=True)))
+    .order_by(sources.c.row)
+)
+
+
+def link_new(tx: Transaction, links: Iterable[tuple[StoredMemory, Sequence[Origin], Share]]) -> None:
+    """As `link`, for texts that have no sources yet."""
+    if rows := [
+        {"memory_row": memory.row, "version": memory.text_version, "share": share, **origin._asdict()}
+        for memory, origins, share in links
+        for origin in dict.fromkeys(origins)
+    ]:
+        tx.execute(_INSERT, rows)
 
 
 def link(tx: Transaction, memory: StoredMemory, origins: Iterable[Origin], share: Share) -> None:
@@ -68,10 +85,8 @@ def carry_over(tx: Transaction, memory: StoredMemory, text_version: int) -> None
 
 def of_memories(tx: Transaction, rows: Sequence[int]) -> dict[tuple[int, int], list[StoredSource]]:
     """The sources of each text, oldest first, by memory row and text version."""
-    columns = sources.c["memory_row", "version", "share", *Origin._fields]
-    query = select(partitions.c.user_id, *columns).join_from(sources, partitions).order_by(sources.c.row)
     found = defaultdict(list)
     for batch in in_batches(rows):
-        for user_id, row, text_version, share, *origin in tx.execute(query.where(sources.c.memory_row.in_(batch))):
+        for user_id, row, text_version, share, *origin in tx.execute(_OF_MEMORIES, {"rows": batch}):
             found[row, text_version].append(StoredSource(Origin(*origin), user_id or None, share == "text"))
     return found

@@ -28,7 +28,7 @@ from sqlalchemy import (
     true,
 )
 
-FORMAT = "0001"
+FORMAT = "0002"
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 # SQLite numbers rows by itself only for a column that is spelt INTEGER.
@@ -126,6 +126,19 @@ projects = Table(
     schema,
     Column("id", Text, primary_key=True),
     Column("name", Text, nullable=False, unique=True),
+)
+
+keys = Table(
+    "keys",
+    schema,
+    Column("id", Text, primary_key=True),
+    Column("hash", Text, nullable=False, unique=True),
+    Column("project_id", Text, ForeignKey("projects.id"), nullable=False),
+    Column("name", Text),
+    Column("user_id", Text),
+    Column("is_read_only", Boolean, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("revoked_at", Moment),
 )
 
 groups = Table(

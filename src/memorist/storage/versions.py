@@ -45,8 +45,8 @@ def lineage(memory: StoredMemory) -> CompoundSelect[*tuple[Any, ...]]:
 
 
 def numbered(tx: Transaction, memory: StoredMemory, number: int) -> StoredMemory | None:
-    if number == memory.version:
-        return memory
+    if number >= memory.version:
+        return memory if number == memory.version else None
     return _first(tx, memory, _SELECT.where(earlier_versions.c.version == number))
 
 

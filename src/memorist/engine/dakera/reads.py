@@ -32,7 +32,8 @@ def search(caller: Caller, services: Services, request: SearchRequest) -> Hits:
 
 def recall(caller: Caller, services: Services, request: RecallRequest) -> Hits:
     """A search that counts as a use of what it finds."""
-    if found := _search(caller, services, request):
+    found = _search(caller, services, request)
+    if found and not caller.is_read_only:
         with services.database.write() as tx:
             for memory, _ in found:
                 memories.reinforce(tx, memory, services.clock())
@@ -71,7 +72,7 @@ def _search(caller: Caller, services: Services, request: SearchRequest) -> list[
     with services.database.read() as tx:
         chosen = Shelf(tx, services, caller, "Memories").selection(request.agent_id, wanted)
         if query:
-            return best_of(tx, services.indexes, chosen, query, request.top_k)
+            return [(memory, hit.score) for memory, hit in best_of(tx, services.indexes, chosen, query, request.top_k)]
         return [(memory, 0.0) for memory in selection.page(tx, chosen, request.top_k)]
 
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Literal
 from uuid import UUID
 
-from memorist.engine import scoping
+from memorist.engine import bounds, scoping
 from memorist.engine.direct_writes import direct_origin
-from memorist.engine.puts import write_item
+from memorist.engine.puts import write_items
 from memorist.engine.services import Caller, Services
 from memorist.engine.templates import DEFAULT_PIPELINE
 from memorist.models.filters import Filter
@@ -57,16 +57,20 @@ class Shelf:
         topic = scoping.find_topic(self.group, self.kind)
         if topic.is_bounded or not topic.scoping.user_scoped or topic.scoping.scope_properties:
             raise Problem(Cause.INVALID_GROUP, f"Topic {self.kind!r} of group {GROUP!r} must be scoped by user alone")
-        return Scope(self.group, topic, self.services.user(agent_id), {})
+        return Scope(self.group, topic, self._own(agent_id), {})
 
     def agents(self) -> list[str]:
+        if self.caller.user_id is not None:
+            return [self.caller.user_id]
         return list(filter(None, partitions.users_of(self.tx, self.group.id))) if self.group else []
 
     def selection(self, agent_id: str | None, where: Filter) -> Selection:
+        self._own(agent_id)
         return Selection([self.scope(agent_id)] if self.group else [], self.now, where)
 
     def find(self, agent_id: str | None, wanted: str) -> StoredMemory | None:
         """Without an agent, it looks among all."""
+        agent_id = self._own(agent_id)
         if self.group is None:
             return None
         scope, found = self.scope(agent_id), list[StoredMemory | None]()
@@ -87,9 +91,14 @@ class Shelf:
     def write(self, agent_id: str, item: PutItem, text: Text, session_id: str | None = None) -> StoredMemory:
         """A session counts as a conversation, so erasing that conversation takes the session's memories."""
         if self.group is None:
+            bounds.refuse_if_bound(
+                self.caller, f"create the group {GROUP!r}. Store one memory with a project's key first"
+            )
             group_id = groups.save(self.tx, self.caller.project_id, GROUP, _TOPICS, DEFAULT_PIPELINE)
             self.group = groups.by_id(self.tx, group_id)
         scope = self.scope(agent_id)
-        return write_item(
-            self.tx, direct_origin(self.tx, self.group, scope.user_id, session_id), self.now, item, scope, text
-        )
+        origin = direct_origin(self.tx, self.group, scope.user_id, session_id)
+        return write_items(self.tx, origin, self.now, scope, [(item, text)])[0]
+
+    def _own(self, agent_id: str | None) -> str | None:
+        return self.services.user(bounds.own_user(self.services, self.caller, agent_id))

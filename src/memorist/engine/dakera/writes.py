@@ -84,7 +84,7 @@ def required(shelf: Shelf, agent_id: str | None, memory_id: str) -> StoredMemory
 def _store(
     caller: Caller, services: Services, request: BatchStoreRequest
 ) -> tuple[BatchStored, dict[str, sessions.State]]:
-    if any(new.attachment_ref is not None for new in request.memories):
+    if any((new.model_extra or {}).get("attachment_ref") for new in request.memories):
         raise Problem(Cause.NOT_OFFERED, "Memorist does not offer attachments. Nothing was stored")
     ids = [new.id for new in request.memories if new.id]
     if len(set(ids)) < len(ids):
@@ -121,10 +121,10 @@ def _forget(caller: Caller, services: Services, agent_id: str, chosen: Filter, i
         raise Problem(Cause.INVALID_FILTER, "Say which memories to forget: nothing here narrows them")
     with services.database.write() as tx:
         shelf = Shelf(tx, services, caller, "Memories")
-        picks = []
+        wanted, picks = shelf.selection(agent_id, chosen), []
         if ids is not None:
             picks.append({memory.row for memory_id in ids if (memory := shelf.find(agent_id, memory_id))})
         if chosen != Filter():
-            picks.append({match.row for match in selection.matches(tx, shelf.selection(agent_id, chosen))})
+            picks.append({match.row for match in selection.matches(tx, wanted)})
         memories.remove(tx, rows := list(set.intersection(*picks)))
     return Forgotten(deleted_count=len(rows))

@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from collections import deque
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, NamedTuple
@@ -12,17 +13,20 @@ from attrs import define, field
 from griptape.drivers.memory.conversation import BaseConversationMemoryDriver
 from griptape.memory.structure import Run
 
+from memorist.client.calls import refused
 from memorist.client.clients import Memorist
 from memorist.client.connection import DEFAULT_URL
 from memorist.client.errors import ConflictError
 from memorist.integrations._checks import checked_client, checked_id
-from memorist.integrations._sizes import Json, in_batches
+from memorist.integrations._sizes import BATCH_BYTES, Json, in_batches, size_of
 from memorist.integrations.griptape._format import KEY, MARKER, as_manifest, as_messages, as_run, sequences_in
-from memorist.integrations.griptape._merging import fingerprint, merged_metadata, merged_runs
+from memorist.integrations.griptape._merging import Side, fingerprint, merged_metadata, merged_runs, take_summary
 from memorist.models import limits
 from memorist.models.messages import Message
 
 _MERGES = 20
+_MEMORIES = 32
+"""How many memories that share one driver it can tell apart."""
 
 
 class _Entry(NamedTuple):
@@ -32,7 +36,7 @@ class _Entry(NamedTuple):
     message_id: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Seen:
     """The conversation, as this driver last read or wrote it."""
 
@@ -45,8 +49,6 @@ class _Seen:
 @define
 class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
     """Keeps a Griptape conversation's runs and metadata in a Memorist conversation.
-
-    Give each memory a driver of its own: a driver notes what it has loaded, so that it uploads only what is new.
 
     Args:
         base_url: The server's address. Default: `MEMORIST_URL`, or else `http://127.0.0.1:8420`.
@@ -63,6 +65,9 @@ class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
     user_id: str | None = field(default=None, metadata={"serializable": True})
     client: Memorist | None = field(default=None, repr=False)
     remember: bool = field(default=False, kw_only=True, metadata={"serializable": True})
+    module_name: str = field(default=__package__, kw_only=True, repr=False, metadata={"serializable": True})
+    _loads: deque[_Seen] = field(factory=lambda: deque(maxlen=_MEMORIES), init=False, repr=False)
+    _stores: deque[tuple[list[Run], _Seen]] = field(factory=lambda: deque(maxlen=_MEMORIES), init=False, repr=False)
     _seen: _Seen = field(factory=_Seen, init=False, repr=False)
     _lock: Any = field(factory=threading.Lock, init=False, repr=False)
 
@@ -80,6 +85,7 @@ class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
         """Read the runs and the metadata that were last stored. A run that was erased, or half of it, is left out."""
         with self._lock:
             self._seen = self._read(known=())
+            self._loads.append(self._seen)
             return [entry.run for entry in self._seen.entries], json.loads(self._seen.metadata)
 
     def store(self, runs: list[Run], metadata: dict[str, Any]) -> None:
@@ -89,15 +95,33 @@ class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
 
         Raises:
             ConflictError: Both writers changed the same key of the metadata, each in its own way.
+            InvalidRequestError: A run is too large. It is taken out of `runs`, so that the next store succeeds.
         """
         with self._lock:
-            for merges in count():
-                try:
-                    return self._write(runs, json.dumps(metadata))
-                except ConflictError:
-                    if merges == _MERGES:
-                        raise
-                self._take_in_other_writers(runs, metadata)
+            self._seen = self._seen_by(runs)
+            try:
+                for merges in count():
+                    try:
+                        return self._write(runs, json.dumps(metadata))
+                    except ConflictError:
+                        if merges == _MERGES:
+                            raise
+                    self._take_in_other_writers(runs, metadata)
+            finally:
+                self._stores.append((runs, self._seen))
+
+    def _seen_by(self, runs: list[Run]) -> _Seen:
+        """Memories share Griptape's default driver. Each is known by its list, or by the runs that it loaded."""
+        for at, (known, seen) in enumerate(self._stores):
+            if known is runs:
+                del self._stores[at]
+                return seen
+        held = set(map(id, runs))
+        loads = [seen for seen in self._loads if any(id(entry.run) in held for entry in seen.entries)]
+        if not (loads := loads or [seen for seen in self._loads if not seen.entries]):
+            return self._seen
+        self._loads.remove(loads[-1])
+        return loads[-1]
 
     def _write(self, runs: list[Run], metadata: str) -> None:
         seen = self._seen
@@ -106,6 +130,12 @@ class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
         for run in runs:
             if (entry := stored.get(mark := fingerprint(run))) is None:
                 asked, answered = as_messages(run)
+                if (size := max(size_of(asked), size_of(answered))) > BATCH_BYTES:
+                    # Or each later store would fail on it too.
+                    runs.remove(run)
+                    raise refused(
+                        f"Run {run.id} has an artifact of {size:,} bytes, over {BATCH_BYTES:,}. It was dropped"
+                    )
                 entry = _Entry(run, mark, seen.last_sequence + len(messages) + 1, str(uuid4()))
                 messages += [asked | {"id": entry.message_id}, answered]
             entries.append(entry)
@@ -130,12 +160,14 @@ class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
 
     def _take_in_other_writers(self, runs: list[Run], metadata: dict[str, Any]) -> None:
         base, theirs = self._seen, self._read(known=self._seen.entries)
-        texts = (base.metadata, json.dumps(metadata), theirs.metadata)
-        joined = merged_metadata(*map(json.loads, texts))
+        old, mine = json.loads(base.metadata), Side(runs, json.loads(json.dumps(metadata)))
+        other = Side([entry.run for entry in theirs.entries], json.loads(theirs.metadata))
+        merged = merged_runs({entry.run.id: entry.fingerprint for entry in base.entries}, runs, other.runs)
+        summary = take_summary(old, mine, other, merged)
+        joined = merged_metadata(old, mine.metadata, other.metadata) | summary
+        runs[:] = merged
         metadata.clear()
         metadata.update(joined)
-        fingerprints = {entry.run.id: entry.fingerprint for entry in base.entries}
-        runs[:] = merged_runs(fingerprints, runs, [entry.run for entry in theirs.entries])
         self._seen = theirs
 
     def _read(self, known: tuple[_Entry, ...]) -> _Seen:

@@ -16,3 +16,6 @@ class MemoristSummaryConversationMemory(SummaryConversationMemory):
         self.summary_index: int = max(self.summary_index - dropped, 0)
         self.meta.update(summary=self.summary, summary_index=self.summary_index)
         super().after_add_run()
+        # Another writer's summary may have taken its place, or an erasure may have removed it.
+        self.summary: str | None = self.meta.get("summary")
+        self.summary_index = self.meta.get("summary_index", 0)

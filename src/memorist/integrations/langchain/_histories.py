@@ -50,8 +50,9 @@ class WindowOnly:
 class InLangChain:
     """Such a history has no place to note a `clear`, so the next message carries it."""
 
-    def __init__(self, history: BaseChatMessageHistory, session_id: str) -> None:
-        self._history, self._session_id = history, session_id
+    def __init__(self, history: BaseChatMessageHistory, session_id: str, *, is_named: bool) -> None:
+        """Unless the session is named, all of the history is taken for it."""
+        self._history, self._session_id, self._is_named = history, session_id, is_named
         self._is_cleared = False
 
     def latest(self) -> Iterator[list[BaseMessage]]:
@@ -79,7 +80,7 @@ class InLangChain:
             self._history.add_messages(others)
 
     def _is_own(self, message: BaseMessage) -> bool:
-        return bool(message.additional_kwargs.get(SESSION_ID, self._session_id) == self._session_id)
+        return not self._is_named or message.additional_kwargs.get(SESSION_ID, self._session_id) == self._session_id
 
 
 class InMemorist:

@@ -1,5 +1,6 @@
 """Memory for LangChain's classic chains."""
 
+import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import uuid4
@@ -44,6 +45,10 @@ class MemoristMemory(BaseMemory):
     """Any LangChain history, as long-term storage in place of Memorist."""
     memory_key: str = "chat_history"
     """The prompt's variable."""
+    input_key: str = "input"
+    """The input to save, where a chain has several."""
+    output_key: str = "output"
+    """The output to save, likewise."""
     return_messages: bool = True
     """With `False`, that variable is one text, for a prompt that takes no messages."""
 
@@ -56,7 +61,9 @@ class MemoristMemory(BaseMemory):
             checked_id(self.user_id, "user_id")
         if self.client is None and self.user_id is None:
             self._history = (
-                WindowOnly(self._trim) if self.history is None else InLangChain(self.history, self.session_id)
+                WindowOnly(self._trim)
+                if self.history is None
+                else InLangChain(self.history, self.session_id, is_named="session_id" in self.model_fields_set)
             )
         elif self.history is None:
             self._history = InMemorist(self.client or Memorist(), self.session_id, self.user_id, remember=self.remember)
@@ -83,13 +90,13 @@ class MemoristMemory(BaseMemory):
         return {self.memory_key: self.chat_history if self.return_messages else get_buffer_string(self.chat_history)}
 
     def save_context(self, inputs: dict[str, Any], outputs: dict[str, Any]) -> None:
-        """Save `inputs["input"]` and `outputs["output"]`, or else the only value of each.
+        """Save the values under `input_key` and `output_key`, or else the only value of each.
 
-        A value is text, a message or a list of messages.
+        A value is text, a message or a list of messages. Any other is saved as JSON.
         """
-        asked = self._value(inputs, "input")
+        asked = self._value(inputs, self.input_key)
         self.add_messages(
-            [*_as_messages(asked, HumanMessage), *_as_messages(self._value(outputs, "output"), AIMessage)]
+            [*_as_messages(asked, HumanMessage), *_as_messages(self._value(outputs, self.output_key), AIMessage)]
         )
 
     def add_messages(self, messages: Sequence[BaseMessage]) -> None:
@@ -136,6 +143,6 @@ class MemoristMemory(BaseMemory):
 
 def _as_messages(value: Any, kind: type[HumanMessage | AIMessage]) -> list[BaseMessage]:
     items = value if isinstance(value, list) else [value]
-    if all(isinstance(item, BaseMessage) for item in items):
+    if items and all(isinstance(item, BaseMessage) for item in items):
         return items
-    return [kind(content=value if isinstance(value, str | list) else str(value))]
+    return [kind(content=value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str))]

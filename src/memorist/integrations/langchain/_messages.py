@@ -8,7 +8,16 @@ from memorist.models.messages import Message
 
 def to_log(message: BaseMessage) -> list[Json]:
     """One, unless it holds tool results as blocks."""
-    converted: list[Json] = convert_to_openai_messages([message])
+    try:
+        converted: list[Json] = convert_to_openai_messages([message])
+    except (ValueError, LookupError):
+        # It has a block that OpenAI's format lacks. The log keeps any block that has a type.
+        [bare] = convert_to_openai_messages([message.model_copy(update={"content": ""})])
+        blocks = [
+            {"type": "text", "text": each} if isinstance(each, str) else {"type": "data"} | each
+            for each in message.content
+        ]
+        converted = [bare | {"content": blocks}]
     if isinstance(message, ToolMessage) and message.status == "error":
         return [each | {"metadata": {"status": "error"}} for each in converted]
     return converted

@@ -1,10 +1,11 @@
 """Memory for agents made by `create_agent`."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Any
+from typing import Annotated, Any, NotRequired
 
 from langchain.agents.middleware import AgentMiddleware, AgentState, ModelRequest, ModelResponse
-from langchain_core.messages import BaseMessage, HumanMessage, SystemMessage
+from langchain.agents.middleware.types import PrivateStateAttr
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from langchain_core.runnables import run_in_executor
 from langgraph.runtime import Runtime
 
@@ -19,7 +20,12 @@ from memorist.models import limits
 from memorist.models.context import Context
 
 
-class MemoristMiddleware(AgentMiddleware[AgentState[Any], Any]):
+class _State(AgentState[Any]):
+    memorist_asked: NotRequired[Annotated[list[BaseMessage], PrivateStateAttr]]
+    """The user's messages, in case a summariser takes them out of the state before the turn ends."""
+
+
+class MemoristMiddleware(AgentMiddleware[_State, Any]):
     """Recalls before each call to the model, and saves the turn when the agent has finished.
 
     The user is the `user_id` of the agent's context. The conversation is its `conversation_id`, or else the
@@ -28,13 +34,16 @@ class MemoristMiddleware(AgentMiddleware[AgentState[Any], Any]):
     Args:
         client: Async agents call it in a thread. Default: `Memorist(timeout=5, max_retries=0)`.
         user_id: The user, for an agent that only ever has one.
-        max_tokens: The budget for memories and earlier messages. The turn in hand is always sent whole.
+        max_tokens: The budget for memories and earlier messages. The turn in hand is always sent, and the
+            answer before it.
         token_counter: Counts the tokens of a list of messages. Default: an estimate on the high side.
         limit: The most memories to recall, besides those that are pinned.
         group: The group to recall from and extract into.
         properties: Values for the properties that the group's topics are scoped by.
         remember: With `False`, turns go to the log and nothing is extracted.
     """
+
+    state_schema = _State
 
     def __init__(
         self,
@@ -55,6 +64,12 @@ class MemoristMiddleware(AgentMiddleware[AgentState[Any], Any]):
         self._count = token_counter or estimate
         self._scope: dict[str, Any] = {"group": group, "properties": properties}
 
+    def before_agent(self, state: _State, runtime: Runtime[Any]) -> dict[str, Any]:
+        return {"memorist_asked": [each for each in _split(state["messages"])[1] if isinstance(each, HumanMessage)]}
+
+    async def abefore_agent(self, state: _State, runtime: Runtime[Any]) -> dict[str, Any]:
+        return self.before_agent(state, runtime)
+
     def wrap_model_call(
         self, request: ModelRequest[Any], handler: Callable[[ModelRequest[Any]], ModelResponse[Any]]
     ) -> ModelResponse[Any]:
@@ -65,9 +80,10 @@ class MemoristMiddleware(AgentMiddleware[AgentState[Any], Any]):
     ) -> ModelResponse[Any]:
         return await handler(await run_in_executor(None, self._with_memory, request))
 
-    def after_agent(self, state: AgentState[Any], runtime: Runtime[Any]) -> None:
+    def after_agent(self, state: _State, runtime: Runtime[Any]) -> None:
         user_id = user_in(runtime.context, self._user_id)
-        _, turn = _split(state["messages"])
+        asked, (_, turn) = state.get("memorist_asked", []), _split(state["messages"])
+        turn = list({message.id: message for message in (*asked, *turn)}.values())
         # With their own ids, a turn that is saved again adds nothing.
         messages = [
             made_storable(each | {"id": f"{message.id}/{part}" if part else message.id})
@@ -82,36 +98,45 @@ class MemoristMiddleware(AgentMiddleware[AgentState[Any], Any]):
         except RequestError as error:
             report("The turn was not saved", error)
 
-    async def aafter_agent(self, state: AgentState[Any], runtime: Runtime[Any]) -> None:
+    async def aafter_agent(self, state: _State, runtime: Runtime[Any]) -> None:
         await run_in_executor(None, self.after_agent, state, runtime)
 
     def _with_memory(self, request: ModelRequest[Any]) -> ModelRequest[Any]:
         earlier, turn = _split(request.messages)
-        instructions = [message for message in earlier if isinstance(message, SystemMessage)]
-        earlier = [message for message in earlier if not isinstance(message, SystemMessage)]
+        instructions = [message for message in earlier if _stays(message)]
+        has_history = any(not isinstance(message, SystemMessage) for message in earlier)
+        earlier = [message for message in earlier if not _stays(message)]
         room, system_message = self._max_tokens, request.system_message
-        if recalled := self._recall(request.runtime.context, turn, has_history=bool(earlier)):
+        if recalled := self._recall(request.runtime.context, turn, has_history=has_history):
             if len(recalled.messages) > len(recalled.turns):
                 notes = recalled.messages[0]["content"]
                 room -= self._count([SystemMessage(notes)])
                 system_message = _with_notes(system_message, notes)
             in_hand = {message.id for message in turn}
             earlier += [from_log(message) for message in recalled.turns if message.id not in in_hand]
-        messages: list[Any] = [*instructions, *window(earlier, room, self._count, is_end=False), *turn]
+        # "Shorten that" means nothing without the answer before it, however long.
+        last_answer = [each for each in earlier[-1:] if isinstance(each, AIMessage) and not each.tool_calls]
+        kept = window(earlier, room, self._count, is_end=False) or last_answer
+        messages: list[Any] = [*instructions, *kept, *turn]
         return request.override(messages=messages, system_message=system_message)
 
     def _recall(self, context: object, turn: list[BaseMessage], *, has_history: bool) -> Context | None:
         """The log supplies the earlier messages only where the agent's state has none."""
         question = storable("\n".join(message.text for message in turn if isinstance(message, HumanMessage)))
+        user_id, conversation_id = user_in(context, self._user_id), None if has_history else conversation_in(context)
         try:
-            return self._client.context(
+            recalled = self._client.context(
                 question.strip() or None,
                 max_tokens=self._max_tokens // 2 if has_history else self._max_tokens,
-                user_id=user_in(context, self._user_id),
-                conversation_id=None if has_history else conversation_in(context),
+                user_id=user_id,
+                conversation_id=conversation_id,
                 limit=self._limit,
                 **self._scope,
             )
+            if conversation_id and recalled.left_out.turns and not recalled.turns:
+                recalled.turns = self._client.conversations.replay(conversation_id, user_id=user_id, last=1).messages
+                recalled.messages += [message.to_openai() for message in recalled.turns]
+            return recalled
         except RequestError as error:
             report("Nothing was recalled", error)
             return None
@@ -119,10 +144,18 @@ class MemoristMiddleware(AgentMiddleware[AgentState[Any], Any]):
 
 def _split(messages: Sequence[BaseMessage]) -> tuple[list[BaseMessage], list[BaseMessage]]:
     """What came earlier, and the turn in hand: the user's latest messages and all that followed."""
-    start = max((at for at, message in enumerate(messages) if isinstance(message, HumanMessage)), default=0)
-    while start and isinstance(messages[start - 1], HumanMessage):
+    is_users = [isinstance(message, HumanMessage) and not _stays(message) for message in messages]
+    start = max(
+        (at + (not is_users[at]) for at, each in enumerate(messages) if isinstance(each, HumanMessage)), default=0
+    )
+    while start and is_users[start - 1]:
         start -= 1
     return list(messages[:start]), list(messages[start:])
+
+
+def _stays(message: BaseMessage) -> bool:
+    """Instructions, and the summary that LangChain's summariser leaves in the user's role."""
+    return isinstance(message, SystemMessage) or message.additional_kwargs.get("lc_source") == "summarization"
 
 
 def _with_notes(message: SystemMessage | None, notes: str) -> SystemMessage:

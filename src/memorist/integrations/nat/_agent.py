@@ -3,7 +3,6 @@
 from collections.abc import AsyncGenerator, AsyncIterator
 from typing import Any
 
-from nat.data_models.api_server import ChatResponseChunk
 from nat.plugin_api import (
     Builder,
     Context,
@@ -16,19 +15,20 @@ from nat.plugin_api import (
     MemoryRef,
     register_per_user_function,
 )
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from memorist.integrations import _turns
-from memorist.integrations._checks import checked_id
 from memorist.integrations._sizes import Json
 from memorist.integrations._streaming import Turn, Wrapper, closing
 from memorist.integrations.nat._editor import MemoristEditor
-from memorist.integrations.nat._sessions import keep_each_requests_conversation
+from memorist.integrations.nat._sessions import checked_user, keep_each_requests_conversation
 from memorist.integrations.nat._shapes import (
     AgentReply,
     AgentRequest,
     AnyAnswer,
     as_reply,
+    chunk_maker,
+    failure_in,
     from_model,
     from_text,
     input_for,
@@ -69,7 +69,7 @@ async def _build(config: MemoristAgentConfig, builder: Builder) -> AsyncIterator
 
     def events(request: AgentRequest, *, is_streamed: bool) -> AsyncGenerator[Any, None]:
         context = Context.get()
-        turn = turn_of(request, checked_id(context.user_id, "user_id"), context.conversation_id)
+        turn = turn_of(request, checked_user(context.user_id), context.conversation_id)
         return wrapper.stream(
             turn, lambda notes: _run(agent, input_for(agent, request, turn, notes), is_streamed), AnyAnswer()
         )
@@ -83,13 +83,13 @@ async def _build(config: MemoristAgentConfig, builder: Builder) -> AsyncIterator
         answer, failure = AnyAnswer(), None
         async for event in events(request, is_streamed=False):
             answer.see(event)
-            failure = event.message if getattr(event, "type", None) == "RUN_ERROR" else failure
-        if failure is not None:
-            raise RuntimeError(f"The inner agent failed: {failure}")
+            failure = failure or failure_in(event)
+        if failure:
+            raise failure
         return answer.text
 
     try:
-        converters = [from_text, from_model, as_reply, _as_chunk]
+        converters = [from_text, from_model, as_reply, chunk_maker()]
         yield FunctionInfo.create(
             single_fn=respond, stream_fn=stream, description=config.description, converters=converters
         )
@@ -128,13 +128,12 @@ async def _run(agent: Function, request: Any, is_streamed: bool) -> AsyncGenerat
     if agent.has_streaming_output and (is_streamed or speaks_ag_ui(agent) or not agent.has_single_output):
         async with closing(agent.astream(request)) as events:
             async for event in events:
+                if failure_in(event):
+                    break
                 yield event
+            else:
+                return
+        # The reader may stop at an error, and the toolkit can close a stream only in the task that opened it.
+        yield event
     else:
         yield await agent.ainvoke(request)
-
-
-def _as_chunk(event: BaseModel) -> ChatResponseChunk:
-    """For the toolkit's OpenAI-style routes."""
-    answer = AnyAnswer()
-    answer.see(event)
-    return ChatResponseChunk.create_streaming_chunk(answer.text)

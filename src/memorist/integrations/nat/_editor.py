@@ -18,9 +18,10 @@ from pydantic import Field
 
 from memorist.client.clients import AsyncMemorist
 from memorist.integrations import _turns
-from memorist.integrations._checks import checked_client, checked_id
+from memorist.integrations._checks import checked_client
 from memorist.integrations._facts import as_item
 from memorist.integrations._turns import AddParams, Recalled, SearchParams
+from memorist.integrations.nat._sessions import checked_user
 from memorist.models.memories import Memory
 from memorist.models.scopes import CONVERSATION_ID
 
@@ -57,7 +58,7 @@ class MemoristEditor(MemoryEditor):
         """
         adding = self._parsed(AddParams, params)
         for item in items:
-            user_id, metadata = checked_id(item.user_id, "user_id"), dict(item.metadata)
+            user_id, metadata = checked_user(item.user_id), dict(item.metadata)
             conversation_id = metadata.pop(CONVERSATION_ID, None) or Context.get().conversation_id
             if not item.memory and not item.conversation:
                 raise ValueError("A MemoryItem needs a memory or a conversation")
@@ -79,7 +80,7 @@ class MemoristEditor(MemoryEditor):
         Args:
             params: `user_id`, and the [`search_params`](../../integrations/streaming.md#options).
         """
-        user_id = checked_id(params.pop("user_id", None), "user_id")
+        user_id = checked_user(params.pop("user_id", None))
         searching = self._parsed(SearchParams, {"top_k": params.pop("limit", top_k)} | params)
         return [_as_item(each, user_id) for each in await _turns.recall(self._client, query, user_id, searching)]
 
@@ -89,7 +90,7 @@ class MemoristEditor(MemoryEditor):
         Args:
             which: `user_id`, and at most one of `memory_id` and `conversation_id`.
         """
-        user_id = checked_id(which.pop("user_id", None), "user_id")
+        user_id = checked_user(which.pop("user_id", None))
         if list(which) == ["memory_id"]:
             await self._client.memories.delete(which["memory_id"], user_id=user_id, group=self._group)
         elif list(which) in ([], [CONVERSATION_ID]):

@@ -1,14 +1,23 @@
-"""Works around a fault of the toolkit's 1.9. It leans on private names, and does nothing where they are gone."""
+"""Whose request the toolkit is serving, and in which conversation."""
 
 from typing import Any
 
 from nat.plugin_api import Builder, ContextState
 
+from memorist.integrations._checks import checked_id
+
+
+def checked_user(user_id: object) -> str:
+    if user_id == "nat_run_user_id":
+        raise ValueError("Memory needs a user_id, and the toolkit's default is shared by all. Pass --user_id.")
+    return checked_id(user_id, "user_id")
+
 
 def keep_each_requests_conversation(builder: Builder) -> None:
     """A per-user workflow is built within its user's first request, and restores that request's context at each run.
 
-    So every later turn would be saved under the first one's conversation id.
+    So in version 1.9 every later turn would be saved under the first one's conversation id. The remedy leans on
+    private names, and does nothing where they are gone.
     """
     owner: Any = getattr(builder, "_workflow_builder", None)
     if (build := getattr(owner, "build", None)) is None:

@@ -1,5 +1,7 @@
 """The forms in which the toolkit's agents take a request and give an answer."""
 
+from collections import deque
+from collections.abc import Callable
 from typing import Any, Self
 from uuid import uuid4
 
@@ -93,3 +95,30 @@ class AnyAnswer(Answer):
                 self.see(each)
         else:
             self.add(str(getattr(event, "output", getattr(event, "value", event))))
+
+
+def failure_in(event: Any) -> RuntimeError | None:
+    return (
+        RuntimeError(f"The inner agent failed: {event.message}")
+        if getattr(event, "type", None) == "RUN_ERROR"
+        else None
+    )
+
+
+def chunk_maker() -> Callable[[BaseModel], ChatResponseChunk]:
+    """A converter of AG-UI's events, for the toolkit's OpenAI-style routes. It sees them one at a time."""
+    not_answers: deque[str] = deque(maxlen=100)
+
+    def as_chunk(event: BaseModel) -> ChatResponseChunk:
+        if failure := failure_in(event):
+            raise failure
+        message_id, answer = getattr(event, "message_id", None), AnyAnswer()
+        if message_id and (
+            getattr(event, "role", None) not in (None, "assistant") or getattr(event, "subagent_run_id", None)
+        ):
+            not_answers.append(message_id)
+        if message_id not in not_answers:
+            answer.see(event)
+        return ChatResponseChunk.create_streaming_chunk(answer.text)
+
+    return as_chunk

@@ -51,8 +51,6 @@ class NewMemory(Lenient):
     """Your id for it. A memory that has this id is replaced."""
     created_at: Moment | None = None
     """Memorist's addition, for a copy from Dakera: when it was first stored there."""
-    attachment_ref: str | None = None
-    """Not offered: a 501."""
 
 
 class StoreRequest(NewMemory):
@@ -142,6 +140,8 @@ class _Selector(Lenient):
     def _has_only_known_fields(self) -> Self:
         if unknown := next(iter(self.model_extra or ()), None):
             raise refusal(Cause.INVALID_FILTER, f"{unknown[:64]!r} is unknown, and ignoring it would select too much")
+        if getattr(self, "tags", None) == []:
+            raise refusal(Cause.INVALID_FILTER, "tags is empty; give some, or leave it out")
         return self
 
 

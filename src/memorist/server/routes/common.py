@@ -1,21 +1,21 @@
 """What routes share: the call into the engine, and the way they declare their errors."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
-import anyio.to_thread
 from fastapi import APIRouter, Depends, Header, Request
+from starlette.types import Scope
 
 from memorist.engine import Caller, Engine
+from memorist.engine.bounds import bound
 from memorist.models.fields import Id
-from memorist.models.problems import Cause
+from memorist.models.problems import Cause, Problem
+from memorist.server.gate import CALLER
+from memorist.server.threads import off_the_loop
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-INLINE = "memorist.inline"
-"""Set in a request's ASGI scope when there is no event loop to keep free, and perhaps no threads."""
 
 CAUSES = "x-causes"
 
@@ -24,22 +24,21 @@ CAUSES = "x-causes"
 class Call:
     engine: Engine
     caller: Caller
-    is_inline: bool
+    scope: Scope
 
     async def __call__(self, use_case: Callable[Concatenate[Caller, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        def run() -> T:
-            return use_case(self.caller, *args, **kwargs)
-
-        return run() if self.is_inline else await anyio.to_thread.run_sync(run)
-
-
-def _call(request: Request, idempotency_key: str | None) -> Call:
-    engine: Engine = request.app.state.engine
-    return Call(engine, Caller(engine.default_project_id, idempotency_key), INLINE in request.scope)
+        within_bounds: Any = [bound(self.engine.services, self.caller, each) for each in args]
+        return await off_the_loop(self.scope, lambda: use_case(self.caller, *within_bounds, **kwargs))
 
 
 async def _read(request: Request) -> Call:
-    return _call(request, None)
+    return Call(request.app.state.engine, request.scope[CALLER], request.scope)
+
+
+async def _change(request: Request) -> Call:
+    if (call := await _read(request)).caller.is_read_only:
+        raise Problem(Cause.OUT_OF_BOUNDS, "This key is read-only")
+    return call
 
 
 async def _write(
@@ -52,11 +51,14 @@ async def _write(
         ),
     ] = None,
 ) -> Call:
-    return _call(request, idempotency_key)
+    call = await _change(request)
+    return replace(call, caller=replace(call.caller, idempotency_key=idempotency_key))
 
 
 Read = Annotated[Call, Depends(_read)]
 Write = Annotated[Call, Depends(_write)]
+Change = Annotated[Call, Depends(_change)]
+"""A write that takes no idempotency key."""
 
 
 def can_fail_with(*causes: Cause) -> dict[str, Any]:

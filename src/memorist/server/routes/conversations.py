@@ -20,7 +20,13 @@ APPENDING = (
     Cause.GONE,
     Cause.EMBEDDER_FAILED,
 )
-REMEMBERING = (Cause.MISSING_SCOPE, Cause.UNKNOWN_PROPERTY, Cause.UNKNOWN_GROUP, Cause.NO_ENTRY_STEP)
+REMEMBERING = (
+    Cause.MISSING_SCOPE,
+    Cause.UNKNOWN_PROPERTY,
+    Cause.UNKNOWN_GROUP,
+    Cause.NO_ENTRY_STEP,
+    Cause.BACKLOG_FULL,
+)
 
 
 @router.post("/append", openapi_extra=can_fail_with(Cause.CONFLICTING_FIELDS, *APPENDING, *REMEMBERING))

@@ -52,7 +52,7 @@ OneMemory = Annotated[Address, Depends(_address)]
 
 @router.post(
     "",
-    openapi_extra=can_fail_with(*ADDING, Cause.GONE),
+    openapi_extra=can_fail_with(*ADDING, Cause.GONE, Cause.BACKLOG_FULL),
 )
 async def add_memories(request: AddRequest, call: Write) -> RunReceipt:
     """Hand text, chat messages or facts to the group's pipeline, which decides what to remember.
@@ -122,7 +122,7 @@ async def reinforce_memories(request: ReinforceRequest, call: Write) -> MemoryLi
     return await call(call.engine.memories.reinforce, request)
 
 
-@router.post("/compress", openapi_extra=can_fail_with(*FILTERED, Cause.GONE))
+@router.post("/compress", openapi_extra=can_fail_with(*FILTERED, Cause.GONE, Cause.BACKLOG_FULL))
 async def compress_memories(request: CompressRequest, call: Write) -> RunReceipt:
     """Start a run that folds old, unused memories into summaries, and archives the originals.
 

@@ -1,0 +1,98 @@
+"""Reads LoCoMo and LongMemEval-S, as their authors publish them. Neither is part of this project."""
+
+import json
+import lzma
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+# The fifth has questions that the conversation does not answer.
+LOCOMO_TYPES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop"}
+
+
+class Question(NamedTuple):
+    text: str
+    type: str
+    evidence: set[str]
+    """The ids of the messages that answer it."""
+
+
+class User(NamedTuple):
+    id: str
+    conversations: dict[str, list[dict[str, Any]]]
+    questions: list[Question]
+
+
+def locomo(path: Path) -> Iterator[User]:
+    """Each pair of speakers is a user, and each dated sitting a conversation of named `user` messages."""
+    for sample in json.loads(path.read_bytes()):
+        sittings, conversations = sample["conversation"], {}
+        for name in (name for name in sittings if re.fullmatch(r"session_\d+", name)):
+            date = datetime.strptime(sittings[f"{name}_date_time"], "%I:%M %p on %d %B, %Y").replace(tzinfo=UTC)
+            conversations[name] = [
+                {
+                    "id": turn["dia_id"],
+                    "role": "user",
+                    "name": turn["speaker"],
+                    "content": _said(turn),
+                    "created_at": date,
+                }
+                for turn in sittings[name]
+            ]
+        known = {message["id"] for messages in conversations.values() for message in messages}
+        questions = [
+            Question(each["question"], LOCOMO_TYPES[each["category"]], evidence)
+            for each in sample["qa"]
+            if each["category"] in LOCOMO_TYPES and (evidence := _ids_in(each["evidence"]) & known)
+        ]
+        yield User(f"locomo-{sample['sample_id']}", conversations, questions)
+
+
+def longmemeval(path: Path) -> Iterator[User]:
+    """Each question is a user. The file is a JSON list or JSON Lines, perhaps in xz."""
+    text = (lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()).decode("utf-8-sig")
+    samples = (
+        json.loads(text) if text.lstrip().startswith("[") else map(json.loads, filter(str.strip, text.split("\n")))
+    )
+    for sample in samples:
+        conversations, evidence = {}, set()
+        for number, (day, turns) in enumerate(zip(sample["haystack_dates"], sample["haystack_sessions"], strict=True)):
+            date = datetime.strptime(re.sub(r" \(\w+\)", "", day), "%Y/%m/%d %H:%M").replace(tzinfo=UTC)
+            conversations[str(number)] = [
+                {"id": f"{number}:{at}", "role": turn["role"], "content": turn["content"], "created_at": date}
+                for at, turn in enumerate(turns)
+            ]
+            evidence |= {f"{number}:{at}" for at, turn in enumerate(turns) if turn.get("has_answer")}
+        if evidence and not sample["question_id"].endswith("_abs"):
+            question = Question(sample["question"], sample["question_type"], evidence)
+            yield User(
+                f"longmemeval-{sample['question_id']}", {k: v for k, v in conversations.items() if v}, [question]
+            )
+
+
+def sentences(users: list[User], count: int) -> list[str]:
+    """Distinct sentences of 6 to 30 words from users' turns, to stand for memories."""
+    said = (
+        each["content"]
+        for user in users
+        for log in user.conversations.values()
+        for each in log
+        if each["role"] == "user"
+    )
+    found = dict.fromkeys(
+        each for text in said for each in re.split(r"(?<=[.!?])\s+", text) if 6 <= len(each.split()) <= 30
+    )
+    if len(found) < count:
+        raise SystemExit(f"The data has {len(found):,} such sentences, and {count:,} are needed.")
+    return list(found)[:count]
+
+
+def _said(turn: dict[str, Any]) -> str:
+    return f"{turn['text']} [shares {turn['blip_caption']}]" if turn.get("blip_caption") else str(turn["text"])
+
+
+def _ids_in(evidence: list[str]) -> set[str]:
+    """Some are misspelt, or share a string."""
+    return {f"D{int(sitting)}:{int(turn)}" for sitting, turn in re.findall(r"D:?(\d+):(\d+)", " ".join(evidence))}

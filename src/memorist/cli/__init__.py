@@ -1,0 +1,50 @@
+"""The `memorist` command. The reference's Command line page is generated from this package.
+
+Each command imports what it needs late, so that --help is quick.
+"""
+
+import logging
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from memorist.cli import data, groups, keys, looking, serving
+from memorist.models.version import VERSION
+
+app = typer.Typer(
+    name="memorist",
+    help="Memory for AI agents: a self-hosted server, and the handbook that runs on it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+_COMMANDS: list[Callable[..., None]] = [
+    *(serving.serve, serving.worker, serving.docs, serving.mcp),
+    *(looking.add, looking.search, looking.replay),
+    *(data.export, data.import_, data.backup, data.reembed),
+]
+for _command in _COMMANDS:
+    app.command(_command.__name__.rstrip("_"))(_command)
+app.add_typer(groups.groups, name="groups")
+app.add_typer(keys.keys, name="keys")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"memorist {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%dT%H:%M:%S"))
+    log = logging.getLogger("memorist")
+    log.handlers = [handler]
+    log.setLevel(logging.INFO)

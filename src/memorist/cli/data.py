@@ -1,0 +1,121 @@
+"""`memorist export`, `import`, `backup` and `reembed`. These work on the database itself."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from memorist.cli.common import Db, Project, checked_project, checked_user, opened, plain_errors, progress
+from memorist.models.errors import SetupError
+
+_STANDARD = Path("-")
+
+
+def export(
+    file: Annotated[Path, typer.Argument(help="The file to write, or - for standard output.")] = _STANDARD,
+    project: Project = "default",
+    user: Annotated[str | None, typer.Option(help="Export only this user's data.")] = None,
+    db: Db = None,
+) -> None:
+    """Write a project's groups, conversations and memories as JSON Lines, with history and sources."""
+    from memorist.storage import backlog, groups, settings
+    from memorist.transfer import exporting
+
+    with plain_errors(), opened(db) as database, database.read() as tx, ExitStack() as stack:
+        if (project_id := groups.find_project(tx, checked_project(project))) is None:
+            raise SetupError(f"There is no project {project!r} in {database.name}.")
+        folds = settings.get(tx, "fold_user_ids") == "true"
+        user = user.lower() if checked_user(user) and user and folds else user
+        total, tell = exporting.count(tx, project_id, user), stack.enter_context(progress())
+        output = (
+            sys.stdout.buffer
+            if file == _STANDARD
+            else stack.enter_context(stack.enter_context(_whole(file)).open("wb"))
+        )
+        for done, record in enumerate(exporting.records(tx, project_id, user, folds_user_ids=folds)):
+            output.write(record.model_dump_json().encode() + b"\n")
+            tell("Exporting", min(done, total), total)
+        output.flush()
+        unfinished = backlog.count_unfinished(tx, project_id, user)
+        stack.close()
+        typer.echo(f"Exported {total:,} conversations, messages and memories.", err=True)
+        if unfinished:
+            advice = "Let them finish, flush the buffers, retry those that failed, and export again."
+            typer.echo(f"Warning: the input of {unfinished:,} unfinished runs is not in the export. {advice}", err=True)
+
+
+def import_(
+    file: Annotated[Path, typer.Argument(help="An export, or JSON from mem0's get_all; - for standard input.")],
+    project: Project = "default",
+    user: Annotated[str | None, typer.Option(help="For mem0: the user of memories that name none.")] = None,
+    group: Annotated[str | None, typer.Option(help="For mem0: the group to store in. Default: default.")] = None,
+    topic: Annotated[str | None, typer.Option(help="For mem0: the topic, where the group has several.")] = None,
+    db: Db = None,
+) -> None:
+    """Add what a file holds, all or nothing. What is there already stays as it is."""
+    from memorist.server.settings import Settings
+    from memorist.transfer import importing, mem0, reading
+
+    with plain_errors():
+        project, into = checked_project(project), mem0.Destination(checked_user(user), group, topic)
+        source: Any = sys.stdin.buffer if file == _STANDARD else file.open("rb")
+        with source, closing(Settings.read(db=db).open_engine()) as engine, progress() as tell:
+            counts = importing.import_records(engine.services, project, reading.read(source, into), tell)
+        kinds = {"Groups": "group", "Conversations": "conversation", "Messages": "message", "Memories": "memory"}
+        added = " ".join(f"{label}: {counts[kind]:,}." for label, kind in kinds.items())
+        typer.echo(f"Imported. {added} Already there: {counts['kept']:,}.")
+
+
+def backup(file: Annotated[Path, typer.Argument(help="The file to write. It must not exist.")], db: Db = None) -> None:
+    """Copy the whole database as it is at one moment, even while it is being served."""
+    with plain_errors():
+        if file.exists():
+            raise SetupError(f"{file} exists. Give a new name, so that no earlier backup is lost.")
+        # A backup is what one makes before an upgrade.
+        with opened(db, upgrades=False) as database, _whole(file) as unfinished, progress() as tell:
+            tell("Copying", 0, None)
+            database.copy_to(unfinished)
+        typer.echo(f"Backed up {database.name} to {file}, {file.stat().st_size / 1e6:,.1f} MB.")
+
+
+def reembed(db: Db = None) -> None:
+    """Make all vectors again, with the embedder that the settings name. If it is stopped, run it again to go on."""
+    from memorist.engine import embedding
+    from memorist.search.encoding import Encoder
+    from memorist.server.settings import Settings
+
+    with plain_errors(), opened(db) as database:
+        if (embedder := Settings.read().load_embedder()) is None:
+            raise SetupError("MEMORIST_EMBEDDER is none, so there is nothing to embed with.")
+        # It is tried first, since the old vectors are about to go.
+        (encoder := Encoder(embedder)).encode_all(["Memorist"])
+        embedding.change_to(database, embedder)
+        database.check_write = embedding.guard(embedder)
+        with progress() as tell:
+            done = embedding.embed_the_rest(database, encoder, partial(tell, "Embedding"))
+        typer.echo(f"Embedded {done:,} texts. All vectors are now those of {embedder.name}.")
+
+
+@contextmanager
+def _whole(file: Path) -> Iterator[Path]:
+    """A private file to write, which takes that name only once it is complete and on disk."""
+    if file.exists() and not file.is_file():
+        raise SetupError(f"{file} is not an ordinary file.")
+    if file.is_file():
+        with file.open("rb") as existing:
+            if existing.read(1) not in (b"", b"{"):
+                raise SetupError(f"{file} exists, and is not an earlier export. Give another name.")
+    if not file.parent.is_dir():
+        raise SetupError(f"There is no folder {file.parent}.")
+    with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}-") as folder:
+        (unfinished := Path(folder) / file.name).touch(mode=0o600)
+        yield unfinished
+        with unfinished.open("rb+") as written:
+            os.fsync(written.fileno())
+        unfinished.replace(file)

@@ -1,0 +1,88 @@
+"""`memorist keys`. These work on the database itself, and a running server obeys at once."""
+
+import json
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from memorist.cli.common import AsJson, Db, Project, checked_project, checked_user, opened, plain_errors, shown
+from memorist.models.errors import SetupError
+
+if TYPE_CHECKING:
+    from memorist.storage.keys import StoredKey
+
+keys = typer.Typer(help="Create, list and revoke the keys that callers send.", no_args_is_help=True)
+
+
+@keys.command()
+def create(
+    project: Project = "default",
+    name: Annotated[str | None, typer.Option(help="A note of what it is for.")] = None,
+    read_only: Annotated[bool, typer.Option("--read-only", help="It can change nothing.")] = False,
+    user: Annotated[str | None, typer.Option(help="It reaches only this user's data.")] = None,
+    db: Db = None,
+    as_json: AsJson = False,
+) -> None:
+    """Create a key, and its project if that is new. The key is printed once, and is not stored."""
+    from memorist.engine.keys import create as create_key
+    from memorist.providers.clock import system_clock
+
+    with plain_errors():
+        project, user = checked_project(project), checked_user(user)
+        with opened(db, may_create=True) as database, database.write() as tx:
+            stored, key = create_key(
+                tx, project, system_clock(), name=name and shown(name), user_id=user, is_read_only=read_only
+            )
+        typer.echo(f"Created {_line(stored)}. Keep the key: it will not be shown again.", err=True)
+        typer.echo(json.dumps(_fields(stored) | {"key": key}) if as_json else key)
+
+
+@keys.command("list")
+def list_keys(db: Db = None, as_json: AsJson = False) -> None:
+    """List the keys of every project, by their ids."""
+    from memorist.storage.keys import every
+
+    with plain_errors(), opened(db) as database, database.read() as tx:
+        found = every(tx)
+    typer.echo(
+        json.dumps(list(map(_fields, found))) if as_json else "\n".join(map(_line, found)) or "There are no keys."
+    )
+
+
+@keys.command()
+def revoke(
+    key_id: Annotated[str, typer.Argument(metavar="ID", help="The key's id, or the whole key.")], db: Db = None
+) -> None:
+    """Revoke a key, for good."""
+    from memorist.providers.clock import system_clock
+    from memorist.storage.keys import revoke as revoke_key
+
+    key_id = "_".join(shown(key_id).split("_")[:2])
+    with plain_errors():
+        with opened(db) as database, database.write() as tx:
+            if not revoke_key(tx, key_id, system_clock()):
+                raise SetupError("No key has this id. `memorist keys list` shows them.")
+        typer.echo(f"Revoked {key_id}.")
+
+
+def _fields(key: "StoredKey") -> dict[str, Any]:
+    times = {"created_at": key.created_at.isoformat(), "revoked_at": key.revoked_at and key.revoked_at.isoformat()}
+    return {
+        "id": key.id,
+        "project": key.project,
+        "name": key.name,
+        "user_id": key.user_id,
+        "read_only": key.is_read_only,
+        **times,
+    }
+
+
+def _line(key: "StoredKey") -> str:
+    notes = [
+        f"project {key.project}",
+        "read-only" if key.is_read_only else "read and write",
+        key.user_id and f"user {shown(key.user_id)}",
+        key.name and f"named {key.name}",
+        "revoked" if key.revoked_at else None,
+    ]
+    return f"{key.id}: {', '.join(filter(None, notes))}"

@@ -1,0 +1,72 @@
+"""`memorist add`, `search` and `replay`: a quick look at a running server."""
+
+import json
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+from pydantic import BaseModel
+
+from memorist import Memorist
+from memorist.cli.common import AsJson, plain_errors, shown
+from memorist.models.errors import SetupError
+from memorist.models.messages import searchable_text
+
+User = Annotated[str | None, typer.Option(help="The user's id.")]
+Group = Annotated[str, typer.Option(help="The group's name.")]
+
+
+def add(
+    text: Annotated[str, typer.Argument(help="What the user said.")],
+    user: User = None,
+    group: Group = "default",
+    conversation: Annotated[str | None, typer.Option(help="The conversation that it was said in.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Hand a text to the pipeline, wait for its run, and say what came of it."""
+    with plain_errors(), Memorist() as client:
+        run = client.runs.wait(
+            client.memories.add(text, user_id=user, group=group, conversation_id=conversation).run_id
+        )
+        done = run.committed_operations
+        summary = f"{run.status}: {len(done.created)} created, {len(done.updated)} updated"
+        typer.echo(run.model_dump_json() if as_json else summary)
+        if run.status == "failed":
+            raise SetupError(f"Run {run.run_id} failed. {run.error}")
+
+
+def search(
+    query: Annotated[str, typer.Argument(help="What to look for.")],
+    user: User = None,
+    group: Group = "default",
+    limit: Annotated[int, typer.Option(help="The most to show.")] = 10,
+    as_json: AsJson = False,
+) -> None:
+    """Search a user's memories, best first."""
+    with plain_errors(), Memorist() as client:
+        found = client.memories.search(query, user_id=user, group=group, limit=limit)
+        _print(found, [memory.content for memory in found], as_json)
+
+
+def replay(
+    conversation: Annotated[str, typer.Argument(help="The conversation's id.")],
+    user: User = None,
+    last: Annotated[int | None, typer.Option(help="Show only this many, from the end.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Print a conversation's messages, in order."""
+    with plain_errors(), Memorist() as client:
+        log = client.conversations
+        found = (
+            list(log.messages(conversation, user_id=user))
+            if last is None
+            else log.replay(conversation, user_id=user, last=last).messages
+        )
+        _print(found, [f"{each.sequence} {each.role}: {searchable_text(each)}" for each in found], as_json)
+
+
+def _print(found: Iterable[BaseModel], lines: list[str], as_json: bool) -> None:
+    if as_json:
+        typer.echo(json.dumps([each.model_dump(mode="json") for each in found]))
+    else:
+        typer.echo("\n".join(map(shown, lines)) or "Nothing was found.", err=not lines)

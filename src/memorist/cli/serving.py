@@ -1,0 +1,90 @@
+"""The commands that run until they are stopped."""
+
+import signal
+import sys
+import threading
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+from memorist import Memorist
+from memorist.cli.common import Db, opened, plain_errors
+from memorist.models.errors import SetupError
+from memorist.models.version import VERSION
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on. 0 takes any free one.")]
+Host = Annotated[str, typer.Option(help="The address to listen on. Any but loopback needs a key.")]
+
+
+def serve(host: Host = "127.0.0.1", port: Port = 8420, db: Db = None) -> None:
+    """Run the API and its worker."""
+    _run(host, port, db, has_api=True)
+
+
+def worker(
+    host: Host = "127.0.0.1",
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="A port for health checks and metrics. Default: none.")
+    ] = None,
+    db: Db = None,
+) -> None:
+    """Run a worker alone, to get through the queue of a shared database faster."""
+    _run(host, port, db, has_api=False)
+
+
+def docs(port: Port = 8420) -> None:
+    """Serve the handbook, with a temporary API on the same port for its examples."""
+    from memorist.handbook.serving import serve_handbook
+
+    with plain_errors(runs_until_stopped=True):
+        serve_handbook(port, typer.echo)
+
+
+def mcp(
+    user: Annotated[
+        str, typer.Option(envvar="MEMORIST_USER_ID", help="Whose memory the tools reach. Default: MEMORIST_USER_ID.")
+    ],
+    group: Annotated[str, typer.Option(help="The group to remember in and recall from.")] = "default",
+    topic: Annotated[str | None, typer.Option(help="The topic to remember in, where the group has several.")] = None,
+    db: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="A database to open in this process. Default: the server at MEMORIST_URL."),
+    ] = None,
+) -> None:
+    """Offer remember, recall, replay and forget to an MCP host, on standard input and output."""
+    with plain_errors(runs_until_stopped=True):
+        try:
+            from memorist.integrations._mcp import tools_for
+        except ModuleNotFoundError as error:
+            raise SetupError(str(error)) from error
+        with Memorist() if db is None else Memorist.embedded(db) as client:
+            tools_for(client, user, group, topic).run("stdio")
+
+
+def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
+    from memorist.server import listening, metrics
+    from memorist.server.app import admit_by, create_app
+    from memorist.server.background import WorkerThreads
+    from memorist.server.settings import Settings, reveal
+    from memorist.storage.keys import any_exists
+
+    with plain_errors(runs_until_stopped=True), ExitStack() as stack:
+        settings = Settings.read(db=db)
+        with opened(db, may_create=True) as database, database.read() as tx:
+            has_key = settings.admin_key is not None or any_exists(tx)
+        listener = None if port is None else stack.enter_context(listening.listen(host, port, has_key=has_key))
+        engine = settings.open_engine()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        stack.callback(WorkerThreads(engine, settings.llm_concurrency if settings.llm_url else 1).stop)
+        place = f" at {listening.url_of(listener)}" if listener else ""
+        typer.echo(f"Memorist {VERSION} is {'serving' if has_api else 'working'}{place}")
+        typer.echo(f"  Data:    {engine.database.name}")
+        if has_api:
+            typer.echo(f"  Callers: {'those with a key' if has_key else 'any on this machine (no key is set)'}")
+        typer.echo(f"  Model:   {settings.llm_model or 'none, so extraction goes by rules'}")
+        if listener is None:
+            threading.Event().wait()
+        else:
+            app = create_app(engine, admit_by(reveal(settings.admin_key)), has_api=has_api)
+            listening.serve(metrics.measured(app, engine), listener)

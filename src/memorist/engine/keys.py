@@ -1,0 +1,36 @@
+"""Makes keys, and says whose a key is."""
+
+import hashlib
+import secrets
+from datetime import datetime
+
+from memorist.engine.groups import ensure_project
+from memorist.engine.services import Caller
+from memorist.models.problems import Cause, Problem
+from memorist.storage import keys
+from memorist.storage.database import Transaction
+from memorist.storage.keys import StoredKey
+
+
+def create(
+    tx: Transaction, project: str, now: datetime, *, name: str | None, user_id: str | None, is_read_only: bool
+) -> tuple[StoredKey, str]:
+    """Returns the record and the key itself, which is not stored. It begins with its id, to be known again."""
+    key_id = f"mk_{secrets.token_hex(5)}"
+    key = f"{key_id}_{secrets.token_hex(24)}"
+    stored = StoredKey(key_id, ensure_project(tx, project), name, user_id, is_read_only, now, None, project)
+    keys.add(tx, stored, _hash(key))
+    return stored, key
+
+
+def caller_of(tx: Transaction, key: str) -> Caller:
+    if (stored := keys.by_hash(tx, _hash(key))) is None:
+        raise Problem(Cause.UNAUTHENTICATED, "The key is not this server's")
+    if stored.revoked_at:
+        raise Problem(Cause.UNAUTHENTICATED, "The key has been revoked")
+    return Caller(stored.project_id, user_id=stored.user_id, is_read_only=stored.is_read_only)
+
+
+def _hash(key: str) -> str:
+    # A key is 192 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(key.encode()).hexdigest()

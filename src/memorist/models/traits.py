@@ -1,0 +1,2 @@
+def traits_of(sequence, body):
+    return (sequence,)

@@ -1,0 +1,83 @@
+"""A project or a user as records, all read at one moment."""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from memorist.pipeline.drafts import Draft
+from memorist.storage import archive, groups
+from memorist.storage.archive import Row
+from memorist.storage.database import Transaction
+from memorist.transfer.records import (
+    ConversationRecord,
+    End,
+    FieldSourceRecord,
+    GroupRecord,
+    Header,
+    IngredientRecord,
+    MemoryRecord,
+    MessageRecord,
+    OriginRecord,
+    SourceRecord,
+    VersionRecord,
+)
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def count(tx: Transaction, project_id: str, user_id: str | None) -> int:
+    """Of conversations, messages and memories."""
+    names: tuple[archive.Owned, ...] = ("conversations", "messages", "memories")
+    return sum(archive.count(tx, name, project_id, user_id) for name in names)
+
+
+def records(tx: Transaction, project_id: str, user_id: str | None, *, folds_user_ids: bool) -> Iterator[BaseModel]:
+    """They hold no time of export and no number of a row, so the same data always gives the same file."""
+    yield Header(folds_user_ids=folds_user_ids)
+    of_project = groups.of_project(tx, project_id)
+    for group in of_project:
+        yield GroupRecord(name=group.name, topics=list(group.topics.values()), pipeline=group.pipeline)
+    for page in archive.pages(tx, "conversations", project_id, user_id):
+        yield from (_record(ConversationRecord, row) for row in page)
+    for page in archive.pages(tx, "messages", project_id, user_id):
+        yield from (_record(MessageRecord, row, message=row["body"]) for row in page)
+    for page in archive.pages(tx, "memories", project_id, user_id):
+        yield from _memories(tx, page, {group.id: group.name for group in of_project})
+    yield End()
+
+
+def _memories(tx: Transaction, page: list[Row], group_names: dict[str, str]) -> Iterator[MemoryRecord]:
+    rows = [memory["row"] for memory in page]
+    earlier, sources = archive.of_memories(tx, "earlier_versions", rows), archive.of_memories(tx, "sources", rows)
+    givers, parts = archive.of_memories(tx, "field_sources", rows), archive.of_memories(tx, "ingredients", rows)
+    drafts = {part["row"]: Draft.model_validate(part["draft"]) for each in parts.values() for part in each}
+    speakers = {link["speaker_row"] for links in (*sources.values(), *givers.values()) for link in links}
+    speakers |= {origin.speaker_row for draft in drafts.values() for origin in draft.origins}
+    users = archive.users_by_partition(tx, list(speakers))
+    ids = archive.memory_ids(tx, [draft.memory_row for draft in drafts.values() if draft.memory_row])
+
+    def said(kind: type[Model], link: Row) -> Model:
+        return _record(kind, link, user_id=users[link["speaker_row"]])
+
+    def ingredient(part: Row) -> IngredientRecord:
+        draft = drafts[part["row"]]
+        origins = [said(OriginRecord, origin._asdict()) for origin in draft.origins]
+        return _record(IngredientRecord, part | dict(draft), origins=origins, memory_id=ids.get(draft.memory_row or 0))
+
+    for row, memory in zip(rows, page, strict=True):
+        versions = sorted([*earlier[row], memory], key=lambda version: version["version"])
+        yield _record(
+            MemoryRecord,
+            memory,
+            group=group_names[memory["group_id"]],
+            versions=[_record(VersionRecord, version) for version in versions],
+            sources=[said(SourceRecord, link) for link in sources[row]],
+            field_sources=[said(FieldSourceRecord, link) for link in givers[row]],
+            ingredients=list(map(ingredient, parts[row])),
+        )
+
+
+def _record(kind: type[Model], row: Row, **given: Any) -> Model:
+    values = row | {"user_id": row.get("user_id") or None} | given
+    return kind.model_validate({name: values[name] for name in kind.model_fields if name in values})

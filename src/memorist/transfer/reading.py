@@ -1,0 +1,101 @@
+"""Reads a file to import: an export of Memorist's, or mem0's memories."""
+
+import io
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+
+from memorist.models.errors import SetupError
+from memorist.models.problems import Problem
+from memorist.server.intake import check_value
+from memorist.transfer import mem0
+from memorist.transfer.records import FORMAT, LINE, End, Header, Record
+
+
+class Placed(NamedTuple):
+    place: str
+    """Such as "Line 7"."""
+    record: Record | Header
+
+
+@contextmanager
+def at(place: str) -> Iterator[None]:
+    """Names the place of whatever is refused."""
+    try:
+        yield
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise _refusal(place, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")) from None
+    except json.JSONDecodeError as error:
+        raise _refusal(place, f"It is not JSON ({error.msg}, at column {error.colno})") from None
+    except Problem as problem:
+        raise _refusal(place, problem.detail) from None
+    except (ValueError, RecursionError) as error:
+        raise _refusal(place, str(error)) from None
+
+
+def read(file: "io.BufferedReader[Any]", into: mem0.Destination) -> Iterator[Placed]:
+    # A byte that cannot be decoded becomes half a surrogate pair, which is then refused with its line's number.
+    text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="surrogateescape")
+    try:
+        lines = ((number, line) for number, line in enumerate(text, 1) if line.strip())
+        if (first := next(lines, None)) is None:
+            raise SetupError("The file is empty.")
+        if '"memorist-export"' not in first[1]:
+            yield from _of_mem0("\n" * (first[0] - 1) + first[1] + text.read(), into)
+        elif into != mem0.Destination():
+            raise SetupError("--user, --group and --topic are for mem0's memories. An export names its own.")
+        else:
+            yield from _of_export(chain([first], lines))
+    except UnicodeError as error:
+        raise SetupError(f"The file is not valid {text.encoding}: {error}. Nothing was imported.") from None
+
+
+def _of_export(lines: Iterator[tuple[int, str]]) -> Iterator[Placed]:
+    has_ended = False
+    for number, line in lines:
+        with at(place := f"Line {number}"):
+            value = _checked(json.loads(line.removeprefix("\ufeff")))
+            if isinstance(value, dict) and value.get("type") == "memorist-export" and value.get("format") != FORMAT:
+                raise ValueError(
+                    f"The file is in format {value.get('format')}, and this release reads {FORMAT}. Upgrade Memorist"
+                )
+            record = LINE.validate_python(value)
+        has_ended = isinstance(record, End)
+        if not isinstance(record, End):
+            yield Placed(place, record)
+    if not has_ended:
+        raise SetupError('The file was cut short: its last line is not {"type":"end"}. Nothing was imported.')
+
+
+def _of_mem0(text: str, into: mem0.Destination) -> Iterator[Placed]:
+    """One output of `get_all`, or several after each other."""
+    start, number = 0, 0
+    while rest := text[start:].lstrip():
+        try:
+            document, start = json.JSONDecoder().raw_decode(text, len(text) - len(rest))
+        except (ValueError, RecursionError) as error:
+            place = f"Line {error.lineno}" if isinstance(error, json.JSONDecodeError) else "The file"
+            raise _refusal(
+                place, f"It is neither an export nor JSON from mem0 ({getattr(error, 'msg', error)})"
+            ) from None
+        with at("The file"):
+            found = mem0.memories_in(document)
+        for each in found:
+            with at(place := f"Memory {(number := number + 1)}"):
+                record = mem0.as_record(_checked(each), into)
+            yield Placed(place, record)
+
+
+def _checked(value: Any) -> Any:
+    # A line holds metadata a few levels deeper than a request does.
+    check_value(value, "it", depth=-4)
+    return value
+
+
+def _refusal(place: str, reason: str) -> SetupError:
+    return SetupError(f"{place}: {reason.rstrip('.')}. Nothing was imported.")

@@ -1,0 +1,143 @@
+"""The lines of an export. They are a released format: a change needs a new `FORMAT`, and a reader of the old."""
+
+from typing import Annotated, Any, Literal, Self
+from uuid import UUID
+
+from pydantic import Field, TypeAdapter, model_validator
+
+from memorist.models.base import Request
+from memorist.models.fields import Counter, Id, Importance, Name, Time
+from memorist.models.groups import Pipeline, Topic
+from memorist.models.messages import MessageInput
+from memorist.pipeline.drafts import Recipe
+from memorist.storage.sources import Share
+
+FORMAT = 1
+
+_Number = Annotated[int, Field(strict=True, ge=1, lt=2**31)]
+
+
+class Header(Request):
+    type: Literal["memorist-export"] = "memorist-export"
+    format: int = FORMAT
+    folds_user_ids: bool = False
+
+
+class End(Request):
+    """Shows that the file was not cut short."""
+
+    type: Literal["end"] = "end"
+
+
+class GroupRecord(Request):
+    type: Literal["group"] = "group"
+    name: Name
+    topics: Annotated[list[Topic], Field(min_length=1)]
+    pipeline: Pipeline
+
+
+class ConversationRecord(Request):
+    type: Literal["conversation"] = "conversation"
+    user_id: Id | None
+    conversation_id: Id
+    last_sequence: Counter
+    metadata: dict[str, Any]
+    created_at: Time
+    updated_at: Time
+
+
+class MessageRecord(Request):
+    type: Literal["message"] = "message"
+    user_id: Id | None
+    conversation_id: Id
+    sequence: Annotated[Counter, Field(ge=1)]
+    id: Id
+    run_id: Id | None
+    message: dict[str, Any]
+    """As it is stored. It is checked, but not parsed and written again."""
+
+    @model_validator(mode="after")
+    def _is_a_message(self) -> Self:
+        if MessageInput.model_validate(self.message).created_at is None or "id" in self.message:
+            raise ValueError("A message needs its created_at, and has its id outside")
+        return self
+
+
+class VersionRecord(Request):
+    version: _Number
+    text_version: _Number
+    builds_on: _Number | None = None
+    content: Annotated[str, Field(min_length=1)]
+    metadata: dict[str, Any]
+    tags: list[Id]
+    importance: Importance = 0.5
+    pinned: bool = False
+    archived: bool = False
+    event_time: Time | None = None
+    expires_at: Time | None = None
+    valid_from: Time
+    said_at: Time
+    heard_at: Time
+    updated_at: Time
+
+
+class Speaker(Request):
+    user_id: Id | None
+    conversation_id: Id | None = None
+    message_id: Id | None = None
+
+
+class OriginRecord(Speaker):
+    run_id: Id | None = None
+
+
+class SourceRecord(OriginRecord):
+    version: _Number
+    share: Share
+
+
+class FieldSourceRecord(Speaker):
+    digests: list[str]
+
+
+class IngredientRecord(Request):
+    """A part of a summary or a merged fact, from which an erasure rebuilds it."""
+
+    version: _Number
+    recipe: Recipe | None
+    memory_id: UUID | None
+    content: str
+    topic: str
+    when: tuple[Time, Time]
+    event_time: Time | None
+    is_whole: bool
+    origins: list[OriginRecord]
+
+
+class MemoryRecord(Request):
+    type: Literal["memory"] = "memory"
+    id: UUID
+    group: Name
+    topic: Name | None
+    """Only a memory from another store may leave it to a group that has one topic."""
+    user_id: Id | None
+    properties: dict[str, Id] = Field(default_factory=dict)
+    key: Id | None = None
+    created_at: Time
+    uses: Counter = 0
+    used_at: Time | None = None
+    versions: Annotated[list[VersionRecord], Field(min_length=1)]
+    """Oldest first."""
+    sources: Annotated[list[SourceRecord], Field(min_length=1)]
+    field_sources: list[FieldSourceRecord] = Field(default_factory=list)
+    ingredients: list[IngredientRecord] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _versions_rise(self) -> Self:
+        if (numbers := [each.version for each in self.versions]) != sorted(set(numbers)):
+            raise ValueError("The versions must have rising numbers")
+        return self
+
+
+Record = GroupRecord | ConversationRecord | MessageRecord | MemoryRecord
+LINE: TypeAdapter[Record | Header | End] = TypeAdapter(Annotated[Record | Header | End, Field(discriminator="type")])

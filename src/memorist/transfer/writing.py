@@ -1,0 +1,186 @@
+"""Writes the records of an import. What is there already stays as it is."""
+
+from collections import Counter
+from uuid import UUID, uuid5
+
+from memorist.engine import scoping
+from memorist.engine.groups import define
+from memorist.engine.services import Services
+from memorist.engine.templates import definition_of
+from memorist.models.groups import GroupRequest
+from memorist.models.messages import ChatMessage, searchable_text
+from memorist.pipeline.drafts import Draft
+from memorist.search.encoding import fingerprint
+from memorist.storage import archive, conversations, groups, memories, partitions
+from memorist.storage.archive import Row
+from memorist.storage.conversations import StoredConversation
+from memorist.storage.database import Transaction
+from memorist.storage.groups import StoredGroup
+from memorist.storage.memories import Scope
+from memorist.storage.searchable import Encoded
+from memorist.storage.sources import Origin
+from memorist.transfer.records import (
+    ConversationRecord,
+    GroupRecord,
+    Header,
+    IngredientRecord,
+    MemoryRecord,
+    MessageRecord,
+    Record,
+    Speaker,
+)
+
+
+class Writer:
+    def __init__(self, tx: Transaction, services: Services, project_id: str) -> None:
+        self.counts: Counter[str] = Counter()
+        self._tx, self._services, self._project_id = tx, services, project_id
+        self._partitions: dict[tuple[str, str | None], Row] = {}
+        self._logs: dict[tuple[str | None, str], tuple[StoredConversation, int]] = {}
+        """Each conversation as it was before the import, and where the file says that it ends."""
+        self._ingredients: list[tuple[StoredGroup, str | None, int, list[IngredientRecord]]] = []
+
+    def write(self, record: Record | Header, encoded: dict[str, Encoded]) -> None:
+        match record:
+            case Header():
+                if record.folds_user_ids and not self._services.folds_user_ids:
+                    raise ValueError(
+                        "Its user ids ignore case. Import it into a database made with MEMORIST_FOLD_USER_IDS=true"
+                    )
+                return
+            case GroupRecord():
+                self.counts["group"] += self._group(record)
+                return
+            case ConversationRecord():
+                is_new = self._conversation(record)
+            case MessageRecord():
+                is_new = self._message(record, encoded)
+            case MemoryRecord():
+                is_new = self._memory(record, encoded)
+        self.counts[record.type if is_new else "kept"] += 1
+
+    def finish(self) -> None:
+        """An ingredient may be a memory that comes later in the file."""
+        for group, user_id, memory_row, parts in self._ingredients:
+            rows = []
+            for part in parts:
+                own_row = part.memory_id and self._find(group, user_id, part.memory_id)[1]
+                origins = [Origin(**self._speaker(group, origin)) for origin in part.origins]
+                draft = Draft.model_validate(dict(part) | {"origins": origins, "memory_row": own_row, "recipe": None})
+                rows.append(
+                    {
+                        "version": part.version,
+                        "recipe": part.recipe,
+                        "own_row": own_row,
+                        "draft": draft.model_dump(mode="json"),
+                    }
+                )
+            archive.add_to_memory(self._tx, "ingredients", memory_row, rows)
+
+    def _group(self, record: GroupRecord) -> bool:
+        definition = definition_of(GroupRequest(topics=record.topics, pipeline=record.pipeline))
+        known = groups.by_name(self._tx, self._project_id, record.name)
+        # One that is in use keeps its definition, which may be newer than the file's.
+        if known and partitions.any_of(self._tx, known.id):
+            return False
+        return define(self._tx, self._project_id, record.name, definition, self._services.clock()) != known
+
+    def _conversation(self, record: ConversationRecord) -> bool:
+        user_id = self._services.user(record.user_id)
+        known = conversations.find(self._tx, self._project_id, user_id, record.conversation_id)
+        log = known or conversations.ensure(
+            self._tx, self._project_id, user_id, record.conversation_id, record.created_at
+        )
+        if known is None or known.last_sequence < record.last_sequence:
+            archive.change_conversation(
+                self._tx, log.row, record.model_dump(include={"last_sequence", "metadata", "updated_at"})
+            )
+        self._logs[user_id, record.conversation_id] = log, record.last_sequence
+        return known is None
+
+    def _message(self, record: MessageRecord, encoded: dict[str, Encoded]) -> bool:
+        user_id = self._services.user(record.user_id)
+        log, end = self._logs.get((user_id, record.conversation_id), (None, 0))
+        if log is None or record.sequence > end:
+            raise ValueError("No earlier line has a conversation that this message fits into")
+        rivals = [*conversations.messages_by_id(self._tx, log.row, [record.id]).values()]
+        rivals += [
+            each
+            for each in conversations.walk(self._tx, log.row, record.sequence - 1, 1, forwards=True)
+            if each.sequence == record.sequence
+        ]
+        if any((each.id, each.sequence, each.body) != (record.id, record.sequence, record.message) for each in rivals):
+            raise ValueError(f"Conversation {record.conversation_id!r} has another message with this id or sequence")
+        # A gap in a log that was here already is an erasure.
+        if rivals or record.sequence <= log.last_sequence:
+            return False
+        values = record.model_dump(include={"sequence", "id", "run_id"}) | {
+            "conversation_row": log.row,
+            "body": record.message,
+        }
+        text = encoded[searchable_text(ChatMessage.model_validate(record.message))]
+        archive.add(self._tx, "messages", values | text._asdict() | self._place(partitions.MESSAGES, user_id))
+        return True
+
+    def _memory(self, record: MemoryRecord, encoded: dict[str, Encoded]) -> bool:
+        group = scoping.find_group(self._tx, self._project_id, record.group)
+        scope = self._scope(group, record)
+        memory_id, known_row = self._find(group, scope.user_id, record.id)
+        if known_row:
+            return False
+        if memories.occupant(self._tx, scope, record.key):
+            raise ValueError(f"Another memory is stored as {record.key or scope.topic.topic_name!r} in this scope")
+        *earlier, current = record.versions
+        values = dict(current) | record.model_dump(include={"key", "created_at", "uses", "used_at"})
+        values |= {
+            "id": memory_id,
+            "topic": scope.topic.topic_name,
+            "properties": record.properties,
+            "scope": scope.digest,
+        }
+        values |= {"fingerprint": fingerprint(current.content), "happened_at": current.event_time or record.created_at}
+        row = archive.add(
+            self._tx, "memories", values | encoded[current.content]._asdict() | self._place(group.id, scope.user_id)
+        )
+        # The last version of each replaced text can be searched.
+        searched = {each.text_version: each.version for each in record.versions}.values()
+        blank = dict.fromkeys(Encoded._fields)
+        history = [
+            dict(each) | (encoded[each.content]._asdict() if each.version in searched else blank) for each in earlier
+        ]
+        archive.add_to_memory(self._tx, "earlier_versions", row, history)
+        archive.add_to_memory(self._tx, "sources", row, [self._speaker(group, each) for each in record.sources])
+        archive.add_to_memory(
+            self._tx, "field_sources", row, [self._speaker(group, each) for each in record.field_sources]
+        )
+        if record.ingredients:
+            self._ingredients.append((group, scope.user_id, row, record.ingredients))
+        return True
+
+    def _scope(self, group: StoredGroup, record: MemoryRecord) -> Scope:
+        user_id = self._services.user(record.user_id)
+        [scope] = scoping.for_writing(group, [scoping.find_topic(group, record.topic)], user_id, record.properties)
+        if (scope.user_id, scope.properties) != (user_id, record.properties):
+            raise ValueError(
+                f"Topic {scope.topic.topic_name!r} is not scoped as this memory is, so others could read it"
+            )
+        return scope
+
+    def _find(self, group: StoredGroup, user_id: str | None, given: UUID) -> tuple[str, int | None]:
+        """Its id here, and its row if it is stored. An id that another group or user has gives way to a new one."""
+        derived = uuid5(given, f"{group.id} {user_id}")
+        found = {str(each): archive.place_of_memory(self._tx, str(each)) for each in (given, derived)}
+        for memory_id, place in found.items():
+            if place and place[1] == group.id and place[2] in (user_id, None):
+                return memory_id, place[0]
+        return str(derived if found[str(given)] else given), None
+
+    def _speaker(self, group: StoredGroup, speaker: Speaker) -> Row:
+        speaker_row = self._place(group.id, self._services.user(speaker.user_id))["partition_row"]
+        return speaker.model_dump(exclude={"user_id"}) | {"speaker_row": speaker_row}
+
+    def _place(self, group_id: str, user_id: str | None) -> Row:
+        if (group_id, user_id) not in self._partitions:
+            row = partitions.ensure(self._tx, self._project_id, group_id, user_id)
+            self._partitions[group_id, user_id] = {"partition_row": row, "stamp": partitions.next_stamp(self._tx, row)}
+        return self._partitions[group_id, user_id]

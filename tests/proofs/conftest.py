@@ -1,0 +1,19 @@
+"""The proofs behind docs/reference/guarantees.md. `make proofs` runs them at their full size."""
+
+import os
+
+import pytest
+
+from tests.support.postgres import Postgres
+
+
+@pytest.fixture
+def size():
+    return lambda short, full: full if os.environ.get("PROOFS") == "full" else short
+
+
+@pytest.fixture(scope="package")
+def postgres():
+    """Of their own, since they stop it."""
+    with Postgres(is_durable=True) as server:
+        yield server

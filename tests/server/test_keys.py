@@ -1,0 +1,171 @@
+"""No key reads or changes anything outside its bounds, on any route of either spec."""
+
+import json
+import re
+
+import httpx
+import pytest
+from starlette.routing import Mount
+
+from memorist import Memorist, NotFoundError, PermissionDeniedError
+from memorist.engine import keys
+from memorist.handbook.demo import store_demo_data
+from memorist.server import examples, openapi
+from memorist.server.app import admit_by, create_app
+from memorist.server.dakera import openapi as dakera_openapi
+from memorist.server.dakera.routes import router as dakera_router
+from memorist.server.inline import InlineTransport
+from memorist.storage import runs
+from memorist.storage.backlog import UNFINISHED
+from memorist.transfer import exporting
+from tests.support.engines import Rig
+from tests.support.helpers import put, said, topic
+
+VICTIM, INTRUDER, SECRET = examples.USER, "intruder", "victimsecret"
+OPERATIONS = {
+    prefix + operation["operationId"]: (method, prefix + path, operation)
+    for prefix, spec in (("", openapi.document()), ("/dakera", dakera_openapi.document()))
+    for path, methods in spec["paths"].items()
+    for method, operation in methods.items()
+    if operation["security"]
+}
+BOUNDS = {
+    "another project": {"project": "other", "user_id": None, "is_read_only": False},
+    "another user": {"project": "default", "user_id": INTRUDER, "is_read_only": False},
+    "read-only": {"project": "default", "user_id": None, "is_read_only": True},
+}
+# A value for each field that one of Dakera's calls needs. A new call that needs another fails the test.
+DAKERA_FIELDS = {
+    "agent_id": VICTIM,
+    "content": "Changed",
+    "query": "secret",
+    "importance": 0.1,
+    "filter": {"tags": ["x"]},
+}
+DAKERA_FIELDS |= {"memory_id": "first", "memory_ids": ["first", "second"], "memories": [{"content": "More"}]}
+
+
+def key_for(rig, project="default", user_id=None, is_read_only=False):
+    with rig.engine.database.write() as tx:
+        return keys.create(tx, project, rig.now, name=None, user_id=user_id, is_read_only=is_read_only)[1]
+
+
+def transport_of(rig):
+    return InlineTransport(create_app(rig.engine, admit_by("admin")))
+
+
+def all_but_the_intruders(rig):
+    project_id = rig.engine.default_project_id
+    with rig.engine.database.read() as tx:
+        held = [*exporting.records(tx, project_id, None, folds_user_ids=False)]
+        held += runs.matching(tx, project_id, (*UNFINISHED, "completed", "discarded"))
+    return [each for each in held if getattr(each, "user_id", None) != INTRUDER]
+
+
+def stock(rig, http):
+    """Gives the victim something of each kind. Returns the real id for each that the requests use."""
+    ids = store_demo_data(rig.engine)
+    rig.work()
+    rig.client.memories.update(ids[examples.MEMORY_ID], user_id=VICTIM, content=SECRET)
+    for user_id in (VICTIM, None):
+        chat = examples.EXAMPLES["append_messages"].body["conversation_id"]
+        rig.client.conversations.append(chat, [said(SECRET)], user_id=user_id, metadata={"title": SECRET})
+    stored = [{"id": name, "content": SECRET, "tags": ["x"]} for name in ("first", "second")]
+    http.post("/dakera/v1/memories/store/batch", json={"agent_id": VICTIM, "memories": stored}).raise_for_status()
+    started = http.post("/dakera/v1/sessions/start", json={"agent_id": VICTIM, "metadata": {"title": SECRET}})
+    return ids | {"the-session": started.json()["session"]["id"]}
+
+
+def request_for(path, operation, ids):
+    """The path, the query and the body of a request that reaches the victim's data."""
+    given, body = {"path": {}, "query": {}}, operation.get("requestBody", {}).get("content", {}).get("application/json")
+    is_dakeras = path.startswith("/dakera")
+    for parameter in operation.get("parameters", []):
+        known = (DAKERA_FIELDS | {"session_id": "the-session"}).get(parameter["name"]) if is_dakeras else None
+        if value := known or parameter.get("examples", {}).get("default", {}).get("value"):
+            given[parameter["in"]][parameter["name"]] = value
+    if body and is_dakeras:
+        model = re.search(r"schemas/(\w+)", json.dumps(body))[1]
+        fields = dakera_openapi.document()["components"]["schemas"][model]["properties"]
+        body = {"example": {name: value for name, value in DAKERA_FIELDS.items() if name in fields}}
+    text = json.dumps([path.format(**given["path"]), given["query"], body and body["example"]])
+    return json.loads(re.sub("|".join(ids), lambda found: ids[found[0]], text))
+
+
+def variants(path, query, body):
+    """As it is; naming no user; naming the intruder, with the victim's ids; and asking for all."""
+    yield path, query, body
+    unnamed = [each and {name: value for name, value in each.items() if value != VICTIM} for each in (query, body)]
+    yield path, *unnamed
+    yield json.loads(
+        json.dumps([path, query, body]).replace(f'"{VICTIM}"', f'"{INTRUDER}"').replace(f"/{VICTIM}/", f"/{INTRUDER}/")
+    )
+    yield path, unnamed[0], body and unnamed[1] | {"all_users": True}
+
+
+@pytest.mark.parametrize(("method", "path", "operation"), OPERATIONS.values(), ids=OPERATIONS)
+def test_no_key_gets_past_its_bounds(method, path, operation):
+    with Rig(":memory:", embeds=False) as rig:
+        http = httpx.Client(
+            base_url="http://127.0.0.1", transport=transport_of(rig), headers={"Authorization": "Bearer admin"}
+        )
+        ids = stock(rig, http)
+        path, query, body = request_for(path, operation, ids)
+        before = all_but_the_intruders(rig)
+        for bound, fields in BOUNDS.items():
+            headers = {"Authorization": f"Bearer {key_for(rig, **fields)}"}
+            for sent in variants(path, query, body):
+                reply = http.request(method, sent[0], params=sent[1], json=sent[2], headers=headers)
+                rig.work()
+                assert reply.status_code < 500 and all_but_the_intruders(rig) == before, (bound, sent)
+                if bound != "read-only" and reply.is_success:
+                    assert not [each for each in (SECRET, *ids.values()) if each in reply.text], (bound, sent)
+        # Or the request proves nothing.
+        assert http.request(method, path, params=query, json=body).is_success
+
+
+def test_every_route_is_in_a_spec_or_known_to_hold_no_data():
+    routes = [(route, "") for route in create_app(None, None).routes if not isinstance(route, Mount)]
+    routes += [(route, "/dakera") for route in dakera_router.routes]
+    served = {
+        (method.lower(), prefix + route.path_format) for route, prefix in routes for method in route.methods - {"HEAD"}
+    }
+    unwalked = {path for _, path in served - {(method, path) for method, path, _ in OPERATIONS.values()}}
+    health = {f"{prefix}/health{ending}" for prefix in ("", "/dakera") for ending in ("", "/live", "/ready")}
+    assert unwalked == {"/reference/errors/", *health}
+
+
+def test_a_bound_key_does_its_users_work_and_reads_but_does_not_write_what_is_shared(rig):
+    client = Memorist(api_key=key_for(rig, user_id="ann"), transport=transport_of(rig))
+    buffer = [{"id": "in", "type": "ExtractFromConversation", "next": ["wait"]}, {"id": "out", "type": "Commit"}]
+    buffer.append({"id": "wait", "type": "Buffer", "config": {"count": 9}, "next": ["out"]})
+    rig.client.groups.put("team", topics=[topic("Own"), topic("Shared", user=False)], pipeline={"steps": buffer})
+    shared = put(rig.client, "The office is in Porto.", group="team", topic="Shared")
+    run_id = client.memories.add("I keep bees.").run_id
+    rig.work()
+    assert client.runs.get(run_id).user_id == put(client, "Mine", group="team", topic="Own").user_id == "ann"
+    assert client.memories.get(shared.id, group="team") == shared and client.memories.count(group="team") == 2
+
+    memories, team = client.memories, {"group": "team"}
+    for refused in (
+        lambda: put(client, "Ours", topic="Shared", **team),
+        lambda: memories.add([said("Ours")], **team),
+        lambda: client.conversations.append("chat", [said("Ours")], remember=True, **team),
+        lambda: memories.update(shared.id, content="Ours", **team),
+        lambda: memories.restore(shared.id, 1, **team),
+        lambda: memories.reinforce([shared.id], **team),
+        lambda: memories.compress(before=rig.now, topic="Shared", **team),
+        lambda: memories.delete(shared.id, **team),
+        lambda: client.runs.flush(**team),
+    ):
+        with pytest.raises(PermissionDeniedError, match="Shared"):
+            refused()
+    with pytest.raises(NotFoundError):
+        client.runs.trace(rig.client.memories.add("Bob's", user_id="bob").run_id)
+    assert client.erase(user_id="ann").memories == 2
+
+
+def test_two_users_keys_do_not_share_idempotency_keys(rig):
+    for user_id in ("ann", "bob"):
+        client = Memorist(api_key=key_for(rig, user_id=user_id), transport=transport_of(rig))
+        assert client.memories.put([{"content": "Mine"}], idempotency_key="1")[0].user_id == user_id

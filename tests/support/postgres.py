@@ -1,0 +1,81 @@
+"""A real PostgreSQL server on loopback, with a schema for each database that a test asks for."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from itertools import count
+from pathlib import Path
+
+import psycopg
+from psycopg import sql
+
+from tests.support.processes import require
+
+
+def programs():
+    """Their folder. Debian keeps them off the PATH."""
+    found = shutil.which("pg_ctl") or max(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"), default=None)
+    return Path(require(found, "PostgreSQL")).resolve().parent
+
+
+class Postgres:
+    def __init__(self, *, is_durable=False):
+        self._programs, self._numbers = programs(), count()
+        self._folder = Path(tempfile.mkdtemp())
+        # It refuses to run as root.
+        self._user = "nobody" if os.geteuid() == 0 else None
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        self.url = f"postgresql://memorist:hunter2@127.0.0.1:{port}/postgres"
+        self._options = f"-h 127.0.0.1 -p {port} -k {self._folder} -c fsync={'on' if is_durable else 'off'}"
+
+    def __enter__(self):
+        (password := self._folder / "password").write_text("hunter2")
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._call(
+            "initdb",
+            "-U",
+            "memorist",
+            "--pwfile",
+            password,
+            "-A",
+            "password",
+            "-E",
+            "UTF8",
+            "--locale",
+            "C",
+            "--no-sync",
+        )
+        self.start()
+        return self
+
+    def __exit__(self, *error):
+        self.crash()
+        shutil.rmtree(self._folder)
+
+    def start(self):
+        self._call("pg_ctl", "start", "--wait", "-l", self._folder / "log", "-o", self._options)
+
+    def crash(self):
+        self._call("pg_ctl", "stop", "--wait", "--mode", "immediate")
+
+    def new_database(self):
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"CREATE SCHEMA {(name := f'test_{next(self._numbers)}')}")
+        return f"{self.url}?options=-csearch_path%3D{name}"
+
+    def _call(self, program, *arguments):
+        command = [self._programs / program, "-D", self._folder / "data", *arguments]
+        done = subprocess.run(command, user=self._user, cwd=self._folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def all_rows(url):
+    """As text."""
+    with psycopg.connect(url) as connection:
+        names = connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = current_schema()").fetchall()
+        queries = (sql.SQL("SELECT whole::text FROM {} whole").format(sql.Identifier(name)) for [name] in names)
+        return "\n".join(row for query in queries for [row] in connection.execute(query))

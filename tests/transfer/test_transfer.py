@@ -1,0 +1,201 @@
+import json
+import os
+import sqlite3
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from memorist import ServerError, SetupError
+from memorist.cli import app
+from memorist.engine import Engine, Options
+from memorist.providers.clock import system_clock
+from tests.support.engines import Rig
+from tests.support.helpers import contents, day, put, said
+from tests.support.postgres import programs
+
+RELEASED = Path(__file__).parent / "formats" / "1.jsonl"
+
+
+@pytest.fixture(autouse=True)
+def _without_an_embedder(monkeypatch):
+    monkeypatch.setenv("MEMORIST_EMBEDDER", "none")
+
+
+def command(*arguments, **options):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, **options)
+
+
+def done(*arguments):
+    result = command(*arguments)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+@pytest.fixture
+def source(tmp_path):
+    """Has something of each kind."""
+    with closing(sqlite3.connect(tmp_path / "source.db")) as connection:
+        connection.executescript((Path(__file__).parents[1] / "storage/formats/0001.sql").read_text())
+    with Rig(tmp_path / "source.db", embeds=False) as rig:
+        assert "unfinished runs" in command("export", "--db", rig.path).stderr
+        rig.work(after_seconds=600)
+        rig.client.conversations.append("ours", [said("Line\u2028break", name="Émile"), said("Gone", id="gone")])
+        rig.client.erase(conversation_id="ours", message_id="gone")
+        yield rig
+
+
+def test_export_import_export_gives_the_same_file_and_a_second_import_adds_nothing(source, location, tmp_path):
+    done("export", file := tmp_path / "all.jsonl", "--db", source.path)
+    assert file.stat().st_mode & 0o077 == 0 and '"ingredients":[{' in file.read_text()
+    assert "Already there: 0" in done("import", file, "--db", location)
+    assert "Groups: 0. Conversations: 0. Messages: 0. Memories: 0." in done("import", file, "--db", location)
+    assert done("export", "--db", location) == file.read_text()
+
+
+def test_a_released_export_imports_and_its_data_behaves_as_it_did(location, monkeypatch):
+    monkeypatch.delenv("MEMORIST_EMBEDDER")
+    done("import", RELEASED, "--db", location)
+    with Rig(location) as rig:
+        client, chat = rig.client, {"user_id": "cy", "conversation_id": "c", "group": "chats"}
+        [bees] = client.memories.search("insects", user_id="ann", retrieval="vector", limit=1, citations=True)
+        assert bees.content == bees.sources[0].message.content == "I keep bees."
+        assert client.memories.search("bern", user_id="ann", as_of=day("2021-01-01"))[0].content == "Lives in Bern."
+        assert client.conversations.append("ours", [said("Next")]).messages[0].sequence == 3
+        assert client.context(max_tokens=500, **chat).summarised_through == 2
+        client.erase(user_id="cy", conversation_id="c", message_id="1")
+        rig.work(after_seconds=601)
+        assert client.context(max_tokens=500, **chat).summary.content == "I sail."
+        client.conversations.append(messages=[said("I row.")], remember=True, **chat)
+        rig.work()
+        assert client.memories.count(topics=["Summary"], **chat) == 1
+
+
+def test_one_user_goes_into_another_project_of_the_same_database(source, tmp_path):
+    done("export", file := tmp_path / "ann.jsonl", "--user", "ann", "--db", source.path)
+    lines = list(map(json.loads, file.read_bytes().splitlines()))
+    assert {line["user_id"] for line in lines if "user_id" in line} == {"ann"}
+    before = done("export", "--db", source.path)
+    for _ in range(2):
+        done("import", file, "--project", "copy", "--db", source.path)
+    copied = list(map(json.loads, done("export", "--project", "copy", "--db", source.path).split("\n")[:-1]))
+    assert [line | {"id": ""} for line in copied] == [line | {"id": ""} for line in lines]
+    assert done("export", "--db", source.path) == before
+    assert [
+        command("export", *more, "--db", source.path).exit_code
+        for more in (["--project", "no"], ["--user", ""], [source.path])
+    ] == [1] * 3
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_as_people_save_it_is_read_alike(encoding, tmp_path):
+    saved = ("\r\n" + RELEASED.read_text().replace("\n", "\r\n \r\n")).encode(encoding)
+    (tmp_path / "saved").write_bytes(saved)
+    done("import", tmp_path / "saved", "--db", tmp_path / "db")
+    assert done("export", "--db", tmp_path / "db") == RELEASED.read_text()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        (b'{"type":"end"}\n', b"", "cut short"),
+        (b'"format":1', b'"format":2', "format 2"),
+        (b'"folds_user_ids":false', b'"folds_user_ids":true', "MEMORIST_FOLD_USER_IDS"),
+        (b"Lives in Bern.", b'Lives in "Bern.', "not JSON"),
+        (b"Lives in Bern.", b"Lives in B\xe9rn.", "surrogate"),
+        (b"Lives in Bern.", b"Lives in \\u0000", "NUL"),
+        (b'"key":"home"', b'"kye":"home"', "kye"),
+        (b'"group":"lessons"', b'"group":"missing"', "no group 'missing'"),
+    ],
+)
+def test_a_bad_line_is_named_and_nothing_is_imported(old, new, named, tmp_path):
+    whole = RELEASED.read_bytes()
+    (tmp_path / "bad").write_bytes(whole.replace(old, new, 1))
+    result = command("import", tmp_path / "bad", "--db", tmp_path / "db")
+    line = whole[: whole.index(old)].count(b"\n") + 1
+    assert result.exit_code == 1 and named in result.stderr and (f"Line {line}:" in result.stderr or not new)
+    assert done("export", "--db", tmp_path / "db").count("\n") == 3
+
+
+def test_data_that_is_in_the_way_stops_an_import(rig):
+    put(rig.client, "Lives in Rome.", key="home")
+    assert "Another memory is stored as 'home'" in command("import", RELEASED, "--db", rig.path).stderr
+    assert rig.client.memories.count(user_id="ann") == 1 and len(rig.client.groups.list()) == 1
+
+
+def test_mem0s_memories_keep_their_ids_times_and_metadata(rig, tmp_path):
+    first = {"id": "9c1e3b52-7d0a-4c56-8a39-0e5d6f7a8b9c", "memory": "Keeps bees", "hash": "x", "metadata": {"a": 1}}
+    first |= {"created_at": "2025-01-02T03:04:05-08:00", "updated_at": None, "user_id": "ann", "run_id": "r"}
+    second = {"id": "other", "memory": "Sails", "metadata": None, "agent_id": "helper", "expiration_date": "2999-01-01"}
+    (file := tmp_path / "mem0.json").write_text(json.dumps({"results": [first, second]}, indent=2))
+    assert "Memory 2: Topic 'UserKnowledge' is scoped by user" in command("import", file, "--db", rig.path).stderr
+    for _ in range(2):
+        done("import", file, "--user", "bob", "--db", rig.path)
+    [bees], [sails] = (list(rig.client.memories.iterate(user_id=user_id)) for user_id in ("ann", "bob"))
+    assert (bees.id, bees.created_at, bees.metadata) == (
+        first["id"],
+        day("2025-01-02T11:04:05"),
+        {"a": 1, "run_id": "r"},
+    )
+    assert (sails.content, sails.expires_at) == ("Sails", day("2999-01-02"))
+
+
+def test_a_backup_of_a_file_in_use_has_its_latest_writes(rig, tmp_path):
+    put(rig.client, "I keep bees.")
+    done("backup", copy := tmp_path / "backup.db", "--db", rig.path)
+    assert [
+        command("backup", *more).exit_code
+        for more in ([copy, "--db", rig.path], [tmp_path / "b", "--db", tmp_path / "no"])
+    ] == [1, 1]
+    with Rig(copy) as restored:
+        assert contents(restored.client.memories.search("insects", user_id="ann")) == ["I keep bees."]
+
+
+def test_a_backup_of_postgresql_restores(postgres, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", os.pathsep.join([str(programs()), os.environ["PATH"]]))
+    with Rig(url := postgres.new_database()) as rig:
+        put(rig.client, "I keep bees.")
+        done("backup", tmp_path / "dump", "--db", url)
+        rig.client.erase(user_id="ann")
+    subprocess.run(["pg_restore", "--clean", "--single-transaction", "--dbname", url, tmp_path / "dump"], check=True)
+    with Rig(url) as restored:
+        assert contents(restored.client.memories.search("insects", user_id="ann")) == ["I keep bees."]
+
+
+class Halving:
+    """Another embedder, which stops when it has done so many texts."""
+
+    name, timeout = "half of MiniLM", 0
+
+    def __init__(self, whole, most):
+        self._whole, self.left = whole, most
+
+    def embed(self, texts):
+        if (left := self.left - len(texts)) < 0:
+            raise KeyboardInterrupt
+        self.left = left
+        return [vectors[:, :192] for vectors in self._whole.embed(texts)]
+
+
+def test_another_embedder_is_refused_until_a_reembed_which_can_be_resumed(location, monkeypatch):
+    monkeypatch.setattr("memorist.engine.embedding._TEXTS_IN_A_COMMIT", 2)
+    with Rig(location) as old:
+        for text in ("I keep bees.", "I sail.", "I teach.", "I row."):
+            put(old.client, text)
+        old.client.memories.search("insects", user_id="ann")
+        other = Halving(old.embedder, most=3)
+        with pytest.raises(SetupError, match=r"MiniLM-L6.*half of MiniLM.*memorist reembed"):
+            Engine(location, other, None, system_clock, Options())
+        monkeypatch.setattr("memorist.server.settings.Settings.load_embedder", lambda _: other)
+        assert command("reembed", "--db", location).exit_code == 130
+        for stale in (lambda: put(old.client, "Late"), lambda: old.client.memories.search("insects", user_id="ann")):
+            with pytest.raises(ServerError, match="Restart this server"):
+                stale()
+    other.left = 3
+    assert "Embedded 2 texts" in done("reembed", "--db", location)
+    other.left = 1
+    monkeypatch.setattr("tests.support.engines.WatchedEmbedder", lambda: other)
+    with Rig(location) as new:
+        assert new.client.memories.search("insects", user_id="ann", retrieval="vector")[0].content == "I keep bees."
