@@ -3,14 +3,14 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: docs test install site preview proofs bench lint snippets spec constraints
+.PHONY: docs test install site preview proofs bench bench-site bench-streaming bench-recall bench-speed bench-databases lint snippets spec constraints
 
 docs: .venv/.docs  ## Serve the handbook, with a temporary API for its examples. PORT=9000 for another port.
 	@echo "To run an example, open another terminal here and run:  source .venv/bin/activate"
 	@$(BIN)/memorist docs $(if $(PORT),--port $(PORT))
 
 test: install  ## Run every test. ARGS="tests/engine -x" goes to pytest.
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 install: .venv/.all  ## Set up .venv with every extra and test dependency.
 
@@ -23,8 +23,23 @@ preview: .venv/.docs  ## Serve the site alone, and rebuild it at each change.
 proofs: install  ## Run the proofs at their full size, and print their figures. It takes about half an hour.
 	PROOFS=full $(BIN)/pytest --numprocesses 2 -rP --show-capture stdout tests/proofs $(ARGS)
 
-bench: install  ## Measure the site in Chromium.
-	PYTHONPATH=docs/hooks $(BIN)/python -m benchmarks.site
+# LOCOMO and LONGMEMEVAL are the paths of those two data sets. See docs/reference/benchmarks.md.
+DATA = --locomo "$(or $(LOCOMO),$(error Give LOCOMO=PATH))" --longmemeval "$(or $(LONGMEMEVAL),$(error Give LONGMEMEVAL=PATH))"
+
+bench: bench-site bench-streaming $(if $(LOCOMO)$(LONGMEMEVAL),bench-recall bench-speed bench-databases)  ## Run the benchmarks.
+	@$(if $(LOCOMO),,echo "For recall, speed and the databases too, give LOCOMO=PATH and LONGMEMEVAL=PATH.")
+
+bench-site bench-streaming: bench-%: install
+	PYTHONPATH=docs/hooks $(BIN)/python -m benchmarks.$*
+
+bench-recall: install
+	$(BIN)/python -m benchmarks.recall $(DATA) --plot docs/assets/recall.svg $(ARGS)
+
+bench-speed: install .venv/peers/.created
+	$(BIN)/python -m benchmarks.speed $(DATA) --plot docs/assets/speed.svg --peers .venv/peers/bin/python
+
+bench-databases: install
+	$(BIN)/python -m benchmarks.databases --longmemeval "$(LONGMEMEVAL)"
 
 lint: install  ## Run ruff, mypy and import-linter.
 	$(BIN)/ruff check .
@@ -60,3 +75,8 @@ constraints: install  ## Pin the versions in constraints.txt again.
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
 		--editable . --requirements pyproject.toml --all-extras --group dev
 	@touch $@ .venv/.docs
+
+.venv/peers/.created: benchmarks/peers.txt | install
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/peers
+	$(BIN)/uv pip install --quiet --python .venv/peers/bin/python --requirements benchmarks/peers.txt --editable .
+	@touch $@

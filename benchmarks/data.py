@@ -26,7 +26,7 @@ class User(NamedTuple):
 
 
 def locomo(path: Path) -> Iterator[User]:
-    """Each pair of speakers is a user, and each dated sitting a conversation of named `user` messages."""
+    """A pair of speakers is a user, and a dated sitting a conversation of named `user` messages, without images."""
     for sample in json.loads(path.read_bytes()):
         sittings, conversations = sample["conversation"], {}
         for name in (name for name in sittings if re.fullmatch(r"session_\d+", name)):
@@ -36,7 +36,7 @@ def locomo(path: Path) -> Iterator[User]:
                     "id": turn["dia_id"],
                     "role": "user",
                     "name": turn["speaker"],
-                    "content": _said(turn),
+                    "content": turn["text"],
                     "created_at": date,
                 }
                 for turn in sittings[name]
@@ -87,10 +87,6 @@ def sentences(users: list[User], count: int) -> list[str]:
     if len(found) < count:
         raise SystemExit(f"The data has {len(found):,} such sentences, and {count:,} are needed.")
     return list(found)[:count]
-
-
-def _said(turn: dict[str, Any]) -> str:
-    return f"{turn['text']} [shares {turn['blip_caption']}]" if turn.get("blip_caption") else str(turn["text"])
 
 
 def _ids_in(evidence: list[str]) -> set[str]:

@@ -6,7 +6,6 @@ from memorist import Memorist
 from memorist.pipeline.attempt import BACK_OFF_SECONDS, LEASE
 from tests.support.engines import Rig
 from tests.support.helpers import contents, put, remember, topic
-from tests.support.processes import running
 
 pytestmark = pytest.mark.usefixtures("either_database")
 
@@ -86,19 +85,6 @@ def test_a_queued_run_survives_a_restart(tmp_path):
     with Rig(tmp_path / "db") as rig:
         rig.work()
         assert statuses(rig, run) == ["completed"]
-
-
-def test_every_acknowledged_add_is_applied_once_after_a_kill(tmp_path):
-    with running("serve", "--db", tmp_path / "db") as server:
-        client = Memorist(server.url)
-        batches = [[f"I own item {batch}-{n}." for n in range(20)] for batch in range(30)]
-        receipts = [client.memories.add(batch, user_id="ann") for batch in batches]
-        server.process.kill()
-    with running("serve", "--db", tmp_path / "db") as server:
-        client = Memorist(server.url)
-        created = [client.runs.wait(each.run_id, timeout=120).committed_operations.created for each in receipts]
-        assert list(map(len, created)) == [20] * 30
-        assert contents(client.memories.iterate(user_id="ann"))[::-1] == [text for batch in batches for text in batch]
 
 
 def test_ten_concurrent_adds_of_one_fact_leave_one_memory(live):

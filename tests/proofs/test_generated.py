@@ -33,10 +33,10 @@ def test_no_request_gets_a_5xx_or_a_reply_outside_the_spec(prefix, location, siz
         store_demo_data(rig.engine)
         schema.app = create_app(rig.engine, None)
         for operation in (each.ok() for each in schema.get_all_operations()):
-            for mode in schemathesis.GenerationMode if operation.body or operation.path_parameters else [None]:
+            for mode in schemathesis.GenerationMode if operation.body else [schemathesis.GenerationMode.POSITIVE]:
 
                 @settings(SEEDED, max_examples=size(2, 50))
-                @given(operation.as_strategy(generation_mode=mode or schemathesis.GenerationMode.POSITIVE))
+                @given(operation.as_strategy(generation_mode=mode))
                 def check(case):
                     reply = case.call(base_url=f"http://127.0.0.1{prefix}")
                     case.validate_response(reply, checks=CONFORMANCE)

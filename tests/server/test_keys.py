@@ -140,7 +140,7 @@ def test_a_bound_key_does_its_users_work_and_reads_but_does_not_write_what_is_sh
     buffer = [{"id": "in", "type": "ExtractFromConversation", "next": ["wait"]}, {"id": "out", "type": "Commit"}]
     buffer.append({"id": "wait", "type": "Buffer", "config": {"count": 9}, "next": ["out"]})
     rig.client.groups.put("team", topics=[topic("Own"), topic("Shared", user=False)], pipeline={"steps": buffer})
-    shared = put(rig.client, "The office is in Porto.", group="team", topic="Shared")
+    shared = put(rig.client, "The office is in Porto.", group="team", topic="Shared", user_id="bob")
     run_id = client.memories.add("I keep bees.").run_id
     rig.work()
     assert client.runs.get(run_id).user_id == put(client, "Mine", group="team", topic="Own").user_id == "ann"

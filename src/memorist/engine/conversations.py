@@ -23,7 +23,11 @@ from memorist.models.conversations import (
 from memorist.models.inputs import ConversationInput, Input
 from memorist.models.messages import MessageHit, MessageInput, searchable_text
 from memorist.models.problems import Cause, Problem
-from memorist.search.ranking import Hit, rank
+from memorist.search.encoding import Query
+from memorist.search.mentions import mentions_in
+from memorist.search.messages import rank_messages
+from memorist.search.ranking import Hit
+from memorist.search.segment import Accept, Segment
 from memorist.storage import conversations, partitions
 from memorist.storage.conversations import NewMessage, StoredConversation, StoredMessage
 from memorist.storage.database import Transaction
@@ -78,23 +82,19 @@ class Conversations:
         return Replay(messages=messages, has_more=has_more, metadata=log.metadata, last_sequence=log.last_sequence)
 
     def search(self, caller: Caller, request: MessageSearchRequest) -> MessageHits:
-        services, user_id = self._services, self._services.user(request.user_id)
-        query = services.encoder.query(request.query, "hybrid")
+        services, keywords = self._services, self._services.encoder.query(request.query, "bm25")
+        # The speakers are read first, since the query is embedded without their names, and outside any transaction.
         with services.database.read() as tx:
-            partition = partitions.find(tx, caller.project_id, partitions.MESSAGES, user_id)
-            only = None
-            if request.conversation_id is not None:
-                only = conversations.find(tx, caller.project_id, user_id, request.conversation_id)
-            if partition is None or (request.conversation_id is not None and only is None):
-                return MessageHits(messages=[])
-            segments = services.indexes.segments(tx, "messages", partition, query)
-            limit = request.limit or SEARCH_RESULTS
-
-            def is_wanted(label: MessageLabel) -> bool:
-                is_in_scope = only is None or label.conversation_row == only.row
-                return is_in_scope and (request.roles is None or label.role in request.roles)
-
-            hits = rank(segments, is_wanted, query, services.clock(), limit)
+            segments, is_wanted = self._index(tx, caller, request, keywords)
+        labels: list[Any] = [label for segment in segments for label in segment.living_labels]
+        mentions = mentions_in(request.query, {label.name for label in labels if label.name and is_wanted(label)})
+        query = services.encoder.query(mentions.in_first_person, "hybrid")
+        query = query._replace(terms=services.encoder.query(mentions.without_speakers, "bm25").terms)
+        with services.database.read() as tx:
+            segments, is_wanted = self._index(tx, caller, request, query)
+            hits = rank_messages(
+                segments, is_wanted, query, mentions, services.clock(), request.limit or SEARCH_RESULTS
+            )
             stored = conversations.messages_by_row(tx, [hit.row for hit in hits])
         return MessageHits(messages=[_hit(stored[hit.row], hit, request.explain) for hit in hits if hit.row in stored])
 
@@ -108,6 +108,21 @@ class Conversations:
             conversations=[Conversation.model_validate({**log._asdict(), "user_id": user_id}) for log in found[:limit]],
             next_cursor=cursors.next_cursor(found, limit, "c"),
         )
+
+    def _index(
+        self, tx: Transaction, caller: Caller, request: MessageSearchRequest, query: Query
+    ) -> tuple[list[Segment], Accept]:
+        user_id, named = self._services.user(request.user_id), request.conversation_id
+        partition = partitions.find(tx, caller.project_id, partitions.MESSAGES, user_id)
+        only = None if named is None else conversations.find(tx, caller.project_id, user_id, named)
+
+        def is_wanted(label: MessageLabel) -> bool:
+            is_in_scope = only is None or label.conversation_row == only.row
+            return is_in_scope and (request.roles is None or label.role in request.roles)
+
+        if partition is None or (named is not None and only is None):
+            return [], is_wanted
+        return self._services.indexes.segments(tx, "messages", partition, query), is_wanted
 
 
 def _body(message: MessageInput) -> dict[str, Any]:

@@ -104,6 +104,10 @@ class Segment:
         arrays = sum(value.nbytes for value in vars(self).values() if isinstance(value, np.ndarray))
         return int(arrays) + _LABEL_BYTES * len(self.labels)
 
+    @cached_property
+    def living_labels(self) -> list[Hashable]:
+        return [self.labels[place] for place in np.unique(self.label_places[self.alive]).tolist()]
+
     def without(self, rows: Sequence[int]) -> Self:
         if not rows or min(rows) > self._last_row:
             return self

@@ -1,6 +1,7 @@
 """The server behind uvicorn."""
 
 import errno
+import gc
 import signal
 import socket
 import sys
@@ -50,6 +51,8 @@ def serve(app: ASGIApp, listener: socket.socket) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # A search gives up the interpreter's lock many times, and by default waits 5 ms for it each time behind a write.
     sys.setswitchinterval(0.0005)
+    # Or each full collection would walk all that was imported, and stop every request for a tenth of a second.
+    gc.freeze()
     # No access log: addresses hold user ids, and a log would keep them past an erasure.
     config = uvicorn.Config(
         app, log_level="warning", access_log=False, proxy_headers=False, lifespan="off", timeout_graceful_shutdown=20

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
 
 from memorist.storage import partitions, tables, versions
 from memorist.storage.database import Transaction, in_batches
@@ -41,6 +41,7 @@ _CONVERSATIONS = select(*conversations.c[StoredConversation._fields])
 _MESSAGES = select(*messages.c["row", "id", "sequence", "body"], conversations.c.conversation_id).join_from(
     messages, conversations
 )
+_BY_ROWS = _MESSAGES.where(messages.c.row.in_(bindparam("rows", expanding=True)))
 
 
 def find(tx: Transaction, project_id: str, user_id: str | None, conversation_id: str) -> StoredConversation | None:
@@ -114,7 +115,7 @@ def messages_by_id(tx: Transaction, conversation_row: int, ids: Sequence[str]) -
 
 
 def messages_by_row(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredMessage]:
-    batches = (_messages(tx, messages.c.row.in_(batch)) for batch in in_batches(rows))
+    batches = (map(StoredMessage._make, tx.execute(_BY_ROWS, {"rows": batch}).all()) for batch in in_batches(rows))
     return {message.row: message for batch in batches for message in batch}
 
 
