@@ -22,6 +22,7 @@ nav:
       - concepts/search.md
       - concepts/time.md
       - concepts/conversations.md
+      - concepts/ranking.md
       - concepts/short-and-long-term.md
       - concepts/erasure.md
   - Guides:
@@ -46,6 +47,14 @@ nav:
       - Shipping:
           - guides/testing.md
           - guides/server.md
+      - Operating:
+          - guides/keys.md
+          - guides/postgresql.md
+          - guides/deploy.md
+          - guides/monitor.md
+          - guides/backup.md
+          - guides/upgrade.md
+          - guides/export.md
       - Moving here:
           - guides/from-engram.md
           - guides/from-dakera.md
@@ -104,6 +113,7 @@ nav:
       - reference/errors.md
       - reference/limits.md
       - reference/engram.md
+      - reference/guarantees.md
       - reference/benchmarks.md
       - reference/site-performance.md
   - Contributing: contributing.md

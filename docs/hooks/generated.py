@@ -13,7 +13,7 @@ from memorist.models.problems import Cause
 
 
 def on_page_markdown(markdown: str, **_: Any) -> str:
-    writers = {"errors": _errors, "limits": _limits, "settings": _settings, "commands": _commands}
+    writers = {"errors": _errors, "limits": _limits, "settings": _settings, "commands": _commands, "ranking": _ranking}
 
     def text(match: re.Match[str]) -> str:
         """From the cache, since importing the server would slow every build."""
@@ -34,6 +34,13 @@ def _limits() -> Iterator[str]:
     module = griffe.visit("limits", path, path.read_text(encoding="utf-8"))
     described = {name: member.docstring.value for name, member in module.members.items() if member.docstring}
     yield _table(["At most", "Of what"], ([f"{getattr(limits, name):,}", text] for name, text in described.items()))
+
+
+def _ranking() -> Iterator[str]:
+    from memorist.search.messages import SIGNALS
+
+    rows = ([f"`{name}`", f"{weight:g}", meaning] for name, (weight, meaning) in SIGNALS.items())
+    yield _table(["Part", "Weight", "Signal"], rows)
 
 
 def _settings() -> Iterator[str]:

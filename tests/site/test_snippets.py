@@ -101,7 +101,7 @@ def reading(database, surroundings):
         default = Memorist(server.url).groups.get()
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
         with Forker(
-            os.environ | surroundings | {"MEMORIST_URL": server.url, "MEMORIST_DB": str(database), "PATH": path}
+            os.environ | surroundings | {"MEMORIST_URL": server.url, "PATH": path}
         ) as forker:
             yield forker
         assert Memorist(server.url).groups.get() == default, "A snippet changed the default group"
