@@ -1,4 +1,4 @@
-"""Speed, as ratios within one run, beside mem0 and Chroma. It needs about 3 GB of disk and ten minutes."""
+"""Speed, as ratios within one run, beside mem0 and Chroma. It needs about 3 GB of disk and a quarter of an hour."""
 
 import argparse
 import json

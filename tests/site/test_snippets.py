@@ -100,9 +100,7 @@ def reading(database, surroundings):
     with running("serve", "--db", database) as server:
         default = Memorist(server.url).groups.get()
         path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-        with Forker(
-            os.environ | surroundings | {"MEMORIST_URL": server.url, "PATH": path}
-        ) as forker:
+        with Forker(os.environ | surroundings | {"MEMORIST_URL": server.url, "PATH": path}) as forker:
             yield forker
         assert Memorist(server.url).groups.get() == default, "A snippet changed the default group"
 

@@ -17,22 +17,24 @@ from memorist.search.pool import TYPICAL_BM25_SPREAD, Places, Pool, Postings, Sc
 from memorist.search.ranking import Hit, Parts, best, fused, squeezed
 from memorist.search.segment import Accept, Segment
 
-WEIGHTS = {
-    "meaning": 0.38,
-    "keywords": 0.17,
-    "nearby_meaning": 0.07,
-    "nearby_keywords": 0.38,
-    "question_before": 0.23,
-    "conversation": 0.47,
-    "length": 0.97,
-    "first_person": 1.29,
-    "tells_a_time": 0.58,
-    "opening": 0.94,
-    "not_the_user": -2.12,
-    "speaker": 2.43,
-    "month": 3.3,
-    "day": 2.8,
+SIGNALS = {
+    "meaning": (0.38, "How near it is to the query in meaning"),
+    "keywords": (0.17, "Its BM25 score"),
+    "nearby_meaning": (0.07, "The sum of its neighbours' meaning, if short"),
+    "nearby_keywords": (0.38, "The BM25 score of it and its neighbours as one text"),
+    "question_before": (0.23, "The match of the neighbour before it, where that asks something, if short"),
+    "conversation": (0.47, "The best meaning in its conversation"),
+    "length": (0.97, "The logarithm of its words, up to 60, against 30"),
+    "first_person": (1.29, "The share of words such as I and my"),
+    "tells_a_time": (0.58, "1 if it has a word such as yesterday"),
+    "opening": (0.94, "1 if it opens its conversation"),
+    "not_the_user": (-2.12, "1 if its role is not `user`"),
+    "speaker": (2.43, "1 if the query names its speaker"),
+    "month": (3.3, "1 if the query names its month"),
+    "day": (2.8, "1 on a day that the query names, fading over the next weeks"),
 }
+"""Each part's weight and meaning. The docs' table is generated from this."""
+WEIGHTS = {name: weight for name, (weight, _) in SIGNALS.items()}
 
 _REACH = (-2, -1, 1, 2)
 _SHORT_WORDS = 30
