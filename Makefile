@@ -9,7 +9,7 @@ docs: .venv/.docs  ## Serve the handbook, with a temporary API for its examples.
 	@echo "To run an example, open another terminal here and run:  source .venv/bin/activate"
 	@$(BIN)/memorist docs $(if $(PORT),--port $(PORT))
 
-test: install  ## Run every test. ARGS="tests/engine -x" goes to pytest.
+test: install  ## Run the tests. TESTS=full runs all in every form; ARGS="tests/engine -x" goes to pytest.
 	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 install: .venv/.all  ## Set up .venv with every extra and test dependency.
@@ -21,7 +21,7 @@ preview: .venv/.docs  ## Serve the site alone, and rebuild it at each change.
 	$(BIN)/mkdocs serve
 
 proofs: install  ## Run the proofs at their full size, and print their figures. It takes about half an hour.
-	PROOFS=full $(BIN)/pytest --numprocesses 2 -rP --show-capture stdout tests/proofs $(ARGS)
+	TESTS=full $(BIN)/pytest --numprocesses 2 -rP --show-capture stdout tests/proofs $(ARGS)
 
 # LOCOMO and LONGMEMEVAL are the paths of those two data sets. See docs/reference/benchmarks.md.
 DATA = --locomo "$(or $(LOCOMO),$(error Give LOCOMO=PATH))" --longmemeval "$(or $(LONGMEMEVAL),$(error Give LONGMEMEVAL=PATH))"

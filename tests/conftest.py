@@ -15,6 +15,8 @@ for name in [name for name in os.environ if name.startswith(("MEMORIST_", "OPENA
     del os.environ[name]
 # Or each of the hundreds of processes that the tests start would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# Its idle threads spin, on the cores that the other tests need.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ |= {"NAT_TELEMETRY_ENABLED": "false", "LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
 
 

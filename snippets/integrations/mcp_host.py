@@ -8,7 +8,7 @@ from openai import AsyncOpenAI
 
 llm = AsyncOpenAI()
 COMMAND = StdioServerParameters(
-    command="memorist", args=["mcp", "--user", "demo-milo"], env=dict(os.environ)
+    command="memorist", args=["mcp", "--user", "demo-mirko"], env=dict(os.environ)
 )
 
 

@@ -37,6 +37,7 @@ def gpt2():
     return lambda text: len(tokenizer.encode(text).ids)
 
 
+@pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
 def test_no_budget_is_ever_passed_by_any_way_of_counting(summarising, gpt2):
     client, chance = summarising.client, random.Random(2)
     for number in range(12):

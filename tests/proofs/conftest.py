@@ -1,15 +1,14 @@
 """The proofs behind docs/reference/guarantees.md. `make proofs` runs them at their full size."""
 
-import os
-
 import pytest
 
 from tests.support.postgres import Postgres
+from tests.support.processes import IS_FULL
 
 
 @pytest.fixture
 def size():
-    return lambda short, full: full if os.environ.get("PROOFS") == "full" else short
+    return lambda short, full: full if IS_FULL else short
 
 
 @pytest.fixture(scope="package")

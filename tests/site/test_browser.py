@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 from docs.hooks.snippets import SNIPPETS
 from memorist.server.openapi import document
 from tests.support.browsers import PAGES, PHONE, WIDE, follow, open_operation, serious_findings, visiting
+from tests.support.processes import IS_FULL
 
-# axe is slow, and what it finds only in the dark or on a phone comes from the styles, which pages share.
+# axe is slow, and what it finds in only one view comes from the styles, which pages share.
 ONE_OF_EACH_KIND = {
     *("", "concepts/", "guides/chatbot/", "patterns/", "patterns/daily-digest/", "tutorials/context-window/"),
     *(f"reference/{name}/" for name in ("http", "operations", "errors", "python/testing")),
@@ -51,6 +52,8 @@ def test_highlighted_lines_are_copied_unchanged(visit):
 
 def test_every_request_of_the_reference_works_at_the_first_click(visit):
     operations = [each for methods in document()["paths"].values() for each in methods.values()]
+    # The server's tests send each example too. Here it takes seconds each.
+    operations = operations if IS_FULL else {each["tags"][0]: each for each in operations}.values()
     with visit("reference/http/") as page:
         dialog = page.frame_locator(".api-frame").locator("[role=dialog]:visible")
         for operation in operations:
@@ -82,14 +85,21 @@ def test_the_menu_opens_by_keyboard_on_a_narrow_screen(visit):
         expect(page.locator("#__drawer")).to_be_checked()
 
 
-@pytest.fixture(scope="module", params=[(WIDE, "light"), (PHONE, "dark")], ids=["wide light", "phone dark"])
+@pytest.fixture(scope="module")
 def reader(browser, handbook, request):
     """One visit for every page, since each new one would index the site for search again."""
     with visiting(browser, handbook.url, "", *request.param) as page:
         yield page
 
 
-@pytest.mark.parametrize("path", PAGES)
+NARROW, BROAD = (PHONE, "dark"), (WIDE, "light")
+VIEWS = [(NARROW, path) for path in PAGES]
+VIEWS += [(BROAD, path) for path in PAGES if IS_FULL or path in ONE_OF_EACH_KIND]
+
+
+@pytest.mark.parametrize(
+    ("reader", "path"), VIEWS, indirect=["reader"], scope="module", ids=[f"{view[1]}-{path}" for view, path in VIEWS]
+)
 def test_a_page_is_whole_accessible_and_does_not_scroll_sideways(reader, handbook, path):
     follow(reader, f"{handbook.url}/{path}")
     # The theme puts a div in the place of each diagram that it has drawn.
@@ -99,6 +109,5 @@ def test_a_page_is_whole_accessible_and_does_not_scroll_sideways(reader, handboo
         open_operation(reader, "Add memories")
     for frame in reader.frames:
         assert frame.evaluate("document.documentElement.scrollWidth <= innerWidth")
-        if reader.viewport_size == WIDE or path in ONE_OF_EACH_KIND:
-            assert serious_findings(frame) == []
+        assert serious_findings(frame) == []
     expect(reader.locator("header .unseen")).to_have_count(1)

@@ -19,6 +19,7 @@ from tests.support.browsers import (
     static_host,
     visiting,
 )
+from tests.support.processes import IS_FULL
 
 OUTPUT = re.compile(r"^ *#> ?(.*)$", re.MULTILINE)
 SEARCH = """from memorist import Memorist
@@ -71,6 +72,8 @@ def test_every_run_button_prints_what_the_page_shows(reader, host, path):
     assert reader.locator(".runnable code").all_text_contents() == expected
     for panel, code in zip(reader.locator(".run-panel").all(), expected, strict=True):
         if panel.is_hidden():
+            if not (IS_FULL or path in ("guides/store/", "guides/errors/", "guides/conversations/")):
+                continue  # An async form, which makes the same calls.
             tabs = panel.locator("xpath=ancestor::*[contains(@class, 'tabbed-set')]")
             tabs.locator(".tabbed-labels").get_by_text("Async" if "asyncio" in code else "Sync", exact=True).click()
         assert output_of_run(panel).splitlines() == OUTPUT.findall(code), code

@@ -20,7 +20,7 @@ from memorist import Memorist
 from tests.support.forking import Forker
 from tests.support.model_server import ModelServer, ToolCall
 from tests.support.other_stores import OtherStores, dakera_memory, engram_memory, engram_topic
-from tests.support.processes import ROOT, require, running
+from tests.support.processes import IS_FULL, ROOT, require, running
 
 ALL = sorted(path for path in SNIPPETS.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
 PYTHON = [path for path in ALL if path.suffix == ".py"]
@@ -38,11 +38,20 @@ COLUMNS = 88
 ROUTES = json.loads((ROOT / "specs" / "openapi.json").read_text())["paths"]
 OUTPUT = re.compile(r"^ *#> ?(.*)\n", re.MULTILINE)
 
+
+def snippet_of(path):
+    return str(path.relative_to(SNIPPETS).with_suffix("")).removesuffix("_async")
+
+
 # Another order in each run. A failure's report shows the seed, and SNIPPET_SEED repeats that order.
 SEED = os.environ.get("SNIPPET_SEED") or os.environ.get("PYTEST_XDIST_TESTRUNUID") or str(random.random())
 # One that brings its own server can meet nothing that an earlier run has left.
 USE_THE_SERVER = [path for path in ALL if "with MockServer(" not in path.read_text()]
-TWICE = ALL + USE_THE_SERVER
+# The forms of one snippet have the same ids and make the same calls, so each is already a repeat of the others.
+TWICE = ALL + [path for path in USE_THE_SERVER if IS_FULL or len(forms_of(snippet_of(path))) == 1]
+ON_POSTGRESQL = [
+    path for path in USE_THE_SERVER if IS_FULL or not (path.stem.endswith("_async") or needs_of(path.read_text()))
+]
 TWICE_SHUFFLED = random.Random(SEED).sample(TWICE, len(TWICE))
 
 
@@ -67,9 +76,9 @@ def surroundings():
         return "Try a mushroom risotto." if "vegetarian" in str(request["messages"]) else "How about a steak?"
 
     with ModelServer(answer) as model, OtherStores() as stores:
-        stores.groups = {"demo-support": [engram_topic("Facts")]}
+        stores.groups = {"demo-helpdesk": [engram_topic("Facts")]}
         stores.engram = [
-            engram_memory(at, f"Fact {at}", "Facts", "demo-support", user_id="demo-moved") for at in range(3)
+            engram_memory(at, f"Fact {at}", "Facts", "demo-helpdesk", user_id="demo-moved") for at in range(3)
         ]
         stores.dakera = [dakera_memory(at, f"Fact {at}", "demo-moved") for at in range(3)]
         yield {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "unused", **stores.environment}
@@ -162,7 +171,7 @@ def test_live(path, reader, tmp_path):
     check_live(path, reader, tmp_path)
 
 
-@pytest.mark.parametrize("path", random.Random(SEED).sample(USE_THE_SERVER, len(USE_THE_SERVER)), ids=name)
+@pytest.mark.parametrize("path", random.Random(SEED).sample(ON_POSTGRESQL, len(ON_POSTGRESQL)), ids=name)
 def test_live_on_postgresql(path, reader_of_postgres, tmp_path):
     check_live(path, reader_of_postgres, tmp_path)
 
@@ -187,7 +196,7 @@ def test_a_snippet_keeps_to_the_rules(path):
 def test_no_two_snippets_share_an_id():
     owners = {}
     for path in ALL:
-        snippet = name(path.with_suffix("")).removesuffix("_async")
+        snippet = snippet_of(path)
         for found in re.findall(r'"(demo-[\w-]+)"', path.read_text()):
             assert owners.setdefault(found, snippet) == snippet, found
 

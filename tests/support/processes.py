@@ -13,6 +13,8 @@ from typing import NamedTuple
 import pytest
 
 ROOT = Path(__file__).parents[2]
+IS_FULL = os.environ.get("TESTS") == "full"
+"""The usual run leaves out what mostly repeats another test, so as to stay under twenty minutes."""
 MEMORIST = [sys.executable, "-m", "memorist"]
 
 

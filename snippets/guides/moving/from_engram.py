@@ -74,7 +74,7 @@ for group in engram.get("/v1/groups").raise_for_status().json()["groups"]:
         for user_id in (users.values() if topic["scoping"]["user_scoped"] else [None])
     )
     print(f"{name}: {total} memories")
-    #> demo-support: 3 memories
+    #> demo-helpdesk: 3 memories
 
 if doubts:
     sys.exit("\n".join(doubts))
