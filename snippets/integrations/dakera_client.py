@@ -6,11 +6,11 @@ from dakera import DakeraClient
 url = os.environ.get("MEMORIST_URL", "http://127.0.0.1:8420")
 client = DakeraClient(f"{url}/dakera", api_key=os.environ.get("MEMORIST_API_KEY"))
 
-stored = client.store_memory("demo-dara2", "Dara restores old radios.", importance=0.8)
+stored = client.store_memory("demo-darius", "He restores old radios.", importance=0.8)
 
-for memory in client.recall("demo-dara2", "hobbies").memories:
+for memory in client.recall("demo-darius", "hobbies").memories:
     print(memory.content, memory.importance)
-    #> Dara restores old radios. 0.8
+    #> He restores old radios. 0.8
 
-print(client.forget("demo-dara2", stored["id"]))
+print(client.forget("demo-darius", stored["id"]))
 #> {'deleted_count': 1}

@@ -12,7 +12,7 @@ from memorist.integrations.griptape import MemoristConversationMemoryDriver
 
 def make_agent():
     driver = MemoristConversationMemoryDriver(
-        conversation_id="dinner", user_id="demo-greta2"
+        conversation_id="dinner", user_id="demo-gretel"
     )
     memory = ConversationMemory(
         conversation_memory_driver=driver, max_runs=20, autoprune=False
@@ -29,4 +29,4 @@ make_agent().run("I'm vegetarian.")
 print(make_agent().run("What should I cook tonight?").output)
 #> Try a mushroom risotto.
 
-Memorist().erase(user_id="demo-greta2")
+Memorist().erase(user_id="demo-gretel")

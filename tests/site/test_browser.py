@@ -85,22 +85,30 @@ def test_the_menu_opens_by_keyboard_on_a_narrow_screen(visit):
         expect(page.locator("#__drawer")).to_be_checked()
 
 
+# One visit for many pages, since each new one would index the site for search again.
 @pytest.fixture(scope="module")
-def reader(browser, handbook, request):
-    """One visit for every page, since each new one would index the site for search again."""
-    with visiting(browser, handbook.url, "", *request.param) as page:
+def phone(browser, handbook):
+    with visiting(browser, handbook.url, "", PHONE, "dark") as page:
         yield page
 
 
-NARROW, BROAD = (PHONE, "dark"), (WIDE, "light")
-VIEWS = [(NARROW, path) for path in PAGES]
-VIEWS += [(BROAD, path) for path in PAGES if IS_FULL or path in ONE_OF_EACH_KIND]
+@pytest.fixture(scope="module")
+def desktop(browser, handbook):
+    with visiting(browser, handbook.url, "") as page:
+        yield page
 
 
-@pytest.mark.parametrize(
-    ("reader", "path"), VIEWS, indirect=["reader"], scope="module", ids=[f"{view[1]}-{path}" for view, path in VIEWS]
-)
-def test_a_page_is_whole_accessible_and_does_not_scroll_sideways(reader, handbook, path):
+@pytest.mark.parametrize("path", PAGES)
+def test_a_page_is_whole_and_accessible_on_a_phone_in_the_dark(phone, handbook, path):
+    check_page(phone, handbook, path)
+
+
+@pytest.mark.parametrize("path", PAGES if IS_FULL else sorted(ONE_OF_EACH_KIND))
+def test_a_page_is_whole_and_accessible_on_a_wide_screen(desktop, handbook, path):
+    check_page(desktop, handbook, path)
+
+
+def check_page(reader, handbook, path):
     follow(reader, f"{handbook.url}/{path}")
     # The theme puts a div in the place of each diagram that it has drawn.
     diagrams = re.findall("```mermaid|\n::diagram", PAGES[path].read_text())

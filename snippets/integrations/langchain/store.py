@@ -6,19 +6,19 @@ from memorist import Memorist
 from memorist.integrations.langchain import MemoristStore
 
 store = MemoristStore(user_at=1)
-store.put(("notes", "demo-sana2"), "diet", {"text": "Sana is vegetarian."})
-store.put(("notes", "demo-sana2"), "home", {"text": "Sana lives in Lahore."})
+store.put(("notes", "demo-sanaz"), "diet", {"text": "Sanaz is vegetarian."})
+store.put(("notes", "demo-sanaz"), "home", {"text": "Sanaz lives in Lahore."})
 
 
 @entrypoint(store=store)
 def advise(question):
-    [best] = get_store().search(("notes", "demo-sana2"), query=question, limit=1)
+    [best] = get_store().search(("notes", "demo-sanaz"), query=question, limit=1)
     return best.value["text"]
 
 
 print(advise.invoke("Does she eat meat?"))
-#> Sana is vegetarian.
+#> Sanaz is vegetarian.
 
-Memorist().erase(user_id="demo-sana2")
-print(store.get(("notes", "demo-sana2"), "diet"))
+Memorist().erase(user_id="demo-sanaz")
+print(store.get(("notes", "demo-sanaz"), "diet"))
 #> None
