@@ -79,3 +79,15 @@ def either_database(request, monkeypatch):
 
         monkeypatch.setattr("memorist.engine.engine.open_database", open_in_its_place)
     return request.param
+
+
+@pytest.fixture(scope="session")
+def live_on_postgresql(postgres):
+    with running("serve", "--db", postgres.new_database()) as server:
+        yield server
+
+
+@pytest.fixture
+def served(request, either_database):
+    """A shared, real server on each database."""
+    return request.getfixturevalue("live" if either_database == "sqlite" else "live_on_postgresql")

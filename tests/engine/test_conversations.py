@@ -72,8 +72,8 @@ def test_a_long_conversation_comes_back_whole_both_ways(tmp_path):
         assert contents(client.conversations.messages("c", newest_first=True)) == texts[::-1]
 
 
-def test_concurrent_writers_leave_no_gap_and_split_no_batch(live):
-    client = Memorist(live.url, max_retries=0)
+def test_concurrent_writers_leave_no_gap_and_split_no_batch(served):
+    client = Memorist(served.url, max_retries=0)
 
     def write(writer):
         for turn in range(15):

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from memorist import InvalidRequestError, NotFoundError
-from memorist.storage.database import Database
+from memorist.storage.sqlite import SQLite
 from tests.support.engines import Rig
 from tests.support.helpers import contents, counts, file_bytes, put, remember, said, topic
 
@@ -63,7 +63,7 @@ def test_a_scrub_that_was_cut_short_is_finished_at_the_next_start(tmp_path, monk
     crashed = Rig(tmp_path / "db")
     put(crashed.client, "annsecret")
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Database, "scrub", crash)
+        patch.setattr(SQLite, "scrub", crash)
         crashed.client.erase(user_id="ann")
     assert b"annsecret" in file_bytes(crashed.path)
     with crashed, Rig(tmp_path / "db"):

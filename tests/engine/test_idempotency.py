@@ -43,8 +43,8 @@ def test_a_retried_erasure_spares_what_came_after_it(client):
     assert contents(client.memories.iterate(user_id="ann")) == ["After"]
 
 
-def test_racing_retries_write_once(live):
-    client = Memorist(live.url)
+def test_racing_retries_write_once(served):
+    client = Memorist(served.url)
     with ThreadPoolExecutor(8) as pool:
         replies = pool.map(
             lambda _: client.memories.put([{"content": "x"}], user_id="racer", idempotency_key="race"), range(8)

@@ -133,8 +133,8 @@ def test_a_failed_flush_fails_its_feeders_and_retrying_one_mends_all(client, mem
     assert stored(client, "DailyActivity") == ["I walked.\nI cooked."]
 
 
-def test_each_item_is_flushed_once_among_racing_adds_and_flushes(live):
-    client, scope = Memorist(live.url), {"user_id": "racer", "group": "racing"}
+def test_each_item_is_flushed_once_among_racing_adds_and_flushes(served):
+    client, scope = Memorist(served.url), {"user_id": "racer", "group": "racing"}
     define(
         client, buffer(count=3), {"id": "join", "type": "TransformConcatenate"}, SAVE, topics=TOPICS[:1], name="racing"
     )

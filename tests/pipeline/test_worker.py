@@ -87,8 +87,8 @@ def test_a_queued_run_survives_a_restart(tmp_path):
         assert statuses(rig, run) == ["completed"]
 
 
-def test_ten_concurrent_adds_of_one_fact_leave_one_memory(live):
-    client = Memorist(live.url)
+def test_ten_concurrent_adds_of_one_fact_leave_one_memory(served):
+    client = Memorist(served.url)
     with ThreadPoolExecutor(10) as pool:
         list(pool.map(lambda _: remember(client, "I keep bees.", user_id="echo"), range(10)))
     [memory] = client.memories.iterate(user_id="echo")

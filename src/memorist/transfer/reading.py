@@ -62,7 +62,7 @@ def _of_export(lines: Iterator[tuple[int, str]]) -> Iterator[Placed]:
             value = _checked(json.loads(line.removeprefix("\ufeff")))
             if isinstance(value, dict) and value.get("type") == "memorist-export" and value.get("format") != FORMAT:
                 raise ValueError(
-                    f"The file is in format {value.get('format')}, and this release reads {FORMAT}. Upgrade Memorist"
+                    f"The file is in format {value.get('format')!r}, and this release reads {FORMAT}. Upgrade Memorist"
                 )
             record = LINE.validate_python(value)
         has_ended = isinstance(record, End)
