@@ -52,6 +52,29 @@ def test_a_retrying_run_holds_up_its_own_user_only(rig):
     assert contents(rig.client.memories.iterate(user_id="ann")) == ["I am second.", "I am first."]
 
 
+def test_a_user_with_a_backlog_takes_turns_with_the_others(rig):
+    add = rig.client.memories.add
+    runs = [add(f"I own thing {number}.", user_id="ann") for number in range(3)] + [add("I am Bob.", user_id="bob")]
+    rig.now += LEASE
+    assert rig.engine.worker.do_next() and rig.engine.worker.do_next()
+    assert statuses(rig, *runs) == ["completed", "running", "running", "completed"]
+
+
+@pytest.mark.parametrize("way", ["fails", "is erased"])
+def test_the_queue_moves_up_when_its_first_run(rig, way):
+    add = rig.client.memories.add
+    add("I am first.", user_id="ann", properties={"conversation_id": "first"})
+    second = add("I am second.", user_id="ann")
+    if way == "is erased":
+        rig.client.erase(user_id="ann", conversation_id="first")
+    for seconds in (0, *BACK_OFF_SECONDS) if way == "fails" else ():
+        assert statuses(rig, second) == ["running"]
+        rig.embedder.meanwhile = raising(OSError("out of memory"))
+        rig.work(after_seconds=seconds)
+    rig.work()
+    assert contents(rig.client.memories.iterate(user_id="ann")) == ["I am second."]
+
+
 def test_a_run_that_keeps_failing_says_why_and_holds_nobody_up(client, memorist_server):
     memorist_server.break_embedder()
     run = client.runs.wait(client.memories.add("I keep bees.", user_id="ann").run_id)

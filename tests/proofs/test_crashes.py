@@ -1,17 +1,19 @@
 import json
 import random
-import resource
 import socket
 import time
 from contextlib import ExitStack
+from secrets import token_hex
 
 import httpx
 import pytest
 
 from memorist import Memorist, ServerError
+from tests.support.disks import filled, small_disk
 from tests.support.helpers import contents, put, topic
 from tests.support.ledgers import eventually, failures, wait_for_writes, writing, written
 from tests.support.model_server import ModelServer, Raw
+from tests.support.postgres import Postgres
 from tests.support.processes import running
 
 # Loading the model would be most of each restart, and it has no part in what is on disk.
@@ -86,18 +88,21 @@ def test_servers_and_a_worker_share_postgresql_through_its_crashes(postgres, siz
     print(f"{crashes} crashes of the database, {written(ledgers):,} acknowledged writes")
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="It needs Linux")
-def test_a_full_disk_is_a_clear_error_and_passes(tmp_path):
-    with running("serve", "--db", tmp_path / "db", env=NO_MODEL) as server:
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_a_full_disk_is_a_clear_error_and_passes(kind):
+    with ExitStack() as stack:
+        disk = stack.enter_context(small_disk())
+        location = disk / "db" if kind == "sqlite" else stack.enter_context(Postgres(inside=disk)).new_database()
+        server = stack.enter_context(running("serve", "--db", location, env=NO_MODEL))
+        client = Memorist(server.url, max_retries=0)
         with writing(server.url) as ledgers:
             wait_for_writes(ledgers, 10)
-            # To SQLite, a file that may not grow is a disk with no room.
-            limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (100_000, resource.RLIM_INFINITY))
-            eventually(lambda: failures(ledgers))
-            with pytest.raises(ServerError, match="disk"):
-                put(Memorist(server.url, max_retries=0), "Refused")
-            assert Memorist(server.url).memories.count(user_id="ann") == 0
-            resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
+            with filled(disk):
+                eventually(lambda: failures(ledgers))
+                # Large, since a small one may fit in room that a file has already.
+                with pytest.raises(ServerError, match=r"disk is full|No space left"):
+                    client.memories.put([{"content": token_hex(2000)} for _ in range(1000)], user_id="ann")
+                assert client.memories.count(user_id="ann") == 0
             wait_for_writes(ledgers, 10)
         for ledger in ledgers:
             ledger.check()

@@ -293,3 +293,4 @@ def test_keys_health_and_calls_that_are_not_offered(client, url, http):
     assert http.get("/v1/sessions", headers={"X-API-Key": "wrong", "Authorization": "Bearer sesame"}).status_code == 401
     with pytest.raises(errors.FeatureNotAvailableError, match="does not offer GET /v1/namespaces"):
         client.list_namespaces()
+    assert http.post("/v1/sessions/a%0Ab/end").json()["details"] == "route-not-found"

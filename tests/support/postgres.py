@@ -21,9 +21,9 @@ def programs():
 
 
 class Postgres:
-    def __init__(self, *, is_durable=False):
+    def __init__(self, *, is_durable=False, inside=None):
         self._programs, self._numbers = programs(), count()
-        self._folder = Path(tempfile.mkdtemp())
+        self._folder = Path(tempfile.mkdtemp(dir=inside))
         # It refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
         with socket.create_server(("127.0.0.1", 0)) as probe:

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from memorist.models.groups import Step
 from memorist.models.runs import RunStatus
@@ -15,8 +15,6 @@ from memorist.storage import buffers, groups, memories, partitions, runs
 from memorist.storage.database import Transaction
 from memorist.storage.groups import StoredGroup
 from memorist.storage.runs import StoredRun
-
-NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 def gather(tx: Transaction, context: StepContext, feeder: StoredRun, step: Step, drafts: list[Draft]) -> None:
@@ -41,7 +39,7 @@ def schedule(tx: Transaction, flush: StoredRun, step: Step, now: datetime) -> No
     """Set the time at which a buffer fires, and fire it if that has come."""
     config = graph.BufferConfig.model_validate(step.config)
     timers = [(flush.created_at, config.seconds_since_first), (flush.updated_at, config.seconds_since_last)]
-    due_at = min((start + timedelta(seconds=seconds) for start, seconds in timers if seconds), default=NEVER)
+    due_at = min((start + timedelta(seconds=seconds) for start, seconds in timers if seconds), default=runs.NEVER)
     runs.change(tx, flush, due_at=due_at, updated_at=flush.updated_at)
     if due_at <= now or (config.count and buffers.count(tx, flush.row) >= config.count):
         fire(tx, flush, now)

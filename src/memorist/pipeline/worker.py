@@ -64,4 +64,4 @@ class Worker:
 
 def _next_sweep_at(tx: Transaction) -> datetime | None:
     first = memories.first_expiry(tx)
-    return first and min(first, buffer.NEVER - SWEEP_DELAY) + SWEEP_DELAY
+    return first and min(first, runs.NEVER - SWEEP_DELAY) + SWEEP_DELAY

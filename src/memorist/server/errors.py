@@ -45,8 +45,8 @@ async def on_http_error(request: Request, error: HTTPException) -> Response:
             else problem_response(problem, error.headers)
         )
     if error.status_code == 404:
-        return problem_response(Problem(Cause.ROUTE_NOT_FOUND, f"There is no route {route}"))
-    return problem_response(Problem(Cause.MALFORMED_JSON, error.detail))
+        raise Problem(Cause.ROUTE_NOT_FOUND, f"There is no route {route}")
+    raise Problem(Cause.MALFORMED_JSON, error.detail)
 
 
 async def errors_page(request: Request) -> Response:

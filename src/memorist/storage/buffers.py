@@ -11,6 +11,8 @@ from sqlalchemy import delete, func, insert, select
 from memorist.storage.database import Transaction
 from memorist.storage.tables import buffered, feeds, runs
 
+_NEXT_DUE_AT = select(runs.c.due_at).where(runs.c.status == "gathering").order_by(runs.c.due_at).limit(1)
+
 
 def add(tx: Transaction, flush_row: int, feeder_row: int, drafts: list[dict[str, Any]]) -> None:
     _insert(tx, flush_row, drafts)
@@ -60,8 +62,7 @@ def downstream_of(tx: Transaction, rows: list[int]) -> list[int]:
 
 
 def next_due_at(tx: Transaction) -> datetime | None:
-    query = select(runs.c.due_at).where(runs.c.status == "gathering").order_by(runs.c.due_at).limit(1)
-    due_at: datetime | None = tx.scalar(query)
+    due_at: datetime | None = tx.scalar(_NEXT_DUE_AT)
     return due_at
 
 

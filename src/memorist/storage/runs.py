@@ -1,11 +1,15 @@
-"""Runs, and the queue that they form."""
+"""Runs, and the queue that they form.
+
+Runs in one partition apply in order. One that is queued behind another is due `NEVER`, until those before it have left.
+So a worker that looks for its next run does not go through the backlog.
+"""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Select, bindparam, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, delete, insert, select, update
 
 from memorist.models.runs import RunStatus
 from memorist.storage.database import Transaction
@@ -13,6 +17,8 @@ from memorist.storage.sources import Origin
 from memorist.storage.tables import partitions, run_origins, runs
 
 Status = RunStatus | Literal["gathering"]
+
+NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 class StoredRun(NamedTuple):
@@ -43,20 +49,36 @@ class StoredRun(NamedTuple):
 _Query = Select[*tuple[Any, ...]]
 _SELECT = select(*runs.c[StoredRun._fields[:-3]], *partitions.c[StoredRun._fields[-3:]]).join(partitions)
 
-_earlier = runs.alias("earlier")
-# Runs in one partition apply in order, so only the oldest that is still running may be worked on.
-_AT_THE_FRONT = (runs.c.status == "running") & ~exists().where(
-    _earlier.c.partition_row == runs.c.partition_row, _earlier.c.status == "running", _earlier.c.row < runs.c.row
+_queued = runs.alias("queued")
+
+
+def _front_of(partition_row: ColumnElement[int]) -> Select[int]:
+    """The oldest run that is still running, which alone may be worked on."""
+    query = select(_queued.c.row).where(_queued.c.partition_row == partition_row, _queued.c.status == "running")
+    return query.order_by(_queued.c.row).limit(1)
+
+
+_FRONT = _front_of(bindparam("partition"))
+# A flush or a retried run is older than the run that was at the front, and so goes before one that is due.
+_AT_THE_FRONT = (runs.c.status == "running") & (runs.c.row == _front_of(runs.c.partition_row).scalar_subquery())
+_MOVE_UP = (
+    update(runs).where(runs.c.row == _FRONT.scalar_subquery(), runs.c.due_at == NEVER).values(due_at=bindparam("now"))
 )
 _INSERT = insert(runs).returning(runs.c.row)
+_CHANGE = update(runs).where(runs.c.row == bindparam("own_row"), runs.c.lease.is_not_distinct_from(bindparam("held")))
 _BY_ROW = _SELECT.where(runs.c.row == bindparam("row"))
-_NEXT_DUE_AT = select(runs.c.due_at).where(_AT_THE_FRONT).order_by(runs.c.due_at).limit(1)
+_INPUT, _AGENDA = (select(column).where(runs.c.row == bindparam("row")) for column in (runs.c.input, runs.c.agenda))
+_DUE = _SELECT.where(runs.c.due_at <= bindparam("now")).order_by(runs.c.due_at, runs.c.row).limit(1)
+_FIRST_DUE, _FIRST_DUE_BUFFER = _DUE.where(_AT_THE_FRONT), _DUE.where(runs.c.status == "gathering")
+_NEXT_DUE_AT = select(runs.c.due_at).where(_AT_THE_FRONT, runs.c.due_at < NEVER).order_by(runs.c.due_at).limit(1)
 
 
 def create(tx: Transaction, now: datetime, **columns: Any) -> StoredRun:
     counts = dict.fromkeys(("failures", "found", "prompt_tokens", "completion_tokens"), 0)
     times = dict.fromkeys(("due_at", "created_at", "updated_at"), now)
     values = {"id": str(uuid4()), "status": "running", "operations": {}, **counts, **times, **columns}
+    if values["status"] == "running" and tx.scalar(_FRONT, {"partition": values["partition_row"]}):
+        values["due_at"] = NEVER
     return existing(tx, tx.execute(_INSERT, values).scalar_one())
 
 
@@ -69,11 +91,11 @@ def record_origins(tx: Transaction, run: StoredRun, origins: Iterable[Origin]) -
 
 def by_id(tx: Transaction, project_id: str, run_id: str) -> StoredRun | None:
     condition = (runs.c.id == run_id) & (partitions.c.project_id == project_id) & (runs.c.status != "gathering")
-    return _first(tx, condition)
+    return _first(tx, _SELECT.where(condition))
 
 
 def by_row(tx: Transaction, row: int) -> StoredRun | None:
-    return next(iter(_all(tx, _BY_ROW, row=row)), None)
+    return _first(tx, _BY_ROW, row=row)
 
 
 def existing(tx: Transaction, row: int) -> StoredRun:
@@ -83,19 +105,19 @@ def existing(tx: Transaction, row: int) -> StoredRun:
 
 # These two hold text and can be large, so they are read apart from the rest.
 def input_of(tx: Transaction, run: StoredRun) -> Any:
-    return tx.scalar(select(runs.c.input).where(runs.c.row == run.row))
+    return tx.scalar(_INPUT, {"row": run.row})
 
 
 def agenda_of(tx: Transaction, run: StoredRun) -> Any:
-    return tx.scalar(select(runs.c.agenda).where(runs.c.row == run.row))
+    return tx.scalar(_AGENDA, {"row": run.row})
 
 
 def first_due(tx: Transaction, now: datetime) -> StoredRun | None:
-    return _first(tx, _AT_THE_FRONT & (runs.c.due_at <= now))
+    return _first(tx, _FIRST_DUE, now=now)
 
 
 def first_due_buffer(tx: Transaction, now: datetime) -> StoredRun | None:
-    return _first(tx, (runs.c.status == "gathering") & (runs.c.due_at <= now))
+    return _first(tx, _FIRST_DUE_BUFFER, now=now)
 
 
 def next_due_at(tx: Transaction) -> datetime | None:
@@ -105,8 +127,13 @@ def next_due_at(tx: Transaction) -> datetime | None:
 
 def change(tx: Transaction, run: StoredRun, **columns: Any) -> bool:
     """Change the run if its lease is still the one in `run`. Returns whether it was."""
-    held = (runs.c.row == run.row) & (runs.c.lease == run.lease)
-    return tx.execute(update(runs).where(held).values(**columns)).rowcount == 1
+    now = columns.get("updated_at", run.updated_at)
+    if "status" in columns and run.due_at == NEVER:
+        columns.setdefault("due_at", now)  # Retention goes by this too.
+    is_changed = tx.execute(_CHANGE, {"own_row": run.row, "held": run.lease, **columns}).rowcount == 1
+    if "status" in columns:
+        _move_up(tx, run, now)
+    return is_changed
 
 
 def matching(
@@ -136,10 +163,16 @@ def in_partitions(tx: Transaction, partition_rows: list[int], conversation_id: s
 
 def remove(tx: Transaction, run: StoredRun) -> None:
     tx.execute(delete(runs).where(runs.c.row == run.row))
+    _move_up(tx, run, run.updated_at)
 
 
-def _first(tx: Transaction, condition: ColumnElement[bool]) -> StoredRun | None:
-    return next(iter(_all(tx, _SELECT.where(condition).order_by(runs.c.due_at, runs.c.row).limit(1))), None)
+def _move_up(tx: Transaction, after: StoredRun, now: datetime) -> None:
+    """The next one is due from now, not from its arrival, so that users with a backlog take turns with the others."""
+    tx.execute(_MOVE_UP, {"partition": after.partition_row, "now": now})
+
+
+def _first(tx: Transaction, query: _Query, **values: Any) -> StoredRun | None:
+    return next(iter(_all(tx, query, **values)), None)
 
 
 def _all(tx: Transaction, query: _Query, **values: Any) -> list[StoredRun]:
