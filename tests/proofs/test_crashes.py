@@ -14,7 +14,7 @@ from tests.support.helpers import contents, put, topic
 from tests.support.ledgers import eventually, failures, wait_for_writes, writing, written
 from tests.support.model_server import ModelServer, Raw
 from tests.support.postgres import Postgres
-from tests.support.processes import running
+from tests.support.processes import run, running
 
 # Loading the model would be most of each restart, and it has no part in what is on disk.
 NO_MODEL = {"MEMORIST_EMBEDDER": "none"}
@@ -78,7 +78,7 @@ def test_servers_and_a_worker_share_postgresql_through_its_crashes(postgres, siz
         for number, note in enumerate(notes):
             clients[number % 2].memories.add(note, user_id=f"feeder-{number}", group="shared")
         eventually(
-            lambda: {run.status for run in clients[0].runs.iterate(group="shared", all_users=True)} == {"completed"}
+            lambda: {each.status for each in clients[0].runs.iterate(group="shared", all_users=True)} == {"completed"}
         )
         assert sorted(contents(clients[1].memories.iterate(group="shared"))) == sorted(notes)
         for ledger in ledgers:
@@ -129,3 +129,19 @@ def test_an_embedder_that_fails_midway_stores_nothing_and_its_runs_go_on(tmp_pat
             embedder.script = [*[vectors] * 5, Raw(500)]
             assert client.runs.wait(client.memories.add(texts, user_id="ann").run_id).status == "completed"
             assert embedder.script == [] and sorted(contents(client.memories.iterate(user_id="ann"))) == sorted(texts)
+
+
+def test_without_its_database_a_server_with_keys_is_live_has_metrics_and_tells_strangers_nothing(postgres):
+    location = postgres.new_database()
+    key = run("keys", "create", "--db", location).stdout.strip()
+    with running("serve", "--db", location, env=NO_MODEL) as server:
+        http = httpx.Client(base_url=server.url, headers={"Authorization": f"Bearer {key}", "Host": "memory.example"})
+        assert "memorist_database_up 1" in http.get("/metrics").text
+        postgres.crash()
+        try:
+            assert http.get("/health/live").is_success and "memorist_database_up 0" in http.get("/metrics").text
+            for path in ("/metrics", "/v1/groups"):
+                refused = http.get(path, headers={"Authorization": "Bearer guess"})
+                assert refused.status_code == 503 and "127.0.0.1" not in refused.text
+        finally:
+            postgres.start()

@@ -3,10 +3,11 @@ import sqlite3
 
 import pytest
 
-from memorist import Memorist
+from memorist import Memorist, ServerError
 from memorist.models.errors import SetupError
 from memorist.server.listening import listen
-from tests.support.helpers import contents, put
+from tests.support.engines import Rig
+from tests.support.helpers import contents, file_bytes, put
 from tests.support.processes import run, running
 
 NO_MODEL = {"MEMORIST_EMBEDDER": "none"}
@@ -43,6 +44,8 @@ def test_a_taken_port_is_an_error(command):
         ({"MEMORIST_ADMIN_KEY": "hunter2 x"}, "MEMORIST_ADMIN_KEY"),
         ({"MEMORIST_DB": "mysql://me:hunter2@localhost/db"}, "mysql://"),
         ({"MEMORIST_DB": "postgresql://me:hunter2@[/db"}, "must be like postgresql://"),
+        ({"MEMORIST_DB": "postgresql://me:12/hunter2@localhost/db"}, "%2F"),
+        ({"MEMORIST_DB": "host=localhost password=hunter2"}, "not as keywords"),
         ({"MEMORIST_DB": "."}, "is a folder"),
     ],
 )
@@ -64,3 +67,17 @@ def test_a_locked_database_is_a_503_and_then_recovers(tmp_path, monkeypatch):
         other.close()
         put(client, "Stored")
         assert contents(client.memories.iterate(user_id="ann")) == ["Stored"]
+
+
+def test_a_long_read_fails_an_erasures_scrub_but_not_a_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("memorist.storage.database.BUSY_SECONDS", 0.05)
+    with Rig(tmp_path / "db", embeds=False) as rig:
+        put(rig.client, "annsecret")
+        with rig.engine.database.read() as export:
+            export.exec_driver_sql("SELECT * FROM memories").first()
+            with pytest.raises(ServerError, match=r"so retry\. A long read"):
+                rig.client.erase(user_id="ann")
+            with Rig(rig.path, embeds=False) as second:
+                assert second.client.memories.count(user_id="ann") == 0
+        rig.client.erase(user_id="ann")
+        assert b"annsecret" not in file_bytes(rig.path)

@@ -3,6 +3,7 @@
 import json
 import threading
 from datetime import timedelta
+from uuid import UUID
 
 import dakera
 import httpx
@@ -294,3 +295,17 @@ def test_keys_health_and_calls_that_are_not_offered(client, url, http):
     with pytest.raises(errors.FeatureNotAvailableError, match="does not offer GET /v1/namespaces"):
         client.list_namespaces()
     assert http.post("/v1/sessions/a%0Ab/end").json()["details"] == "route-not-found"
+
+
+@pytest.mark.parametrize("name", ["_dakera_idle_timeout_secs", "_dakera_ended_at"])
+@pytest.mark.parametrize("value", ["soon", 10**18])
+def test_a_session_whose_record_was_edited_can_still_be_read(client, rig, name, value):
+    session_id = client.start_session("ann")["id"]
+    record_id = str(UUID(session_id.removeprefix("sess_")))
+    rig.client.memories.update(record_id, user_id="ann", group="dakera", metadata={name: value})
+    assert client.get_session(session_id)["id"] == session_id
+
+
+def test_nul_in_a_path_is_refused(url):
+    reply = httpx.get(f"{url}/v1/agents/a%00b/memories", headers={"X-API-Key": "sesame"})
+    assert (reply.status_code, reply.json()["details"]) == (400, "invalid-text")

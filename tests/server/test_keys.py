@@ -57,7 +57,7 @@ def transport_of(rig):
 def all_but_the_intruders(rig):
     project_id = rig.engine.default_project_id
     with rig.engine.database.read() as tx:
-        held = [*exporting.records(tx, project_id, None, folds_user_ids=False)]
+        *held, _end = exporting.records(tx, project_id, None, folds_user_ids=False)
         held += runs.matching(tx, project_id, (*UNFINISHED, "completed", "discarded"))
     return [each for each in held if getattr(each, "user_id", None) != INTRUDER]
 
@@ -163,6 +163,17 @@ def test_a_bound_key_does_its_users_work_and_reads_but_does_not_write_what_is_sh
     with pytest.raises(NotFoundError):
         client.runs.trace(rig.client.memories.add("Bob's", user_id="bob").run_id)
     assert client.erase(user_id="ann").memories == 2
+
+
+def test_a_shared_memory_shows_a_bound_key_no_conversation_but_its_users(rig):
+    rig.client.groups.put("team", topics=[topic("Shared", user=False)])
+    rig.client.conversations.append("board", [said(f"Retry uploads. What is {SECRET}?")], remember=True, group="team")
+    rig.work()
+    bound = Memorist(api_key=key_for(rig, user_id="ann"), transport=transport_of(rig))
+    [ours], [theirs] = (
+        each.memories.search("uploads", user_id="ann", group="team", citations=True) for each in (rig.client, bound)
+    )
+    assert SECRET in ours.sources[0].message.content and theirs.sources == []
 
 
 def test_two_users_keys_do_not_share_idempotency_keys(rig):

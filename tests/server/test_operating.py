@@ -1,5 +1,10 @@
 import json
 import socket
+import sqlite3
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
 
 import httpx
@@ -9,8 +14,10 @@ from typer.testing import CliRunner
 
 from memorist import AuthenticationError, Memorist, NotFoundError, ServerError
 from memorist.cli import app
+from memorist.server.threads import THREADS_IN_A_LANE
 from tests.support.engines import Rig
 from tests.support.helpers import contents, put, said, topic
+from tests.support.ledgers import eventually
 from tests.support.model_server import ModelServer, Raw
 from tests.support.processes import running
 
@@ -50,7 +57,10 @@ def test_keys_take_effect_at_once_and_a_server_that_has_had_one_stays_shut(locat
         assert command("keys", "list", "--db", location).stdout.count("revoked") == 2
         assert key not in server.output + str(listed) and "hunter2" not in server.output
     assert command("keys", "revoke", "mk_0", "--db", location).exit_code == 1
-    assert command("keys", "create", "--user", "", "--db", location).exit_code == 1
+    assert [command("keys", "create", "--user", each, "--db", location).exit_code for each in ("", "a\u200cb")] == [
+        1,
+        0,
+    ]
 
 
 def test_a_key_is_not_in_the_database(tmp_path):
@@ -80,6 +90,41 @@ def test_metrics_count_requests_runs_and_tokens_and_nothing_shows_what_was_said(
     assert [values[f"memorist_{name}",] for name in ("failed_runs", "queue_depth", "queue_age_seconds")] == [1, 0, 0]
 
 
+def test_writers_that_wait_hold_up_no_read_and_no_probe(tmp_path):
+    with (
+        running("serve", "--db", tmp_path / "db", env={"MEMORIST_EMBEDDER": "none"}) as server,
+        Memorist(server.url, max_retries=0) as client,
+        ThreadPoolExecutor(writers := THREADS_IN_A_LANE + 5) as pool,
+    ):
+        with closing(sqlite3.connect(tmp_path / "db", isolation_level=None)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            puts = [pool.submit(put, client, f"Note {number}") for number in range(writers)]
+            for _ in range(20):
+                assert client.memories.count(user_id="ann") == 0
+                assert httpx.get(f"{server.url}/health/ready").is_success
+            assert not any(each.done() for each in puts)
+        assert len({each.result().id for each in puts}) == writers
+
+
+def test_a_stop_answers_what_it_cuts_off_and_frees_the_run_in_hand(tmp_path):
+    impatient = "from memorist.server import background as b, listening as l; b.STOP_SECONDS = l.STOP_SECONDS = 0.2"
+    start = [sys.executable, "-c", f"{impatient}; import memorist.__main__"]
+    with ModelServer(lambda _: released.wait(120) and Raw(500)) as model, ThreadPoolExecutor() as pool:
+        released = threading.Event()
+        env = {"MEMORIST_EMBEDDER": "none", "MEMORIST_LLM_URL": model.url, "MEMORIST_LLM_MODEL": "scripted"}
+        with running(
+            "serve", "--db", tmp_path / "db", env=env | {"MEMORIST_LLM_TIMEOUT": "600"}, command=start
+        ) as server:
+            client = Memorist(server.url, max_retries=0)
+            run_id = client.memories.add("I keep bees.", user_id="ann").run_id
+            cut_off = pool.submit(client.memories.dry_run, "I sail.", user_id="ann")
+            eventually(lambda: len(model.requests) == 2)
+        released.set()
+    assert (cut_off.exception().status, server.process.returncode) == (503, 0)
+    with Memorist.embedded(tmp_path / "db", embedder="none") as next_start:
+        assert next_start.runs.wait(run_id).status == "completed"
+
+
 def test_a_full_backlog_is_a_429_that_stores_nothing_and_passes(location):
     with Rig(location, embeds=False, max_backlog=2) as rig:
         for _ in range(2):
@@ -101,10 +146,13 @@ def test_old_runs_go_and_their_memories_sources_and_summaries_hold(location):
         client.groups.put("chats", template="personalization", options={"conversation_summary": True})
         client.groups.put("lessons", template="continual_learning")
         client.groups.put("slow", topics=[topic("Notes")], pipeline={"steps": SLOW})
-        done = [
-            client.conversations.append(messages=[said(text, id=text)], remember=True, **chat).run_id
-            for text in ("Hi!", "I sail.")
-        ]
+
+        def say(text):
+            return client.conversations.append(
+                messages=[said(text, id=text)], remember=True, idempotency_key=text, **chat
+            )
+
+        done = [say(text).run_id for text in ("Hi!", "I sail.")]
         client.memories.add("Retry uploads once.", user_id="ann", group="lessons")
         waiting = client.memories.add("I wait.", user_id="ann", group="slow").run_id
         rig.work()
@@ -114,6 +162,7 @@ def test_old_runs_go_and_their_memories_sources_and_summaries_hold(location):
         assert [run.run_id for run in client.runs.iterate(user_id="ann")] == [waiting]
         with pytest.raises(NotFoundError):
             client.runs.get(done[1])
+        assert say("I sail.").messages[0].sequence == 2
         assert client.context(max_tokens=500, recent_turns=0, **chat) == before
         [fact] = client.memories.search("sail", topics=["UserKnowledge"], citations=True, **chat)
         assert (fact.sources[0].run_id, fact.sources[0].message.content) == (done[1], "I sail.")

@@ -1,22 +1,29 @@
 import json
 import os
+import re
 import sqlite3
 import subprocess
 from contextlib import closing
 from pathlib import Path
 
+import httpx
+import psycopg
 import pytest
 from typer.testing import CliRunner
 
-from memorist import ServerError, SetupError
+from memorist import PreExtractedItem, ServerError, SetupError
 from memorist.cli import app
-from memorist.engine import Engine, Options
+from memorist.engine import Caller, Engine, Options
 from memorist.providers.clock import system_clock
+from memorist.server.app import create_app
+from memorist.server.inline import InlineTransport
+from memorist.storage import groups
 from tests.support.engines import Rig
-from tests.support.helpers import contents, day, put, said
+from tests.support.helpers import contents, day, put, said, topic
 from tests.support.postgres import programs
 
 RELEASED = Path(__file__).parent / "formats" / "1.jsonl"
+END = b'{"type":"end","records":20}\n'
 
 
 @pytest.fixture(autouse=True)
@@ -83,10 +90,11 @@ def test_one_user_goes_into_another_project_of_the_same_database(source, tmp_pat
     copied = list(map(json.loads, done("export", "--project", "copy", "--db", source.path).split("\n")[:-1]))
     assert [line | {"id": ""} for line in copied] == [line | {"id": ""} for line in lines]
     assert done("export", "--db", source.path) == before
+    (settings := tmp_path / "settings.json").write_text('{"theme": "dark"}')
     assert [
         command("export", *more, "--db", source.path).exit_code
-        for more in (["--project", "no"], ["--user", ""], [source.path])
-    ] == [1] * 3
+        for more in (["--project", "no"], ["--user", ""], ["--user", "nobody"], [source.path], [settings])
+    ] == [1] * 5
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -100,7 +108,9 @@ def test_a_file_as_people_save_it_is_read_alike(encoding, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "named"),
     [
-        (b'{"type":"end"}\n', b"", "cut short"),
+        (END, b"", "cut short"),
+        (END, END.replace(b"20", b"21"), "written with 21 records, and has 20"),
+        (END, RELEASED.read_bytes(), "Another export begins"),
         (b'"format":1', b'"format":2', "format 2"),
         (b'"folds_user_ids":false', b'"folds_user_ids":true', "MEMORIST_FOLD_USER_IDS"),
         (b"Lives in Bern.", b'Lives in "Bern.', "not JSON"),
@@ -109,6 +119,7 @@ def test_a_file_as_people_save_it_is_read_alike(encoding, tmp_path):
         (b'"key":"home"', b'"kye":"home"', "kye"),
         (b'"group":"lessons"', b'"group":"missing"', "no group 'missing'"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_line_is_named_and_nothing_is_imported(old, new, named, tmp_path):
     whole = RELEASED.read_bytes()
@@ -125,14 +136,86 @@ def test_data_that_is_in_the_way_stops_an_import(rig):
     assert rig.client.memories.count(user_id="ann") == 1 and len(rig.client.groups.list()) == 1
 
 
+def test_what_stays_as_it_is_but_differs_from_the_file_is_reported(rig, tmp_path):
+    rig.client.groups.put("notes", topics=[topic("Notes", "Old.")])
+    memory = put(rig.client, "Lives in Rome.")
+    rig.client.conversations.append("chat", [said("One", id="1"), said("Two")])
+    done("export", file := tmp_path / "old.jsonl", "--db", rig.path)
+    newer = rig.client.groups.put("notes", topics=[topic("Notes", "New.")])
+    rig.client.memories.update(memory.id, user_id="ann", content="Lives in Oslo.")
+    rig.client.erase(conversation_id="chat", message_id="1")
+
+    result = command("import", file, "--db", rig.path)
+
+    assert "Already there: 2" in result.stdout and rig.client.groups.get("notes") == newer
+    for warning in ("2 groups or memories differ", "1 messages were left out", "memorist reembed"):
+        assert warning in result.stderr
+
+
+def test_two_users_are_not_merged_by_a_database_that_ignores_case(rig, tmp_path, monkeypatch):
+    for user_id in ("Ann", "ann"):
+        put(rig.client, "Mine", user_id=user_id)
+    done("export", file := tmp_path / "all.jsonl", "--db", rig.path)
+    monkeypatch.setenv("MEMORIST_FOLD_USER_IDS", "true")
+    assert "'Ann' and 'ann' would be one user" in command("import", file, "--db", tmp_path / "folding").stderr
+
+
+def test_an_imported_digest_is_rebuilt_from_what_remains(rig, tmp_path):
+    steps = [
+        {"id": "in", "type": "ExtractFromPreExtracted", "next": ["save"]},
+        {"id": "save", "type": "Commit", "next": ["wait"]},
+        {"id": "wait", "type": "Buffer", "config": {"count": 4}, "next": ["digest"]},
+        {"id": "digest", "type": "TransformAggregate", "config": {"topic": "Digest"}, "next": ["publish"]},
+        {"id": "publish", "type": "Commit"},
+    ]
+    rig.client.groups.put("g", topics=[topic("Own"), topic("Digest", user=False)], pipeline={"steps": steps})
+    own = {"user_id": "ann", "group": "g"}
+    for text in ("One.", "Two.", "Three.", "Four."):
+        rig.client.memories.add([PreExtractedItem(content=text, topic="Own")], conversation_id=text, **own)
+        rig.work(after_seconds=1)
+    done("export", file := tmp_path / "all.jsonl", "--db", rig.path)
+    done("import", file, "--db", tmp_path / "copy")
+    with Rig(tmp_path / "copy", embeds=False) as copy:
+        for each in (rig, copy):
+            [two] = each.client.memories.search("two", topics=["Own"], retrieval="bm25", **own)
+            each.client.memories.delete(two.id, **own)
+            each.client.erase(user_id="ann", conversation_id="One.")
+            each.work(after_seconds=10)
+            assert contents(each.client.memories.iterate(group="g", topics=["Digest"])) == ["Three.\nFour."]
+
+
+def test_dakeras_ids_hold_in_another_project_of_the_same_database(rig, tmp_path):
+    async def as_the_copys(scope, engine):
+        with engine.database.read() as tx:
+            return Caller(groups.find_project(tx, "copy"))
+
+    first, second = (
+        httpx.Client(base_url="http://127.0.0.1/dakera/v1", transport=InlineTransport(create_app(rig.engine, admit)))
+        for admit in (None, as_the_copys)
+    )
+    session_id = first.post("/sessions/start", json={"agent_id": "ann"}).json()["session"]["id"]
+    first.post("/memory/store", json={"agent_id": "ann", "content": "Bees", "session_id": session_id})
+    done("export", file := tmp_path / "all.jsonl", "--db", rig.path)
+    done("import", file, "--project", "copy", "--db", rig.path)
+    original, copied = (each.get(f"/sessions/{session_id}/memories").json() for each in (first, second))
+    assert copied == original and original["total"] == 1
+
+
 def test_mem0s_memories_keep_their_ids_times_and_metadata(rig, tmp_path):
     first = {"id": "9c1e3b52-7d0a-4c56-8a39-0e5d6f7a8b9c", "memory": "Keeps bees", "hash": "x", "metadata": {"a": 1}}
     first |= {"created_at": "2025-01-02T03:04:05-08:00", "updated_at": None, "user_id": "ann", "run_id": "r"}
-    second = {"id": "other", "memory": "Sails", "metadata": None, "agent_id": "helper", "expiration_date": "2999-01-01"}
-    (file := tmp_path / "mem0.json").write_text(json.dumps({"results": [first, second]}, indent=2))
+    second = {
+        "id": "other",
+        "memory": "Sails",
+        "metadata": None,
+        "hash": "memorist-export",
+        "agent_id": "helper",
+        "expiration_date": "2999-01-01",
+    }
+    (file := tmp_path / "mem0.json").write_text(json.dumps({"results": [first, second], "next": "page=2"}))
     assert "Memory 2: Topic 'UserKnowledge' is scoped by user" in command("import", file, "--db", rig.path).stderr
     for _ in range(2):
-        done("import", file, "--user", "bob", "--db", rig.path)
+        assert "mem0 has more" in command("import", file, "--user", "bob", "--db", rig.path).stderr
     [bees], [sails] = (list(rig.client.memories.iterate(user_id=user_id)) for user_id in ("ann", "bob"))
     assert (bees.id, bees.created_at, bees.metadata) == (
         first["id"],
@@ -153,13 +236,28 @@ def test_a_backup_of_a_file_in_use_has_its_latest_writes(rig, tmp_path):
         assert contents(restored.client.memories.search("insects", user_id="ann")) == ["I keep bees."]
 
 
+def test_a_damaged_file_is_neither_backed_up_nor_exported(tmp_path):
+    with Rig(path := tmp_path / "db", embeds=False) as rig:
+        put(rig.client, "I keep bees.")
+    whole = path.read_bytes()
+    start = whole.index(b"I keep bees.") // 4096 * 4096
+    path.write_bytes(whole[:start] + b"\xff" * 4096 + whole[start + 4096 :])
+    for name in ("backup", "export"):
+        result = command(name, tmp_path / "out", "--db", path)
+        assert result.exit_code == 1 and re.search("damaged|malformed", result.stderr)
+    assert not (tmp_path / "out").exists()
+
+
 def test_a_backup_of_postgresql_restores(postgres, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", os.pathsep.join([str(programs()), os.environ["PATH"]]))
     with Rig(url := postgres.new_database()) as rig:
         put(rig.client, "I keep bees.")
         done("backup", tmp_path / "dump", "--db", url)
-        rig.client.erase(user_id="ann")
-    subprocess.run(["pg_restore", "--clean", "--single-transaction", "--dbname", url, tmp_path / "dump"], check=True)
+    with psycopg.connect(postgres.url, autocommit=True) as connection:
+        connection.execute("CREATE DATABASE restored")
+    url = url.replace("/postgres?", "/restored?")
+    restore = ["pg_restore", "--clean", "--if-exists", "--no-owner", "--no-acl", "--single-transaction"]
+    subprocess.run([*restore, "--dbname", url, tmp_path / "dump"], check=True)
     with Rig(url) as restored:
         assert contents(restored.client.memories.search("insects", user_id="ann")) == ["I keep bees."]
 

@@ -1,5 +1,6 @@
 """What the commands share."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -8,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from memorist.models import limits
 from memorist.models.errors import MemoristError, SetupError
+from memorist.models.fields import NAME_PATTERN, UNSTORABLE
 from memorist.models.problems import Problem
 
 if TYPE_CHECKING:
@@ -58,10 +61,6 @@ def opened(db: str | None, *, may_create: bool = False, upgrades: bool = True) -
 
 
 def checked_project(name: str) -> str:
-    import re
-
-    from memorist.models.fields import NAME_PATTERN
-
     if not re.fullmatch(NAME_PATTERN, name):
         raise SetupError(f"A project's name has only letters, digits, _ and -, unlike {name!r}.")
     return name
@@ -69,8 +68,8 @@ def checked_project(name: str) -> str:
 
 def checked_user(user_id: str | None) -> str | None:
     """An empty one is an unset variable, and must not stand for all users."""
-    if user_id is not None and not (user_id.isprintable() and 1 <= len(user_id.encode()) <= 512):
-        raise SetupError(f"--user must be text of 1 to 512 bytes, not {user_id!r}.")
+    if user_id is not None and (UNSTORABLE.search(user_id) or not 1 <= len(user_id.encode()) <= limits.ID_BYTES):
+        raise SetupError(f"--user must be text of 1 to {limits.ID_BYTES} bytes, not {user_id!r}.")
     return user_id
 
 

@@ -1,6 +1,7 @@
 """`memorist export`, `import`, `backup` and `reembed`. These work on the database itself."""
 
 import os
+import signal
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -15,6 +16,7 @@ from memorist.cli.common import Db, Project, checked_project, checked_user, open
 from memorist.models.errors import SetupError
 
 _STANDARD = Path("-")
+_EXPORTS_BEGIN = b'{"type":"memorist-export"'
 
 
 def export(
@@ -32,7 +34,10 @@ def export(
             raise SetupError(f"There is no project {project!r} in {database.name}.")
         folds = settings.get(tx, "fold_user_ids") == "true"
         user = user.lower() if checked_user(user) and user and folds else user
-        total, tell = exporting.count(tx, project_id, user), stack.enter_context(progress())
+        total, unfinished = exporting.count(tx, project_id, user), backlog.count_unfinished(tx, project_id, user)
+        if user and not (total or unfinished):
+            raise SetupError(f"Project {project!r} has no conversation or memory of the user {user!r}.")
+        tell = stack.enter_context(progress())
         output = (
             sys.stdout.buffer
             if file == _STANDARD
@@ -42,12 +47,11 @@ def export(
             output.write(record.model_dump_json().encode() + b"\n")
             tell("Exporting", min(done, total), total)
         output.flush()
-        unfinished = backlog.count_unfinished(tx, project_id, user)
         stack.close()
         typer.echo(f"Exported {total:,} conversations, messages and memories.", err=True)
         if unfinished:
             advice = "Let them finish, flush the buffers, retry those that failed, and export again."
-            typer.echo(f"Warning: the input of {unfinished:,} unfinished runs is not in the export. {advice}", err=True)
+            _warn(f"The input of {unfinished:,} unfinished runs is not in the export. {advice}")
 
 
 def import_(
@@ -59,6 +63,7 @@ def import_(
     db: Db = None,
 ) -> None:
     """Add what a file holds, all or nothing. What is there already stays as it is."""
+    from memorist.engine import embedding
     from memorist.server.settings import Settings
     from memorist.transfer import importing, mem0, reading
 
@@ -67,14 +72,24 @@ def import_(
         source: Any = sys.stdin.buffer if file == _STANDARD else file.open("rb")
         with source, closing(Settings.read(db=db).open_engine()) as engine, progress() as tell:
             counts = importing.import_records(engine.services, project, reading.read(source, into), tell)
+            with engine.database.read() as tx:
+                lacks_vectors = engine.services.encoder.embedder is None and embedding.is_recorded(tx)
         kinds = {"Groups": "group", "Conversations": "conversation", "Messages": "message", "Memories": "memory"}
         added = " ".join(f"{label}: {counts[kind]:,}." for label, kind in kinds.items())
         typer.echo(f"Imported. {added} Already there: {counts['kept']:,}.")
+        if differing := counts["differs"]:
+            _warn(f"{differing:,} groups or memories differ from those here, which stay as they are.")
+        if passed := counts["passed"]:
+            _warn(f"{passed:,} messages were left out, since their conversations here have gone past them.")
+        if lacks_vectors:
+            _warn("MEMORIST_EMBEDDER is none, so nothing was embedded. Run `memorist reembed` with the servers' one.")
 
 
 def backup(file: Annotated[Path, typer.Argument(help="The file to write. It must not exist.")], db: Db = None) -> None:
     """Copy the whole database as it is at one moment, even while it is being served."""
     with plain_errors():
+        if file == _STANDARD:
+            raise SetupError("A backup cannot go to standard output. Give a file's name.")
         if file.exists():
             raise SetupError(f"{file} exists. Give a new name, so that no earlier backup is lost.")
         # A backup is what one makes before an upgrade.
@@ -102,6 +117,10 @@ def reembed(db: Db = None) -> None:
         typer.echo(f"Embedded {done:,} texts. All vectors are now those of {embedder.name}.")
 
 
+def _warn(text: str) -> None:
+    typer.echo(f"Warning: {text}", err=True)
+
+
 @contextmanager
 def _whole(file: Path) -> Iterator[Path]:
     """A private file to write, which takes that name only once it is complete and on disk."""
@@ -109,11 +128,14 @@ def _whole(file: Path) -> Iterator[Path]:
         raise SetupError(f"{file} is not an ordinary file.")
     if file.is_file():
         with file.open("rb") as existing:
-            if existing.read(1) not in (b"", b"{"):
+            if existing.read(len(_EXPORTS_BEGIN)) not in (b"", _EXPORTS_BEGIN):
                 raise SetupError(f"{file} exists, and is not an earlier export. Give another name.")
     if not file.parent.is_dir():
         raise SetupError(f"There is no folder {file.parent}.")
-    with tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}-") as folder:
+    with ExitStack() as stack:
+        # Or a SIGTERM would leave a hidden copy of users' data behind.
+        stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, signal.default_int_handler))
+        folder = stack.enter_context(tempfile.TemporaryDirectory(dir=file.parent, prefix=f".{file.name}-"))
         (unfinished := Path(folder) / file.name).touch(mode=0o600)
         yield unfinished
         with unfinished.open("rb+") as written:

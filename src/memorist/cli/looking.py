@@ -20,7 +20,9 @@ def add(
     text: Annotated[str, typer.Argument(help="What the user said.")],
     user: User = None,
     group: Group = "default",
-    conversation: Annotated[str | None, typer.Option(help="The conversation that it was said in.")] = None,
+    conversation: Annotated[
+        str | None, typer.Option(help="The conversation that it was said in. It is not added to that log.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Hand a text to the pipeline, wait for its run, and say what came of it."""

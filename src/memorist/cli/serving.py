@@ -76,6 +76,7 @@ def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
         listener = None if port is None else stack.enter_context(listening.listen(host, port, has_key=has_key))
         engine = settings.open_engine()
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        stack.callback(listening.exit_if_calls_hang)
         stack.callback(WorkerThreads(engine, settings.llm_concurrency if settings.llm_url else 1).stop)
         place = f" at {listening.url_of(listener)}" if listener else ""
         typer.echo(f"Memorist {VERSION} is {'serving' if has_api else 'working'}{place}")
@@ -86,5 +87,5 @@ def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
         if listener is None:
             threading.Event().wait()
         else:
-            app = create_app(engine, admit_by(reveal(settings.admin_key)), has_api=has_api)
+            app = create_app(engine, admit_by(reveal(settings.admin_key), has_key=has_key), has_api=has_api)
             listening.serve(metrics.measured(app, engine), listener)

@@ -48,9 +48,9 @@ class Contexts:
             prompt.add_memories("pinned", (each for each in pinned if summary is None or each.row != summary.row))
             turns_left_out = _fill(tx, prompt, log, summary, relevant, request.recent_turns)
 
-            group, reader = chosen.scopes[0].group, services.user(request.user_id)
+            group, speakers = chosen.scopes[0].group, presenting.speakers_for(caller, services.user(request.user_id))
             prompt.sections["memories"].sort(key=relevant.index)
-            shown = {name: presenting.as_memories(tx, group, each, reader) for name, each in prompt.sections.items()}
+            shown = {name: presenting.as_memories(tx, group, each, speakers) for name, each in prompt.sections.items()}
             through = conversations.last_summarised(tx, log, summary) if log and summary and shown["summary"] else 0
             pinned_left_out = selection.count(tx, all_pinned) - is_summary_pinned - len(shown["pinned"])
         return Context(

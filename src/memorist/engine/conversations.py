@@ -31,6 +31,7 @@ from memorist.search.segment import Accept, Segment
 from memorist.storage import conversations, partitions
 from memorist.storage.conversations import NewMessage, StoredConversation, StoredMessage
 from memorist.storage.database import Transaction
+from memorist.storage.runs import by_row as run_by_row
 from memorist.storage.searchable import Encoded, MessageLabel
 
 REPLAY_MESSAGES = 100
@@ -162,7 +163,8 @@ def _appended(tx: Transaction, outcome: dict[str, Any]) -> Appended:
     stored = conversations.messages_by_row(tx, outcome["messages"])
     if not stored.keys() >= set(outcome["messages"]):
         raise gone()
-    run = receipt(tx, outcome["run"]) if outcome["run"] else None
+    # By a late retry, the run may have passed its retention.
+    run = receipt(tx, outcome["run"]) if outcome["run"] and run_by_row(tx, outcome["run"]) else None
     return Appended(
         messages=[as_message(stored[row]) for row in outcome["messages"]],
         run_id=run.run_id if run else None,

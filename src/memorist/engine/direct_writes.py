@@ -43,4 +43,5 @@ def as_written(
         if row not in current or (memory := versions.numbered(tx, current[row], version)) is None:
             raise gone()
         stored.append(memory)
-    return presenting.as_memories(tx, scoping.find_group(tx, caller.project_id, group), stored, user_id)
+    speakers = presenting.speakers_for(caller, user_id)
+    return presenting.as_memories(tx, scoping.find_group(tx, caller.project_id, group), stored, speakers)

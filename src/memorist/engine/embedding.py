@@ -27,6 +27,10 @@ def record(tx: Transaction, embedder: Embedder | None) -> None:
         )
 
 
+def is_recorded(tx: Transaction) -> bool:
+    return settings.get(tx, _EMBEDDER) is not None
+
+
 def guard(embedder: Embedder | None) -> Callable[[Transaction], None]:
     """For each write, and each read of an index: another process may have changed the embedder since this one began."""
 

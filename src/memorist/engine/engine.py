@@ -1,5 +1,6 @@
 """Opens a database and puts the use cases together."""
 
+import logging
 import secrets
 from collections import Counter
 from pathlib import Path
@@ -29,6 +30,8 @@ from memorist.storage.database import Database, Transaction, open_database
 
 DEFAULT_PROJECT = "default"
 
+log = logging.getLogger("memorist")
+
 
 class Engine:
     def __init__(
@@ -45,7 +48,10 @@ class Engine:
             with database.write() as tx:
                 self.default_project_id = ensure_project(tx, DEFAULT_PROJECT)
             self.erasures = Erasures(services, compact=options.compact_on_erase)
-            self.erasures.scrub()
+            try:
+                self.erasures.scrub()
+            except Problem as problem:
+                log.warning("Erased data may be in the files until the next erasure or start. %s.", problem.detail)
             if embedder:
                 embedding.embed_the_rest(database, services.encoder)
         except BaseException as error:

@@ -98,12 +98,14 @@ class Memories:
     def get(self, caller: Caller, address: Address) -> Memory:
         with self._services.database.read() as tx:
             group, memory = self._find(tx, caller, address)
-            return presenting.as_memories(tx, group, [memory], self._services.user(address.user_id))[0]
+            speakers = presenting.speakers_for(caller, self._services.user(address.user_id))
+            return presenting.as_memories(tx, group, [memory], speakers)[0]
 
     def history(self, caller: Caller, address: Address) -> History:
         with self._services.database.read() as tx:
             _, memory = self._find(tx, caller, address)
-            return History(versions=presenting.as_history(tx, memory, self._services.user(address.user_id)))
+            speakers = presenting.speakers_for(caller, self._services.user(address.user_id))
+            return History(versions=presenting.as_history(tx, memory, speakers))
 
     def _change(
         self,

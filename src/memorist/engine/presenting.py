@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
+from memorist.engine.services import Caller
 from memorist.models import limits
 from memorist.models.memories import Memory, MemoryVersion, Source
 from memorist.models.messages import Message
@@ -15,17 +16,26 @@ from memorist.storage.groups import StoredGroup
 from memorist.storage.memories import StoredMemory, Version
 from memorist.storage.sources import StoredSource
 
+Speakers = tuple[str | None, ...]
+
+
+def speakers_for(caller: Caller, user_id: str | None) -> Speakers:
+    """Whose conversations a shared memory may cite: the reader's, and those of no user unless the key is bound."""
+    return (user_id,) if caller.user_id is not None else (user_id, None)
+
 
 def as_memories(
     tx: Transaction,
     group: StoredGroup,
     stored: Sequence[StoredMemory],
-    reader: str | None,
+    speakers: Speakers,
     *,
     with_messages: bool = False,
 ) -> list[Memory]:
     linked = sources.of_memories(tx, [memory.row for memory in stored])
-    shown = {each.row: _visible(linked[each.row, each.text_version], reader)[: limits.SOURCES_SHOWN] for each in stored}
+    shown = {
+        each.row: _visible(linked[each.row, each.text_version], speakers)[: limits.SOURCES_SHOWN] for each in stored
+    }
     cited = _cited(tx, group, [source for each in shown.values() for source in each]) if with_messages else {}
     return [
         Memory(
@@ -46,11 +56,11 @@ def as_memories(
     ]
 
 
-def as_history(tx: Transaction, memory: StoredMemory, reader: str | None) -> list[MemoryVersion]:
+def as_history(tx: Transaction, memory: StoredMemory, speakers: Speakers) -> list[MemoryVersion]:
     linked = sources.of_memories(tx, [memory.row])
     return [
         MemoryVersion(
-            sources=[_source(source, None) for source in _visible(linked[memory.row, version.text_version], reader)],
+            sources=[_source(source, None) for source in _visible(linked[memory.row, version.text_version], speakers)],
             **_version_fields(version),
         )
         for version in versions.history(tx, memory)
@@ -69,9 +79,8 @@ def _version_fields(version: Version) -> dict[str, Any]:
     }
 
 
-def _visible(linked: list[StoredSource], reader: str | None) -> list[StoredSource]:
-    """A shared memory does not show one user the ids of another's conversations."""
-    visible = {source.origin: source for source in linked if source.user_id in (None, reader)}
+def _visible(linked: list[StoredSource], speakers: Speakers) -> list[StoredSource]:
+    visible = {source.origin: source for source in linked if source.user_id in speakers}
     return [source for origin, source in visible.items() if origin.run_id or origin.conversation_id]
 
 

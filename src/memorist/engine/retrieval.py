@@ -44,7 +44,7 @@ class Retrieval:
         with services.database.read() as tx:
             chosen = selection_of(tx, services, caller, request, request.as_of)
             best = recall(tx, services.indexes, chosen, query, limit, request.half_life_days)
-            results = self._present(tx, request, chosen, [memory for memory, _ in best])
+            results = self._present(tx, caller, request, chosen, [memory for memory, _ in best])
         for result, (_, hit) in zip(results, best, strict=True):
             result.score, result.score_parts = hit.score, hit.parts if request.explain else None
         return MemoryList(memories=results, total=len(results))
@@ -70,21 +70,23 @@ class Retrieval:
                 memory, now = versions.in_force(tx, memory, request.as_of), request.as_of
             if memory is None or memory.has_expired(now):
                 return Lookup(memory=None)
-            return Lookup(memory=presenting.as_memories(tx, group, [memory], user_id)[0])
+            return Lookup(
+                memory=presenting.as_memories(tx, group, [memory], presenting.speakers_for(caller, user_id))[0]
+            )
 
     def _page(self, caller: Caller, request: FindRequest, limit: int, order: Order, cursor: str | None) -> MemoryPage:
         with self._services.database.read() as tx:
             chosen = selection_of(tx, self._services, caller, request, request.as_of)
             found = selection.page(tx, chosen, limit + 1, order, cursors.place_in(cursor, order))
-            page = self._present(tx, request, chosen, found[:limit])
+            page = self._present(tx, caller, request, chosen, found[:limit])
         more = cursors.cursor_at(selection.place_of(found[limit - 1], order), order) if len(found) > limit else None
         return MemoryPage(memories=page, total=len(page), next_cursor=more)
 
     def _present(
-        self, tx: Transaction, request: FindRequest, chosen: Selection, found: list[StoredMemory]
+        self, tx: Transaction, caller: Caller, request: FindRequest, chosen: Selection, found: list[StoredMemory]
     ) -> list[Memory]:
-        reader = self._services.user(request.user_id)
-        return presenting.as_memories(tx, chosen.scopes[0].group, found, reader, with_messages=request.citations)
+        speakers = presenting.speakers_for(caller, self._services.user(request.user_id))
+        return presenting.as_memories(tx, chosen.scopes[0].group, found, speakers, with_messages=request.citations)
 
 
 def selection_of(

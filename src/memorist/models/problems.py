@@ -194,6 +194,11 @@ class Cause(Enum):
         "The database cannot be used",
         "It is down, or locked by another program, or its disk is full or failing. Mend that, then retry.",
     )
+    STOPPING = (
+        503,
+        "The server is stopping",
+        "A write may or may not have been made. Retry with the same `Idempotency-Key`.",
+    )
     EMBEDDER_FAILED = (503, "The embedder failed", "Nothing was stored. See the server's log, then retry.")
 
     def __init__(self, status: int, title: str, advice: str) -> None:

@@ -18,6 +18,7 @@ class Worker:
     def __init__(self, tools: Tools, keep_runs: timedelta | None = None) -> None:
         self._tools, self._keep_runs = tools, keep_runs
         self._tidy_at = tools.clock()
+        self._in_hand: dict[str, runs.StoredRun] = {}
 
     def do_due(self) -> None:
         """Work until nothing is due."""
@@ -40,9 +41,20 @@ class Worker:
             if (run := runs.first_due(tx, now)) is None:
                 return flush is not None or is_sweep_due
             runs.change(tx, run, lease=lease, due_at=now + LEASE)
-            attempt = Attempt(tx, self._tools, run._replace(lease=lease))
-        attempt.advance()
+            attempt = Attempt(tx, self._tools, run := run._replace(lease=lease))
+        self._in_hand[lease] = run
+        try:
+            attempt.advance()
+        finally:
+            del self._in_hand[lease]
         return True
+
+    def give_up_leases(self) -> None:
+        """So that the next worker need not wait for them to run out. The steps in hand can then not commit."""
+        if held := list(self._in_hand.values()):
+            with self._tools.database.write() as tx:
+                for run in held:
+                    runs.change(tx, run, lease=None, due_at=self._tools.clock())
 
     def time_until_due(self, *, with_timers: bool) -> timedelta | None:
         """How long until there is something to do, or None if there is nothing to wait for."""

@@ -63,7 +63,8 @@ class Encoder:
         except Exception as error:
             # Only our own errors are known to be free of users' text.
             reason = error.detail if isinstance(error, Problem) else type(error).__name__
-            log.error("The embedder failed: %s\n%s", reason, "".join(traceback.format_tb(error.__traceback__)))
+            trace = "" if isinstance(error, Problem) else "\n" + "".join(traceback.format_tb(error.__traceback__))
+            log.error("The embedder failed: %s%s", reason, trace)
             raise Problem(Cause.EMBEDDER_FAILED, f"The embedder failed: {reason}") from error
 
 

@@ -33,33 +33,58 @@ def is_loopback(host: str | None) -> bool:
 
 
 class Access:
-    def __init__(self, admin_key: str | None) -> None:
+    def __init__(self, admin_key: str | None, *, has_key: bool = False) -> None:
         self._admin_key = admin_key
-        self._needs_key = admin_key is not None
+        self._needs_key = has_key or admin_key is not None
         """Once true it stays so, since keys are revoked and never removed."""
+        self._scrapers: dict[str, Caller] = {}
+        """By key, who was let in when last they asked for metrics."""
 
     async def __call__(self, scope: Scope, engine: Engine) -> Caller | None:
         """None for a path that needs no key."""
         if scope["path"] in _OPEN_PATHS:
-            # A health check from this machine must not hang on the database.
+            # A health check must not hang on the database.
             if not self._needs_key and not _is_local(scope):
-                await off_the_loop(scope, partial(self._look_up, scope, engine, None))
+                await off_the_loop(scope, "probes", partial(self._look_up, scope, engine, None))
             return None
         key = _key_in(scope)
         if self._admin_key and hmac.compare_digest(key.encode(), self._admin_key.encode()):
             return Caller(engine.default_project_id)
-        return await off_the_loop(scope, partial(self._look_up, scope, engine, key))
+        if scope["path"] == probes.METRICS:
+            return await off_the_loop(scope, "probes", partial(self._look_up_scraper, scope, engine, key))
+        return await off_the_loop(scope, "reads", partial(self._look_up, scope, engine, key))
+
+    def _look_up_scraper(self, scope: Scope, engine: Engine, key: str) -> Caller | None:
+        """Metrics matter most while the database is down, so a key that was good stays good for them meanwhile."""
+        try:
+            caller = self._look_up(scope, engine, key)
+        except Problem as problem:
+            if problem.cause is not Cause.STORAGE_UNAVAILABLE:
+                self._scrapers.pop(key, None)
+            elif not self._needs_key:
+                require_local(scope)
+                return Caller(engine.default_project_id)
+            if (caller := self._scrapers.get(key)) is None:
+                raise
+        if caller and self._needs_key:
+            self._scrapers[key] = caller
+        return caller
 
     def _look_up(self, scope: Scope, engine: Engine, key: str | None) -> Caller | None:
         """The database is asked each time, so that a new key or a revocation holds at once."""
-        with engine.database.read() as tx:
-            if not (self._needs_key or any_exists(tx)):
-                require_local(scope)
-                return Caller(engine.default_project_id)
-            self._needs_key = True
-            if key == "":
-                raise Problem(Cause.UNAUTHENTICATED, "Send the header Authorization: Bearer <key>")
-            return None if key is None else keys.caller_of(tx, key)
+        try:
+            with engine.database.read() as tx:
+                if not (self._needs_key or any_exists(tx)):
+                    require_local(scope)
+                    return Caller(engine.default_project_id)
+                self._needs_key = True
+                if key == "":
+                    raise Problem(Cause.UNAUTHENTICATED, "Send the header Authorization: Bearer <key>")
+                return None if key is None else keys.caller_of(tx, key)
+        except Problem as problem:
+            if problem.cause is Cause.STORAGE_UNAVAILABLE and (self._needs_key or not _is_local(scope)):
+                raise probes.for_strangers() from problem
+            raise
 
 
 def _is_local(scope: Scope) -> bool:

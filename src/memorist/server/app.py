@@ -50,5 +50,5 @@ def create_app(engine: Engine | None, admit: Admit | None, *, has_api: bool = Tr
     return app
 
 
-def admit_by(key: str | None) -> Admit:
-    return access.Access(key)
+def admit_by(key: str | None, *, has_key: bool = False) -> Admit:
+    return access.Access(key, has_key=has_key)

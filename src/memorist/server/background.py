@@ -3,13 +3,15 @@
 import logging
 import threading
 import time
+from contextlib import suppress
 
 from memorist.engine import Engine
+from memorist.models.problems import Problem
 from memorist.pipeline.context import reason_for
 
 # Runs from other processes, and the ends of leases, back-offs and buffers, come without a signal.
 IDLE_SECONDS = 0.5
-# A step that is still waiting on a model by then is taken again after the next start.
+# A step that is still waiting on a model by then is left to another worker, or the next start.
 STOP_SECONDS = 20
 
 log = logging.getLogger("memorist")
@@ -30,6 +32,8 @@ class WorkerThreads:
         deadline = time.monotonic() + STOP_SECONDS
         for thread in self._threads:
             thread.join(max(deadline - time.monotonic(), 0))
+        with suppress(Problem):
+            self._engine.worker.give_up_leases()
         self._engine.close()
 
     def _work(self) -> None:

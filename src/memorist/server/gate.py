@@ -1,5 +1,6 @@
 """The one middleware: access, then intake, then the route. Whatever goes wrong leaves as a problem."""
 
+import asyncio
 import logging
 import traceback
 from collections.abc import Awaitable, Callable
@@ -16,6 +17,8 @@ Admit = Callable[[Scope, Engine], Awaitable[Caller | None]]
 """Says who is calling, or raises a Problem for one who may not come in."""
 
 CALLER = "memorist.caller"
+STOPPING = "memorist.stopping"
+"""In a request's scope behind uvicorn: says whether the server has been told to stop."""
 
 log = logging.getLogger("memorist")
 
@@ -33,7 +36,7 @@ class Gate:
             engine: Engine = scope["app"].state.engine
             scope[CALLER] = await self._admit(scope, engine) if self._admit else Caller(engine.default_project_id)
             request = Request(scope, receive)
-            intake.check_query(request)
+            intake.check_address(request)
             unread: list[Message] = [{"type": "http.request", "body": await intake.read_body(request)}]
 
             async def receive_again() -> Message:
@@ -42,6 +45,10 @@ class Gate:
             await self._app(scope, receive_again, send)
         except ClientDisconnect:
             pass
+        except asyncio.CancelledError:
+            if STOPPING not in scope or not scope[STOPPING]():
+                raise
+            await respond(Problem(Cause.STOPPING, "The server stopped before it had the answer"))(scope, receive, send)
         except Problem as problem:
             if problem.cause is Cause.STORAGE_UNAVAILABLE:
                 log.warning("%s", (problem.__cause__ if isinstance(problem.__cause__, Problem) else problem).detail)

@@ -33,7 +33,8 @@ class _Nesting:
                     raise _too_deep()
 
 
-def check_query(request: Request) -> None:
+def check_address(request: Request) -> None:
+    _check_text(request.scope["path"], "The path")
     # Decoded leniently, two broken ids would become the same id.
     _check_text(_decoded(unquote_to_bytes(request.scope["query_string"]), "The query string"), "The query string")
 

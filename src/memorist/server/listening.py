@@ -2,14 +2,20 @@
 
 import errno
 import gc
+import os
 import signal
 import socket
 import sys
+import threading
+import time
 
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from memorist.models.errors import SetupError
 from memorist.server.access import is_loopback
+from memorist.server.gate import STOPPING
+
+STOP_SECONDS = 20
 
 
 def listen(host: str, port: int, *, has_key: bool) -> socket.socket:
@@ -47,6 +53,10 @@ def serve(app: ASGIApp, listener: socket.socket) -> None:
     """Answer requests until Ctrl+C or SIGTERM."""
     import uvicorn
 
+    async def with_state(scope: Scope, receive: Receive, send: Send) -> None:
+        scope[STOPPING] = lambda: server.should_exit
+        await app(scope, receive, send)
+
     # uvicorn raises the signal again once it has stopped. This lets the caller clean up after that.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     # A search gives up the interpreter's lock many times, and by default waits 5 ms for it each time behind a write.
@@ -55,6 +65,22 @@ def serve(app: ASGIApp, listener: socket.socket) -> None:
     gc.freeze()
     # No access log: addresses hold user ids, and a log would keep them past an erasure.
     config = uvicorn.Config(
-        app, log_level="warning", access_log=False, proxy_headers=False, lifespan="off", timeout_graceful_shutdown=20
+        with_state,
+        log_level="warning",
+        access_log=False,
+        proxy_headers=False,
+        lifespan="off",
+        timeout_graceful_shutdown=STOP_SECONDS,
     )
-    uvicorn.Server(config).run([listener])
+    server = uvicorn.Server(config)
+    server.run([listener])
+
+
+def exit_if_calls_hang() -> None:
+    """Python would wait for the thread of a request that was cut off, which may be waiting minutes for a model."""
+    deadline = time.monotonic() + 1
+    for thread in threading.enumerate():
+        if not (thread.daemon or thread is threading.current_thread()):
+            thread.join(max(deadline - time.monotonic(), 0))
+            if thread.is_alive():
+                os._exit(0)

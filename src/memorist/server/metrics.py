@@ -14,12 +14,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from memorist.engine import Caller, Engine
 from memorist.models.problems import Cause, Problem
-from memorist.server import dakera
+from memorist.server import dakera, probes
 from memorist.server.gate import CALLER
 from memorist.server.threads import off_the_loop
 from memorist.storage import backlog
-
-PATH = "/metrics"
 
 _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30)
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
@@ -27,7 +25,7 @@ _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 
 def measured(app: FastAPI, engine: Engine) -> ASGIApp:
     metrics = _Metrics(engine)
-    app.add_route(PATH, metrics.show, include_in_schema=False)
+    app.add_route(probes.METRICS, metrics.show, include_in_schema=False)
     return metrics.timing(app)
 
 
@@ -77,9 +75,10 @@ class _Metrics(Collector):
         caller: Caller = request.scope[CALLER]
         if caller.project_id != self._engine.default_project_id or caller.user_id is not None:
             raise Problem(
-                Cause.OUT_OF_BOUNDS, "Metrics are of the whole server, so they need a key of the default project"
+                Cause.OUT_OF_BOUNDS,
+                "Metrics are of the whole server. Use a key of the default project, bound to no user",
             )
-        text = await off_the_loop(request.scope, lambda: generate_latest(self._registry))
+        text = await off_the_loop(request.scope, "probes", lambda: generate_latest(self._registry))
         return Response(text, media_type=CONTENT_TYPE_LATEST)
 
     def timing(self, app: ASGIApp) -> ASGIApp:

@@ -1,4 +1,4 @@
-"""What an orchestrator asks of a process. These need no key, and say nothing of the data."""
+"""What an orchestrator asks of a process. The health checks need no key, and say nothing of the data."""
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
@@ -7,7 +7,7 @@ from memorist.engine import Engine
 from memorist.models.problems import Cause, Problem
 from memorist.server.threads import off_the_loop
 
-LIVE, READY = "/health/live", "/health/ready"
+LIVE, READY, METRICS = "/health/live", "/health/ready", "/metrics"
 
 
 async def live(request: Request) -> Response:
@@ -22,7 +22,11 @@ async def ready(request: Request) -> Response:
 async def check_ready(request: Request) -> None:
     engine: Engine = request.app.state.engine
     try:
-        await off_the_loop(request.scope, engine.check)
+        await off_the_loop(request.scope, "probes", engine.check)
     except Problem as problem:
-        # Its detail may name the database's host and user.
-        raise Problem(Cause.STORAGE_UNAVAILABLE, "The database cannot be used. The server's log says why") from problem
+        raise for_strangers() from problem
+
+
+def for_strangers() -> Problem:
+    """The database's own error may name its host and user."""
+    return Problem(Cause.STORAGE_UNAVAILABLE, "The database cannot be used. The server's log says why")

@@ -1,6 +1,7 @@
 """Connections and transactions. On either database, writers take turns, and a reader sees one moment."""
 
 import json
+import re
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -100,11 +101,14 @@ class Database(ABC):
         except PoolTimeoutError as error:
             raise Problem(Cause.STORAGE_UNAVAILABLE, "All connections to the database are busy") from error
         except DBAPIError as error:
-            if not (isinstance(error, OperationalError) or error.connection_invalidated or self._is_passing(error)):
+            if not (
+                isinstance(error, OperationalError) or error.connection_invalidated or self._is_its_own_fault(error)
+            ):
                 raise
             raise Problem(Cause.STORAGE_UNAVAILABLE, f"The database says: {first_line(error)}") from error
 
-    def _is_passing(self, error: DBAPIError) -> bool:
+    def _is_its_own_fault(self, error: DBAPIError) -> bool:
+        """Whether the database is unusable, though the error's class would blame the statement."""
         return False
 
 
@@ -117,6 +121,11 @@ def open_database(location: str | Path, *, may_create: bool = True) -> Database:
     if separator and not str(location).startswith("sqlite:///"):
         # Only the scheme is shown: the rest may hold a password.
         raise SetupError(f"A {scheme}:// database is not supported. Give a file's path, or a postgresql:// address.")
+    if (
+        re.match(r"(host|hostaddr|port|dbname|user|password|service)\s*=", str(location))
+        and not Path(location).exists()
+    ):
+        raise SetupError("Give a PostgreSQL database as postgresql://USER:PASSWORD@HOST:5432/NAME, not as keywords.")
     from memorist.storage.sqlite import SQLite
 
     return SQLite(str(location).removeprefix("sqlite:///"), may_create)

@@ -40,13 +40,9 @@ SELECT pg_advisory_xact_lock(hashtext('memorist'), hashtext(current_schema()))""
 
 class PostgreSQL(Database):
     def __init__(self, url: str) -> None:
-        try:
-            self._parts: dict[str, Any] = conninfo_to_dict(url.replace("+psycopg://", "://", 1))
-        except psycopg.Error:
-            # Its message may quote the password.
-            raise SetupError("The database's address must be like postgresql://USER:PASSWORD@HOST:5432/NAME.") from None
+        self._parts = _parts_of(url)
         host, port, name = (self._parts.get(part, "") for part in ("host", "port", "dbname"))
-        self.name = f"postgresql://{str(host).rpartition('@')[2]}{f':{port}' if port else ''}/{name}"
+        self.name = f"postgresql://{host}{f':{port}' if port else ''}/{name}"
         super().__init__("postgresql+psycopg://", creator=self._connect, pool_size=_CONNECTIONS, max_overflow=0)
 
     def adopt(self) -> None:
@@ -80,7 +76,7 @@ class PostgreSQL(Database):
     def _begin_write(self, tx: Transaction) -> None:
         tx.exec_driver_sql(_BEGIN_WRITE.format(wait=round(database.BUSY_SECONDS * 1000)))
 
-    def _is_passing(self, error: DBAPIError) -> bool:
+    def _is_its_own_fault(self, error: DBAPIError) -> bool:
         """As after a failover, until the standby has been promoted."""
         return isinstance(error.orig, psycopg.errors.ReadOnlySqlTransaction)
 
@@ -90,3 +86,15 @@ class PostgreSQL(Database):
             connection.close()
             raise SetupError(f"The database {self.name} has the encoding {encoding}. Create it with UTF8.")
         return connection
+
+
+def _parts_of(url: str) -> dict[str, Any]:
+    """No error here quotes the address, since it may hold a password."""
+    login_and_host, _, rest = url.partition("://")[2].partition("/")
+    # libpq would take a piece of such a password for the host or the name, and quote it in its errors.
+    if login_and_host.count("@") > 1 or "@" in rest.partition("?")[0]:
+        raise SetupError("The database's address is ambiguous. In a user or a password, write @ as %40 and / as %2F.")
+    try:
+        return conninfo_to_dict(url.replace("+psycopg://", "://", 1))
+    except psycopg.Error:
+        raise SetupError("The database's address must be like postgresql://USER:PASSWORD@HOST:5432/NAME.") from None

@@ -1,15 +1,19 @@
 """A SQLite file, or a database in memory."""
 
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
 import sqlalchemy
+from sqlalchemy.exc import DBAPIError
 
 from memorist.models.errors import SetupError
 from memorist.models.problems import Cause, Problem
 from memorist.storage import database
 from memorist.storage.database import IN_MEMORY, Database, Transaction
+
+_CHECKPOINT_SECONDS = 1
 
 
 class SQLite(Database):
@@ -32,11 +36,17 @@ class SQLite(Database):
         """`secure_delete` zeroes a row where it is, but not the copies that SQLite leaves in the unused parts of
         pages when it moves rows about. Only rewriting the file removes those.
         """
-        with self._turn(), self._connection(lambda _: None) as connection:
-            if compact:
+        if compact:
+            with self._turn(), self._connection(lambda _: None) as connection:
                 connection.exec_driver_sql("VACUUM")
-            if connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise Problem(Cause.STORAGE_UNAVAILABLE, "Another reader keeps the write-ahead log open")
+        # Writers wait while it waits for readers, so it does so in short turns.
+        deadline, turn = time.monotonic() + database.BUSY_SECONDS, min(_CHECKPOINT_SECONDS, database.BUSY_SECONDS)
+        while not self._empty_log(turn):
+            if time.monotonic() > deadline:
+                raise Problem(
+                    Cause.STORAGE_UNAVAILABLE, "A long read, such as an export, keeps the write-ahead log open"
+                )
+            time.sleep(turn)
 
     def copy_to(self, path: Path) -> None:
         try:
@@ -44,8 +54,24 @@ class SQLite(Database):
                 # In one step, since a copy in steps starts again after each write.
                 source.backup(copy)
                 copy.execute("PRAGMA journal_mode=DELETE")
+                [[finding]] = copy.execute("PRAGMA quick_check(1)")
         except sqlite3.Error as error:
             raise SetupError(f"The backup failed: {error}.") from error
+        if finding != "ok":
+            raise SetupError(
+                f"The database is damaged, so no backup was made. SQLite says: {finding.splitlines()[-1]}."
+            )
+
+    def _empty_log(self, patience: float) -> bool:
+        with self._turn(), self._connection(lambda _: None) as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={round(patience * 1000)}")
+            try:
+                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={round(database.BUSY_SECONDS * 1000)}")
+
+    def _is_its_own_fault(self, error: DBAPIError) -> bool:
+        return getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_CORRUPT")
 
     def _begin_read(self, tx: Transaction) -> None:
         tx.exec_driver_sql("BEGIN")

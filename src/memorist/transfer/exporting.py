@@ -35,6 +35,14 @@ def count(tx: Transaction, project_id: str, user_id: str | None) -> int:
 def records(tx: Transaction, project_id: str, user_id: str | None, *, folds_user_ids: bool) -> Iterator[BaseModel]:
     """They hold no time of export and no number of a row, so the same data always gives the same file."""
     yield Header(folds_user_ids=folds_user_ids)
+    written = 0
+    for record in _data(tx, project_id, user_id):
+        written += 1
+        yield record
+    yield End(records=written)
+
+
+def _data(tx: Transaction, project_id: str, user_id: str | None) -> Iterator[BaseModel]:
     of_project = groups.of_project(tx, project_id)
     for group in of_project:
         yield GroupRecord(name=group.name, topics=list(group.topics.values()), pipeline=group.pipeline)
@@ -44,7 +52,6 @@ def records(tx: Transaction, project_id: str, user_id: str | None, *, folds_user
         yield from (_record(MessageRecord, row, message=row["body"]) for row in page)
     for page in archive.pages(tx, "memories", project_id, user_id):
         yield from _memories(tx, page, {group.id: group.name for group in of_project})
-    yield End()
 
 
 def _memories(tx: Transaction, page: list[Row], group_names: dict[str, str]) -> Iterator[MemoryRecord]:
@@ -63,7 +70,7 @@ def _memories(tx: Transaction, page: list[Row], group_names: dict[str, str]) -> 
     def ingredient(part: Row) -> IngredientRecord:
         draft = drafts[part["row"]]
         origins = [said(OriginRecord, origin._asdict()) for origin in draft.origins]
-        return _record(IngredientRecord, part | dict(draft), origins=origins, memory_id=ids.get(draft.memory_row or 0))
+        return _record(IngredientRecord, dict(draft) | part, origins=origins, memory_id=ids.get(draft.memory_row or 0))
 
     for row, memory in zip(rows, page, strict=True):
         versions = sorted([*earlier[row], memory], key=lambda version: version["version"])

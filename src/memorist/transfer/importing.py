@@ -19,7 +19,7 @@ _RECORDS_AT_A_TIME = 64
 def import_records(
     services: Services, project: str, records: Iterable[Placed], progress: Callable[[str, int, int | None], None]
 ) -> Counter[str]:
-    """Returns how many of each type were added, and under "kept" how many were there already."""
+    """Returns how many of each type were added, and how many records met each other `Fate`."""
     # On disk, since the file may be larger than memory. It has no name, so only this process can write it.
     with tempfile.TemporaryFile() as checked, tempfile.TemporaryFile() as embedded:
         total = 0

@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
@@ -14,6 +15,8 @@ from memorist.models.problems import Problem
 from memorist.server.intake import check_value
 from memorist.transfer import mem0
 from memorist.transfer.records import FORMAT, LINE, End, Header, Record
+
+log = logging.getLogger("memorist")
 
 
 class Placed(NamedTuple):
@@ -45,7 +48,7 @@ def read(file: "io.BufferedReader[Any]", into: mem0.Destination) -> Iterator[Pla
         lines = ((number, line) for number, line in enumerate(text, 1) if line.strip())
         if (first := next(lines, None)) is None:
             raise SetupError("The file is empty.")
-        if '"memorist-export"' not in first[1]:
+        if not _is_header(first[1]):
             yield from _of_mem0("\n" * (first[0] - 1) + first[1] + text.read(), into)
         elif into != mem0.Destination():
             raise SetupError("--user, --group and --topic are for mem0's memories. An export names its own.")
@@ -55,8 +58,19 @@ def read(file: "io.BufferedReader[Any]", into: mem0.Destination) -> Iterator[Pla
         raise SetupError(f"The file is not valid {text.encoding}: {error}. Nothing was imported.") from None
 
 
+def _is_header(line: str) -> bool:
+    if '"memorist-export"' not in line:
+        return False
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return True  # A broken one, which will be named.
+    return isinstance(value, dict) and value.get("type") == "memorist-export"
+
+
 def _of_export(lines: Iterator[tuple[int, str]]) -> Iterator[Placed]:
-    has_ended = False
+    """One export, or several after each other."""
+    since_header: int | None = None
     for number, line in lines:
         with at(place := f"Line {number}"):
             value = _checked(json.loads(line.removeprefix("\ufeff")))
@@ -65,16 +79,34 @@ def _of_export(lines: Iterator[tuple[int, str]]) -> Iterator[Placed]:
                     f"The file is in format {value.get('format')!r}, and this release reads {FORMAT}. Upgrade Memorist"
                 )
             record = LINE.validate_python(value)
-        has_ended = isinstance(record, End)
+            since_header = _counted(record, since_header)
         if not isinstance(record, End):
             yield Placed(place, record)
-    if not has_ended:
-        raise SetupError('The file was cut short: its last line is not {"type":"end"}. Nothing was imported.')
+    if since_header is not None:
+        raise SetupError('The file was cut short: its last line is not of the type "end". Nothing was imported.')
+
+
+def _counted(record: Record | Header | End, so_far: int | None) -> int | None:
+    """How many records the export has had, or None once it has ended."""
+    if isinstance(record, Header):
+        if so_far is not None:
+            raise ValueError("Another export begins here, so the one before it was cut short")
+        return 0
+    if so_far is None:
+        raise ValueError("It comes after the export's end")
+    if not isinstance(record, End):
+        return so_far + 1
+    if record.records not in (None, so_far):
+        raise ValueError(
+            f"The export was written with {record.records:,} records, and has {so_far:,}. "
+            'If you edited it, take "records" out of this line'
+        )
+    return None
 
 
 def _of_mem0(text: str, into: mem0.Destination) -> Iterator[Placed]:
     """One output of `get_all`, or several after each other."""
-    start, number = 0, 0
+    start, number, document = 0, 0, None
     while rest := text[start:].lstrip():
         try:
             document, start = json.JSONDecoder().raw_decode(text, len(text) - len(rest))
@@ -89,6 +121,8 @@ def _of_mem0(text: str, into: mem0.Destination) -> Iterator[Placed]:
             with at(place := f"Memory {(number := number + 1)}"):
                 record = mem0.as_record(_checked(each), into)
             yield Placed(place, record)
+    if isinstance(document, dict) and document.get("next"):
+        log.warning("The file's last page names a next one, so mem0 has more memories than it holds.")
 
 
 def _checked(value: Any) -> Any:

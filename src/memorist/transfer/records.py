@@ -24,9 +24,11 @@ class Header(Request):
 
 
 class End(Request):
-    """Shows that the file was not cut short."""
+    """Shows that the file is whole."""
 
     type: Literal["end"] = "end"
+    records: Counter | None = None
+    """How many lines lie between the header and this one."""
 
 
 class GroupRecord(Request):

@@ -1,13 +1,15 @@
 """Writes the records of an import. What is there already stays as it is."""
 
 from collections import Counter
+from typing import Literal
 from uuid import UUID, uuid5
 
 from memorist.engine import scoping
+from memorist.engine.dakera.shelf import key_to_keep_id
 from memorist.engine.groups import define
 from memorist.engine.services import Services
-from memorist.engine.templates import definition_of
-from memorist.models.groups import GroupRequest
+from memorist.engine.templates import DEFAULT_PIPELINE, USER_KNOWLEDGE, definition_of
+from memorist.models.groups import DEFAULT_GROUP, GroupRequest
 from memorist.models.messages import ChatMessage, searchable_text
 from memorist.pipeline.drafts import Draft
 from memorist.search.encoding import fingerprint
@@ -30,12 +32,16 @@ from memorist.transfer.records import (
     Speaker,
 )
 
+Fate = Literal["added", "kept", "differs", "passed"]
+"""It is new; or is there already, the same or not; or is a message whose place in its log has been passed."""
+
 
 class Writer:
     def __init__(self, tx: Transaction, services: Services, project_id: str) -> None:
         self.counts: Counter[str] = Counter()
         self._tx, self._services, self._project_id = tx, services, project_id
         self._partitions: dict[tuple[str, str | None], Row] = {}
+        self._spellings: dict[str | None, str | None] = {}
         self._logs: dict[tuple[str | None, str], tuple[StoredConversation, int]] = {}
         """Each conversation as it was before the import, and where the file says that it ends."""
         self._ingredients: list[tuple[StoredGroup, str | None, int, list[IngredientRecord]]] = []
@@ -49,22 +55,22 @@ class Writer:
                     )
                 return
             case GroupRecord():
-                self.counts["group"] += self._group(record)
-                return
+                fate = self._group(record)
             case ConversationRecord():
-                is_new = self._conversation(record)
+                fate = self._conversation(record)
             case MessageRecord():
-                is_new = self._message(record, encoded)
+                fate = self._message(record, encoded)
             case MemoryRecord():
-                is_new = self._memory(record, encoded)
-        self.counts[record.type if is_new else "kept"] += 1
+                fate = self._memory(record, encoded)
+        if (record.type, fate) != ("group", "kept"):
+            self.counts[record.type if fate == "added" else fate] += 1
 
     def finish(self) -> None:
         """An ingredient may be a memory that comes later in the file."""
         for group, user_id, memory_row, parts in self._ingredients:
             rows = []
             for part in parts:
-                own_row = part.memory_id and self._find(group, user_id, part.memory_id)[1]
+                own_row = self._row_of(group, user_id, part)
                 origins = [Origin(**self._speaker(group, origin)) for origin in part.origins]
                 draft = Draft.model_validate(dict(part) | {"origins": origins, "memory_row": own_row, "recipe": None})
                 rows.append(
@@ -77,16 +83,26 @@ class Writer:
                 )
             archive.add_to_memory(self._tx, "ingredients", memory_row, rows)
 
-    def _group(self, record: GroupRecord) -> bool:
-        definition = definition_of(GroupRequest(topics=record.topics, pipeline=record.pipeline))
-        known = groups.by_name(self._tx, self._project_id, record.name)
-        # One that is in use keeps its definition, which may be newer than the file's.
-        if known and partitions.any_of(self._tx, known.id):
-            return False
-        return define(self._tx, self._project_id, record.name, definition, self._services.clock()) != known
+    def _row_of(self, group: StoredGroup, user_id: str | None, part: IngredientRecord) -> int | None:
+        """A shared digest may be made of its speakers' own memories."""
+        if part.memory_id is None:
+            return None
+        owners = dict.fromkeys([user_id, *(self._user(origin.user_id) for origin in part.origins), None])
+        return next(filter(None, (self._find(group, owner, part.memory_id)[1] for owner in owners)), None)
 
-    def _conversation(self, record: ConversationRecord) -> bool:
-        user_id = self._services.user(record.user_id)
+    def _group(self, record: GroupRecord) -> Fate:
+        definition = definition_of(GroupRequest(topics=record.topics, pipeline=record.pipeline))
+        if known := groups.by_name(self._tx, self._project_id, record.name):
+            if (here := (list(known.topics.values()), known.pipeline)) == definition:
+                return "kept"
+            is_built_in = known.name == DEFAULT_GROUP and here == ([USER_KNOWLEDGE], DEFAULT_PIPELINE)
+            if not is_built_in or partitions.any_of(self._tx, known.id):
+                return "differs"
+        define(self._tx, self._project_id, record.name, definition, self._services.clock())
+        return "added"
+
+    def _conversation(self, record: ConversationRecord) -> Fate:
+        user_id = self._user(record.user_id)
         known = conversations.find(self._tx, self._project_id, user_id, record.conversation_id)
         log = known or conversations.ensure(
             self._tx, self._project_id, user_id, record.conversation_id, record.created_at
@@ -96,10 +112,10 @@ class Writer:
                 self._tx, log.row, record.model_dump(include={"last_sequence", "metadata", "updated_at"})
             )
         self._logs[user_id, record.conversation_id] = log, record.last_sequence
-        return known is None
+        return "kept" if known else "added"
 
-    def _message(self, record: MessageRecord, encoded: dict[str, Encoded]) -> bool:
-        user_id = self._services.user(record.user_id)
+    def _message(self, record: MessageRecord, encoded: dict[str, Encoded]) -> Fate:
+        user_id = self._user(record.user_id)
         log, end = self._logs.get((user_id, record.conversation_id), (None, 0))
         if log is None or record.sequence > end:
             raise ValueError("No earlier line has a conversation that this message fits into")
@@ -111,29 +127,38 @@ class Writer:
         ]
         if any((each.id, each.sequence, each.body) != (record.id, record.sequence, record.message) for each in rivals):
             raise ValueError(f"Conversation {record.conversation_id!r} has another message with this id or sequence")
+        if rivals:
+            return "kept"
         # A gap in a log that was here already is an erasure.
-        if rivals or record.sequence <= log.last_sequence:
-            return False
+        if record.sequence <= log.last_sequence:
+            return "passed"
         values = record.model_dump(include={"sequence", "id", "run_id"}) | {
             "conversation_row": log.row,
             "body": record.message,
         }
         text = encoded[searchable_text(ChatMessage.model_validate(record.message))]
         archive.add(self._tx, "messages", values | text._asdict() | self._place(partitions.MESSAGES, user_id))
-        return True
+        return "added"
 
-    def _memory(self, record: MemoryRecord, encoded: dict[str, Encoded]) -> bool:
+    def _memory(self, record: MemoryRecord, encoded: dict[str, Encoded]) -> Fate:
         group = scoping.find_group(self._tx, self._project_id, record.group)
         scope = self._scope(group, record)
         memory_id, known_row = self._find(group, scope.user_id, record.id)
-        if known_row:
-            return False
-        if memories.occupant(self._tx, scope, record.key):
-            raise ValueError(f"Another memory is stored as {record.key or scope.topic.topic_name!r} in this scope")
         *earlier, current = record.versions
-        values = dict(current) | record.model_dump(include={"key", "created_at", "uses", "used_at"})
+        if known_row:
+            known = memories.by_rows(self._tx, [known_row])[known_row]
+            return "kept" if (known.version, known.body.content) == (current.version, current.content) else "differs"
+        key = record.key
+        if key is None and memory_id != str(record.id):
+            key = key_to_keep_id(scope, record.id)
+        if rival := memories.occupant(self._tx, scope, key):
+            if not rival.has_expired(self._services.clock()):
+                raise ValueError(f"Another memory is stored as {key or scope.topic.topic_name!r} in this scope")
+            memories.remove(self._tx, [rival.row])
+        values = dict(current) | record.model_dump(include={"created_at", "uses", "used_at"})
         values |= {
             "id": memory_id,
+            "key": key,
             "topic": scope.topic.topic_name,
             "properties": record.properties,
             "scope": scope.digest,
@@ -155,10 +180,10 @@ class Writer:
         )
         if record.ingredients:
             self._ingredients.append((group, scope.user_id, row, record.ingredients))
-        return True
+        return "added"
 
     def _scope(self, group: StoredGroup, record: MemoryRecord) -> Scope:
-        user_id = self._services.user(record.user_id)
+        user_id = self._user(record.user_id)
         [scope] = scoping.for_writing(group, [scoping.find_topic(group, record.topic)], user_id, record.properties)
         if (scope.user_id, scope.properties) != (user_id, record.properties):
             raise ValueError(
@@ -175,8 +200,14 @@ class Writer:
                 return memory_id, place[0]
         return str(derived if found[str(given)] else given), None
 
+    def _user(self, given: str | None) -> str | None:
+        user_id = self._services.user(given)
+        if self._services.folds_user_ids and (other := self._spellings.setdefault(user_id, given)) != given:
+            raise ValueError(f"This database's user ids ignore case, so {other!r} and {given!r} would be one user")
+        return user_id
+
     def _speaker(self, group: StoredGroup, speaker: Speaker) -> Row:
-        speaker_row = self._place(group.id, self._services.user(speaker.user_id))["partition_row"]
+        speaker_row = self._place(group.id, self._user(speaker.user_id))["partition_row"]
         return speaker.model_dump(exclude={"user_id"}) | {"speaker_row": speaker_row}
 
     def _place(self, group_id: str, user_id: str | None) -> Row:

@@ -35,6 +35,7 @@ State = Literal["active", "ended"]
 _TIMEOUT, _ENDED_AT = f"{RESERVED}idle_timeout_secs", f"{RESERVED}ended_at"
 _NO_SUMMARY = "(A session with no summary.)"
 _ALL = 2**31
+_MOST_SECONDS = 2**34
 
 
 def start(caller: Caller, services: Services, request: StartRequest) -> Started:
@@ -120,10 +121,16 @@ def _required(shelf: Shelf, session_id: str) -> StoredMemory:
     return record
 
 
+def _seconds_in(record: StoredMemory, name: str) -> int:
+    """Memorist's own calls can write anything there."""
+    value = record.body.metadata.get(name)
+    return value if type(value) is int and 0 <= value <= _MOST_SECONDS else 0
+
+
 def _end_of(record: StoredMemory, now: datetime) -> tuple[int, Literal["client", "idle"]] | None:
-    if _ENDED_AT in record.body.metadata:
-        return record.body.metadata[_ENDED_AT], "client"
-    timeout = record.body.metadata.get(_TIMEOUT, 0)
+    if ended_at := _seconds_in(record, _ENDED_AT):
+        return ended_at, "client"
+    timeout = _seconds_in(record, _TIMEOUT)
     deadline = (record.used_at or record.created_at) + timedelta(seconds=timeout)
     return (seconds(deadline), "idle") if timeout and deadline <= now else None
 
@@ -146,7 +153,7 @@ def _present(shelf: Shelf, records: list[StoredMemory]) -> list[Session]:
             summary=None if record.body.content == _NO_SUMMARY else record.body.content,
             last_activity_at=seconds(record.used_at or record.created_at),
             ended_reason=reason,
-            idle_timeout_secs=record.body.metadata.get(_TIMEOUT, 0),
+            idle_timeout_secs=_seconds_in(record, _TIMEOUT),
         )
         sessions.append(session)
     return sessions

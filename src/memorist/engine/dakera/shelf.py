@@ -36,6 +36,12 @@ def id_of(memory: StoredMemory) -> str:
     return memory.key or _ID_PREFIXES[memory.topic] + UUID(memory.id).hex
 
 
+def key_to_keep_id(scope: Scope, old_id: UUID) -> str | None:
+    """For a memory that an import gives a new id. Sessions and Dakera's callers know it by the old one."""
+    prefix = _ID_PREFIXES.get(scope.topic.topic_name)
+    return prefix + old_id.hex if prefix and scope.group.name == GROUP and not scope.topic.is_bounded else None
+
+
 @dataclass
 class Shelf:
     tx: Transaction
@@ -78,7 +84,7 @@ class Shelf:
             found.append(memories.by_id(self.tx, self.group, str(UUID(wanted.removeprefix(_ID_PREFIXES[self.kind])))))
         if agent_id:
             found.append(memories.occupant(self.tx, scope, wanted))
-        elif not any(found) and self.kind == "Memories":
+        elif not any(found):
             found += memories.by_key_of_any_user(self.tx, scope, wanted)
         living = {
             each.row: each for each in found if each and each.topic == self.kind and not each.has_expired(self.now)

@@ -12,7 +12,7 @@ from memorist.engine.bounds import bound
 from memorist.models.fields import Id
 from memorist.models.problems import Cause, Problem
 from memorist.server.gate import CALLER
-from memorist.server.threads import off_the_loop
+from memorist.server.threads import Lane, off_the_loop
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -25,20 +25,25 @@ class Call:
     engine: Engine
     caller: Caller
     scope: Scope
+    lane: Lane
 
     async def __call__(self, use_case: Callable[Concatenate[Caller, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         within_bounds: Any = [bound(self.engine.services, self.caller, each) for each in args]
-        return await off_the_loop(self.scope, lambda: use_case(self.caller, *within_bounds, **kwargs))
+        return await off_the_loop(self.scope, self.lane, lambda: use_case(self.caller, *within_bounds, **kwargs))
 
 
 async def _read(request: Request) -> Call:
-    return Call(request.app.state.engine, request.scope[CALLER], request.scope)
+    return Call(request.app.state.engine, request.scope[CALLER], request.scope, "reads")
+
+
+async def _try_out(request: Request) -> Call:
+    return replace(await _read(request), lane="dry runs")
 
 
 async def _change(request: Request) -> Call:
     if (call := await _read(request)).caller.is_read_only:
         raise Problem(Cause.OUT_OF_BOUNDS, "This key is read-only")
-    return call
+    return replace(call, lane="writes")
 
 
 async def _write(
@@ -56,6 +61,7 @@ async def _write(
 
 
 Read = Annotated[Call, Depends(_read)]
+TryOut = Annotated[Call, Depends(_try_out)]
 Write = Annotated[Call, Depends(_write)]
 Change = Annotated[Call, Depends(_change)]
 """A write that takes no idempotency key."""

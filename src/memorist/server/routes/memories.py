@@ -22,7 +22,7 @@ from memorist.models.problems import Cause
 from memorist.models.reads import Count, CountRequest, ListRequest, Lookup, LookupRequest, SearchRequest
 from memorist.models.runs import RunReceipt
 from memorist.models.traces import DryRun
-from memorist.server.routes.common import Read, Write, can_fail_with, router_for
+from memorist.server.routes.common import Read, TryOut, Write, can_fail_with, router_for
 
 router = router_for("Memories", "/v1/memories")
 
@@ -64,7 +64,7 @@ async def add_memories(request: AddRequest, call: Write) -> RunReceipt:
 
 
 @router.post("/dry-run", openapi_extra=can_fail_with(*ADDING, Cause.MODEL_FAILED, Cause.EMBEDDER_FAILED))
-async def dry_run(request: AddRequest, call: Read) -> DryRun:
+async def dry_run(request: AddRequest, call: TryOut) -> DryRun:
     """Take an input through the pipeline at once, and return the changes without making them.
 
     It calls the language model, if there is one, and stops at a buffer. Nothing is stored, not even a run.
