@@ -112,6 +112,7 @@ def test_a_file_as_people_save_it_is_read_alike(encoding, tmp_path):
         (END, END.replace(b"20", b"21"), "written with 21 records, and has 20"),
         (END, RELEASED.read_bytes(), "Another export begins"),
         (b'"format":1', b'"format":2', "format 2"),
+        (b'"format":1', b'"format":"1"', "must be the number 1"),
         (b'"folds_user_ids":false', b'"folds_user_ids":true', "MEMORIST_FOLD_USER_IDS"),
         (b"Lives in Bern.", b'Lives in "Bern.', "not JSON"),
         (b"Lives in Bern.", b"Lives in B\xe9rn.", "surrogate"),

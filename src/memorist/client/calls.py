@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, overload
 from uuid import UUID, uuid4
 
@@ -89,6 +90,10 @@ class Api:
             error.idempotency_key = key
             raise
 
+    @cached_property
+    def _server(self) -> str:
+        return str(self.http.base_url.copy_with(userinfo=b""))
+
     def _build(
         self,
         route: str,
@@ -111,18 +116,21 @@ class Api:
             raise refused(f"The request cannot be written as JSON in UTF-8: {error}") from error
 
     def _parse(self, outcome: Outcome, reply: type[Model] | None) -> Model | None:
-        server = self.http.base_url.copy_with(userinfo=b"")
         if isinstance(outcome, httpx.TimeoutException):
-            raise errors.RequestTimeoutError(f"{server} did not answer within {self.http.timeout.read} s") from outcome
+            raise errors.RequestTimeoutError(
+                f"{self._server} did not answer within {self.http.timeout.read} s"
+            ) from outcome
         if isinstance(outcome, httpx.RequestError):
             raise errors.UnreachableError(
-                f"Cannot reach Memorist at {server} ({outcome or type(outcome).__name__}). "
+                f"Cannot reach Memorist at {self._server} ({outcome or type(outcome).__name__}). "
                 "Start it with `memorist serve`, or set MEMORIST_URL to where it runs."
             ) from outcome
         assert outcome is not None
         if outcome.is_error:
             raise _error_from(outcome)
-        unexpected = f"{server} answered {outcome.status_code}, but not as Memorist does. Is that the right address?"
+        unexpected = (
+            f"{self._server} answered {outcome.status_code}, but not as Memorist does. Is that the right address?"
+        )
         if outcome.status_code != (200 if reply else 204):
             raise errors.UnexpectedReplyError(unexpected)
         try:

@@ -96,7 +96,7 @@ class Attempt:
                         transform_with_context(context, [draft for draft in drafts if draft.needs_plan]) + unplanned
                     )
                 texts = commit.prepare(context, drafts)
-                operations = CommittedOperations.model_validate(self._run.operations)
+                operations = CommittedOperations()
                 try:
                     with self._database.write() as tx:
                         self._extend(tx)
@@ -105,10 +105,14 @@ class Attempt:
                             return self._give_back(tx, due_at=self._clock())
                         changed, trace.output = commit.commit(tx, context, drafts, texts, operations)
                         walk.hand_on(step, changed)
-                        return self._record_progress(tx, walk, operations=operations.model_dump(mode="json"))
+                        return self._record_progress(tx, walk, operations=self._with_earlier(operations))
                 except commit.StalePlan:
                     is_stale = True
             raise Problem(Cause.VERSION_CONFLICT, "The memories that this run concerns kept changing under it")
+
+    def _with_earlier(self, operations: CommittedOperations) -> dict[str, Any]:
+        earlier = self._run.operations
+        return {kind: earlier.get(kind, []) + new for kind, new in operations.model_dump(mode="json").items()}
 
     def _keep_alive(self, seconds: float) -> None:
         needed = timedelta(seconds=seconds)

@@ -139,7 +139,8 @@ class Segment:
         """Each text's cosine with the vector, by its best window; 0 for a text that has no vectors."""
         if self.known_cosines is not None:
             return self.known_cosines
-        cosines: Vectors = self.components.reshape(-1, len(vector)) @ vector
+        # Not `@`, which shares the work among threads and, on a busy machine, spends longer waiting for them.
+        cosines: Vectors = np.vecdot(self.components.reshape(-1, len(vector)), vector)
         if self._even_count == len(vector):
             return cosines
         windows = self.component_counts // len(vector)

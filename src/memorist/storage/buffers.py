@@ -6,12 +6,14 @@ A buffer that holds anything is a run with the status `gathering`. Firing it mak
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select
 
 from memorist.storage.database import Transaction
 from memorist.storage.tables import buffered, feeds, runs
 
 _NEXT_DUE_AT = select(runs.c.due_at).where(runs.c.status == "gathering").order_by(runs.c.due_at).limit(1)
+_FEEDERS = select(feeds.c.feeder_row).where(feeds.c.flush_row == bindparam("row")).order_by(feeds.c.feeder_row)
+_FLUSHES = select(feeds.c.flush_row).where(feeds.c.feeder_row == bindparam("row")).order_by(feeds.c.flush_row)
 
 
 def add(tx: Transaction, flush_row: int, feeder_row: int, drafts: list[dict[str, Any]]) -> None:
@@ -39,15 +41,11 @@ def empty(tx: Transaction, flush_row: int) -> None:
 
 
 def feeders_of(tx: Transaction, flush_row: int) -> list[int]:
-    return list(
-        tx.scalars(select(feeds.c.feeder_row).where(feeds.c.flush_row == flush_row).order_by(feeds.c.feeder_row))
-    )
+    return list(tx.scalars(_FEEDERS, {"row": flush_row}))
 
 
 def flushes_of(tx: Transaction, feeder_row: int) -> list[int]:
-    return list(
-        tx.scalars(select(feeds.c.flush_row).where(feeds.c.feeder_row == feeder_row).order_by(feeds.c.flush_row))
-    )
+    return list(tx.scalars(_FLUSHES, {"row": feeder_row}))
 
 
 def downstream_of(tx: Transaction, rows: list[int]) -> list[int]:

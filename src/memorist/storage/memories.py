@@ -142,6 +142,9 @@ def selecting(versions: Table) -> Select[*tuple[Any, ...]]:
 
 _SELECT = selecting(memories)
 _INSERT = insert(memories)
+_FIRST_EXPIRY = (
+    select(memories.c.expires_at).where(memories.c.expires_at.is_not(None)).order_by(memories.c.expires_at).limit(1)
+)
 _BY_ROWS = _SELECT.where(memories.c.row.in_(bindparam("rows", expanding=True)))
 _STAMPED = select(*memories.c["id", "row"]).where(
     memories.c.partition_row == bindparam("partition"), memories.c.stamp == bindparam("stamp")
@@ -202,8 +205,7 @@ def newest_row(tx: Transaction, scope: Scope) -> int:
 
 
 def first_expiry(tx: Transaction) -> datetime | None:
-    expires_at = memories.c.expires_at
-    first: datetime | None = tx.scalar(select(expires_at).where(expires_at.is_not(None)).order_by(expires_at).limit(1))
+    first: datetime | None = tx.scalar(_FIRST_EXPIRY)
     return first
 
 

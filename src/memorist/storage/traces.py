@@ -3,10 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, insert, null, select, update
+from sqlalchemy import ColumnElement, bindparam, insert, null, select, update
 
 from memorist.storage.database import Transaction, in_batches
 from memorist.storage.tables import earlier_versions, memories, quotations, traces
+
+_INSERT, _INSERT_QUOTATION = insert(traces).returning(traces.c.row), insert(quotations)
+_VERSIONS = select(*memories.c["row", "version"]).where(memories.c.row.in_(bindparam("rows", expanding=True)))
 
 
 def add(
@@ -15,9 +18,9 @@ def add(
     """`text` is all that may hold users' words. `quoted` has the row and version of each memory that it quotes."""
     is_whole = _all_exist(tx, quoted)
     values = {"run_row": run_row, "facts": facts, "text": text if is_whole else None}
-    row = tx.execute(insert(traces).returning(traces.c.row), values).scalar_one()
+    row = tx.execute(_INSERT, values).scalar_one()
     if quoted and is_whole:
-        tx.execute(insert(quotations), [{"trace_row": row, "memory_row": each} for each in dict(quoted)])
+        tx.execute(_INSERT_QUOTATION, [{"trace_row": row, "memory_row": each} for each in dict(quoted)])
 
 
 def of_run(tx: Transaction, run_row: int) -> list[dict[str, Any]]:
@@ -40,6 +43,6 @@ def _redact(tx: Transaction, condition: ColumnElement[bool]) -> None:
 def _all_exist(tx: Transaction, versions: Collection[tuple[int, int]]) -> bool:
     missing = set(versions)
     for batch in in_batches(list(dict(versions))):
-        missing -= set(map(tuple, tx.execute(select(*memories.c["row", "version"]).where(memories.c.row.in_(batch)))))
+        missing -= set(map(tuple, tx.execute(_VERSIONS, {"rows": batch})))
     earlier = select(earlier_versions.c.row)
     return all(tx.scalar(earlier.filter_by(memory_row=row, version=version)) for row, version in missing)

@@ -75,15 +75,19 @@ def _of_export(lines: Iterator[tuple[int, str]]) -> Iterator[Placed]:
         with at(place := f"Line {number}"):
             value = _checked(json.loads(line.removeprefix("\ufeff")))
             if isinstance(value, dict) and value.get("type") == "memorist-export" and value.get("format") != FORMAT:
-                raise ValueError(
-                    f"The file is in format {value.get('format')!r}, and this release reads {FORMAT}. Upgrade Memorist"
-                )
+                raise ValueError(_about_format(value.get("format")))
             record = LINE.validate_python(value)
             since_header = _counted(record, since_header)
         if not isinstance(record, End):
             yield Placed(place, record)
     if since_header is not None:
         raise SetupError('The file was cut short: its last line is not of the type "end". Nothing was imported.')
+
+
+def _about_format(given: object) -> str:
+    if isinstance(given, int) and given > FORMAT:
+        return f"The file is in format {given}, and this release reads {FORMAT}. Upgrade Memorist"
+    return f'Its "format" must be the number {FORMAT}'
 
 
 def _counted(record: Record | Header | End, so_far: int | None) -> int | None:
