@@ -11,7 +11,7 @@ from tests.support.ledgers import eventually
 from tests.support.processes import running
 
 CLIENTS = 50
-CACHE_MB = 32
+CACHE_MB = 4  # Full within the first fifth, so that any later growth is not the cache's.
 
 
 def resident_mb(url):
