@@ -63,12 +63,13 @@ def mcp(
 
 
 def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
-    from memorist.server import listening, metrics
+    from memorist.server import allocator, listening, metrics
     from memorist.server.app import admit_by, create_app
     from memorist.server.background import WorkerThreads
     from memorist.server.settings import Settings, reveal
     from memorist.storage.keys import any_exists
 
+    allocator.limit_arenas()
     with plain_errors(runs_until_stopped=True), ExitStack() as stack:
         settings = Settings.read(db=db)
         with opened(db, may_create=True) as database, database.read() as tx:
