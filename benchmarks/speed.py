@@ -63,12 +63,15 @@ def ingestion(client: Memorist, texts: list[str]) -> Iterator[Row]:
     shares: dict[str, list[float]] = {name: [] for name in ways}
     for start in range(0, len(texts), BATCH):
         batch = texts[start : start + BATCH]
-        if start >= 3 * BATCH:
+        if start >= 7 * BATCH:
             put(client, "main", batch)
             continue
-        alone = milliseconds(embed, *batch)
+        # The embedder is timed on both sides of each, since a shared machine's speed drifts within seconds.
+        before = milliseconds(embed, *batch)
         for name, way in ways.items():
-            shares[name].append(alone / milliseconds(way, batch))
+            taken, after = milliseconds(way, batch), milliseconds(embed, *batch)
+            shares[name].append((before + after) / 2 / taken)
+            before = after
     for name, each in shares.items():
         note = ", until its run has finished" if name == "add" else ""
         yield (

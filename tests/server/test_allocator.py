@@ -7,9 +7,9 @@ import pytest
 
 PROGRAM = """
 import ctypes, threading
-from memorist.server.allocator import limit_arenas
+from memorist.server.allocator import tune
 
-limit_arenas()
+tune()
 together = threading.Barrier(7)
 for _ in range(6):
     threading.Thread(target=lambda: (bytes(10_000), together.wait())).start()

@@ -69,7 +69,7 @@ def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
     from memorist.server.settings import Settings, reveal
     from memorist.storage.keys import any_exists
 
-    allocator.limit_arenas()
+    allocator.tune()
     with plain_errors(runs_until_stopped=True), ExitStack() as stack:
         settings = Settings.read(db=db)
         with opened(db, may_create=True) as database, database.read() as tx:
