@@ -1,4 +1,4 @@
-"""mem0 and Chroma with Memorist's embedder. `speed.py` runs this in their own environment, and reads what it prints."""
+"""mem0 and Chroma with Memorist's embedder. `speed.py` runs this in their own environment, and orders each call."""
 
 import json
 import os
@@ -14,7 +14,7 @@ import chromadb  # noqa: E402
 from mem0 import Memory  # noqa: E402
 from mem0.embeddings.base import EmbeddingBase  # noqa: E402
 
-from benchmarks.timing import medians  # noqa: E402
+from benchmarks.timing import milliseconds  # noqa: E402
 from memorist.providers.minilm import load_minilm  # noqa: E402
 
 USER = {"user_id": "main"}
@@ -49,23 +49,18 @@ def main() -> None:
         chroma.add(ids, list(map(once, texts)), [USER] * len(texts), texts)
     mem0.embedding_model = Embedder(embed)
 
-    print("ready", flush=True)
-    input()  # Until the machine is quiet.
-    searches = {
-        "embedding": embed,
+    actions = {
         "mem0": lambda query: mem0.search(query, top_k=10, filters=USER),
         "chroma": lambda query: chroma.query([embed(query)], n_results=10, where=USER),
+        "mem0 add": lambda text: mem0.add(text, infer=False, **USER),
     }
-    found = [
-        len(searches["mem0"](given["queries"][0])["results"]),
-        len(searches["chroma"](given["queries"][0])["ids"][0]),
-    ]
+    text = given["memories"][0]
+    found = actions["mem0"](text)["results"], actions["chroma"](text)["ids"][0]
     assert all(found), "A peer found nothing, so its time would say nothing"
-    times = medians(searches, given["queries"][:100])
-    times |= medians({"mem0 add": lambda text: mem0.add(text, infer=False, **USER)}, given["new"])
-    print(
-        json.dumps({"times": times, "versions": {name: version(name) for name in ("mem0ai", "chromadb")}}), flush=True
-    )
+    print({name: version(name) for name in ("mem0ai", "chromadb")}, file=sys.stderr)
+    print("ready", flush=True)
+    for name, text in map(json.loads, sys.stdin):
+        print(milliseconds(actions[name], text), flush=True)
 
 
 main()

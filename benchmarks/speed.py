@@ -18,7 +18,7 @@ import numpy as np
 from rich.progress import track
 
 from benchmarks import data, plots
-from benchmarks.timing import Row, medians, milliseconds, print_table
+from benchmarks.timing import Measured, Row, medians, milliseconds, print_table
 from memorist import Memorist, PreExtractedItem
 from memorist.providers.minilm import load_minilm
 from tests.support.processes import ROOT, running
@@ -26,6 +26,9 @@ from tests.support.processes import ROOT, running
 BATCH = 1000
 OTHER_USERS = 1000
 CACHE_MB = 256
+
+Peers = Callable[[str, str], Measured]
+"""Times one of the actions in peers.py, by its name, on a text."""
 
 
 def put(client: Memorist, user_id: str, texts: list[str]) -> None:
@@ -94,7 +97,7 @@ def fill(small: Path, large: Path, texts: list[str]) -> None:
 
 
 def embedded(
-    small: Path, large: Path, queries: list[str], new: list[str], peers: dict[str, float], plot: Path | None
+    small: Path, large: Path, queries: list[str], new: list[str], peers: Peers, plot: Path | None
 ) -> Iterator[Row]:
     with Memorist.embedded(small) as client, Memorist.embedded(large) as crowded:
         searches = {
@@ -102,19 +105,20 @@ def embedded(
             "crowded": searching(crowded, "main"),
             "large": searching(crowded, "large"),
         }
-        times = medians({"embedding": embed, **searches}, queries)
+        theirs = {name: partial(peers, name) for name in ("mem0", "chroma")}
+        times = medians({"embedding": embed, **searches, **theirs}, queries)
         search = times["alone"]
         yield ratio("Search of 10,000 memories, against embedding the query", "within 3x", search, times["embedding"])
-        yield ratio("mem0's search, against ours", "15x or more", peers["mem0"], search)
-        yield ratio("Chroma's search, against ours", "5x or more", peers["chroma"], search)
+        yield ratio("mem0's search, against ours", "15x or more", times["mem0"], search)
+        yield ratio("Chroma's search, against ours", "5x or more", times["chroma"], search)
         yield ratio("The same search among 1,000,000 memories of others", "within 1.2x", times["crowded"], search)
         yield ratio("Search of 100,000 memories, against 10,000", "within 6x", times["large"], search)
         if plot:
             bars = {
                 "Embedding the query alone": times["embedding"],
                 "Memorist": search,
-                "Chroma": peers["chroma"],
-                "mem0": peers["mem0"],
+                "Chroma": times["chroma"],
+                "mem0": times["mem0"],
             }
             plots.bars(plot, bars, "Search of 10,000 memories, median ms", marked=["Memorist"])
 
@@ -134,8 +138,14 @@ def embedded(
 
         times = medians({"end": partial(page, 99_900), "start": partial(page, 0)}, queries[:100])
         yield ratio("A page of replay at turn 100,000, against turn 1", "within 1.2x", times["end"], times["start"])
-        added = medians({"add": partial(client.memories.add, user_id="main")}, new[::-1])["add"]
-        yield ratio("`add` acknowledged, against mem0's add without a model", "under 1x", added, peers["mem0 add"])
+
+        def mem0_add(text: str) -> Measured:
+            while client.runs.list(status="running", user_id="main").runs:  # Our worker must not slow it.
+                time.sleep(0.01)
+            return peers("mem0 add", text)
+
+        times = medians({"add": partial(client.memories.add, user_id="main"), "mem0": mem0_add}, new[::-1])
+        yield ratio("`add` acknowledged, against mem0's add without a model", "under 1x", times["add"], times["mem0"])
 
 
 def metric(url: str, name: str) -> float:
@@ -198,21 +208,23 @@ def served(large: Path, queries: list[str], texts: list[str]) -> Iterator[Row]:
 
 
 @contextmanager
-def peers_filling(python: Path, folder: Path, given: dict[str, list[str]]) -> Iterator[Callable[[], dict[str, float]]]:
-    """Yields what waits for them to be filled, and then times them."""
-    (folder / "texts.json").write_text(json.dumps(given))
+def peers_filling(python: Path, folder: Path, texts: list[str]) -> Iterator[Callable[[], Peers]]:
+    """Yields what waits for them to be filled."""
+    (folder / "texts.json").write_text(json.dumps({"memories": texts}))
     command, pipe = [python, "-m", "benchmarks.peers", folder], subprocess.PIPE
     with subprocess.Popen(command, cwd=ROOT, stdin=pipe, stdout=pipe, text=True) as process:
 
-        def measure() -> dict[str, float]:
+        def measure(name: str, text: str) -> Measured:
+            print(json.dumps([name, text]), file=process.stdin, flush=True)
+            return Measured(process.stdout.readline())
+
+        def filled() -> Peers:
             if "ready\n" not in process.stdout:
                 raise SystemExit("The peers failed.")
-            result = json.loads(process.communicate("\n")[0].splitlines()[-1])
-            print(result["versions"], f"embedding there: {result['times']['embedding']:.1f} ms")
-            return result["times"]
+            return measure
 
         try:
-            yield measure
+            yield filled
         finally:
             process.kill()
 
@@ -231,11 +243,10 @@ def main() -> None:
         small, large = Path(name) / "small.db", Path(name) / "large.db"
         with Memorist.embedded(small) as client:
             rows = list(ingestion(client, texts))
-        with peers_filling(given.peers, Path(name), {"memories": texts, "queries": queries, "new": new}) as measure:
+        with peers_filling(given.peers, Path(name), texts) as filled:
             fill(small, large, texts)
-            peers = measure()
-        measures = (embedded(small, large, queries, new, peers, given.plot), served(large, queries, texts), rows)
-        print_table(("Work", "Target", "Result", "Medians"), (row for each in measures for row in each))
+            inside = list(embedded(small, large, queries, new, filled(), given.plot))
+        print_table(("Work", "Target", "Result", "Medians"), [*inside, *served(large, queries, texts), *rows])
 
 
 if __name__ == "__main__":

@@ -9,10 +9,14 @@ Row = tuple[str, ...]
 _IN_A_TURN = 20
 
 
+class Measured(float):
+    """Milliseconds that an action reports itself, having run in another process."""
+
+
 def milliseconds(action: Callable[..., object], *arguments: object) -> float:
     began = time.perf_counter()
-    action(*arguments)
-    return (time.perf_counter() - began) * 1000
+    result = action(*arguments)
+    return result if isinstance(result, Measured) else (time.perf_counter() - began) * 1000
 
 
 def medians(actions: dict[str, Callable[[str], object]], inputs: Sequence[str]) -> dict[str, float]:

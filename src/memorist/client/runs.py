@@ -13,7 +13,7 @@ from memorist.models.runs import Flushed, Run, RunPage, RunReceipt, RunStatus
 from memorist.models.traces import RunTrace
 
 _FIRST_PAUSE_SECONDS = 0.01
-_LONGEST_PAUSE_SECONDS = 0.1
+_LONGEST_PAUSE_SECONDS = 0.25
 
 
 class Runs(Resource[Session]):
