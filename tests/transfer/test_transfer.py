@@ -237,6 +237,17 @@ def test_a_backup_of_a_file_in_use_has_its_latest_writes(rig, tmp_path):
         assert contents(restored.client.memories.search("insects", user_id="ann")) == ["I keep bees."]
 
 
+def test_long_commands_show_progress_apart_from_their_output(tmp_path, monkeypatch):
+    monkeypatch.setattr("memorist.cli.common._SECONDS_BETWEEN_LINES", -1)
+    database = ("--db", tmp_path / "db")
+    imported, exported = command("import", RELEASED, *database), command("export", *database)
+    assert {"Checking: 1", "Writing: 21 of 21"} <= set(imported.stderr.splitlines())
+    assert imported.stdout.startswith("Imported.")
+    assert re.search(r"(?m)^Exporting: ([1-9]\d*) of \1$", exported.stderr) and "Exporting" not in exported.stdout
+    monkeypatch.delenv("MEMORIST_EMBEDDER")
+    assert re.search(r"(?m)^Embedding: [1-9]\d* of \d", command("reembed", *database).stderr)
+
+
 def test_a_damaged_file_is_neither_backed_up_nor_exported(tmp_path):
     with Rig(path := tmp_path / "db", embeds=False) as rig:
         put(rig.client, "I keep bees.")
