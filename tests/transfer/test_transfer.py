@@ -29,11 +29,6 @@ RELEASED = EXPORTS[-1]
 END = RELEASED.read_bytes().splitlines(keepends=True)[-1]
 
 
-@pytest.fixture(autouse=True)
-def _without_an_embedder(monkeypatch):
-    monkeypatch.setenv("MEMORIST_EMBEDDER", "none")
-
-
 def command(*arguments, **options):
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, **options)
 

@@ -1,55 +1,78 @@
-"""Stores records. All are checked and embedded first, and then written in one transaction."""
+"""Stores records. All are checked and embedded first, and then written in short transactions."""
 
-import pickle
-import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import chain, islice
 
 from memorist.engine.exports.records import MemoryRecord, MessageRecord
-from memorist.engine.groups.service import ensure_project
 from memorist.engine.services import Services
 from memorist.models.messages import ChatMessage, searchable_text
 from memorist.pipeline.secrets import History, mask_model
-from memorist.storage.database.locks import NEW_PROJECTS, Locks
+from memorist.storage.database.base import Transaction
+from memorist.storage.database.locks import Locks
 from memorist.storage.queries import field_sources
+from memorist.storage.queries.searchable import Encoded
+from memorist.transfer.checking import check_records
+from memorist.transfer.destination import open_project, telling_how_to_resume
+from memorist.transfer.pacing import Pacer, Progress
 from memorist.transfer.reading import Located, report_location
-from memorist.transfer.writing import RecordWriter
+from memorist.transfer.spool import Spool
+from memorist.transfer.writing import ImportState, RecordWriter, needs_finishing
 
 _RECORDS_AT_A_TIME = 64
+_CHANGED_MEANWHILE = "The database was changed after the file had been checked"
+
+_Embedded = tuple[Located, dict[str, Encoded]]
 
 
-def import_records(
-    services: Services, project: str, records: Iterable[Located], progress: Callable[[str, int, int | None], None]
-) -> Counter[str]:
+def import_records(services: Services, project: str, records: Iterable[Located], progress: Progress) -> Counter[str]:
     """Import records. Return how many of each type were added, and how many had each other `ImportOutcome`."""
     if services.masking == "everywhere":
         records = _masked(records)
-    # On disk, since the file may be larger than memory. It has no name, so only this process can write it.
-    with tempfile.TemporaryFile() as checked, tempfile.TemporaryFile() as embedded:
-        total = 0
-        for total, placed in enumerate(records, 1):
-            pickle.dump(placed, checked)
-            progress("Checking", total, None)
-        checked.seek(0)
-        unread = (pickle.load(checked) for _ in range(total))
-        for done in range(0, total, _RECORDS_AT_A_TIME):
-            batch: list[Located] = list(islice(unread, _RECORDS_AT_A_TIME))
-            texts = [text for _, record in batch for text in _texts_of(record)]
-            pickle.dump((batch, dict(zip(texts, services.encoder.encode_all(texts), strict=True))), embedded)
-            progress("Embedding", done + len(batch), total)
-        embedded.seek(0)
-        with services.writer.transaction(NEW_PROJECTS) as tx:
-            tx.acquire(Locks.of_project(project_id := ensure_project(tx, project)))
-            writer = RecordWriter(tx, services, project_id)
-            for done in range(0, total, _RECORDS_AT_A_TIME):
-                batch, encoded = pickle.load(embedded)
-                for place, record in batch:
-                    with report_location(place):
-                        writer.write(record, encoded)
-                progress("Writing", done + len(batch), total)
-            writer.finish()
-    return writer.counts
+    with closing(Spool[Located]()) as checked, closing(Spool[_Embedded]()) as embedded:
+
+        def spooled() -> Iterator[Located]:
+            for each in records:
+                checked.append(each)
+                progress("Checking", len(checked), None)
+                yield each
+
+        check_records(services, project, spooled())
+        unread = iter(checked)
+        while batch := list(islice(unread, _RECORDS_AT_A_TIME)):
+            texts = [_texts_of(record) for _, record in batch]
+            encoded = iter(services.encoder.encode_all(list(chain.from_iterable(texts))))
+            for each, own in zip(batch, texts, strict=True):
+                embedded.append((each, {text: next(encoded) for text in own}))
+            progress("Embedding", len(embedded), len(checked))
+        with telling_how_to_resume():
+            return _write(services, open_project(services, project), embedded, progress)
+
+
+def _write(services: Services, project_id: str, records: Spool[_Embedded], progress: Progress) -> Counter[str]:
+    pacer, state = Pacer(lambda: services.writer.transaction(Locks.of_project(project_id))), ImportState()
+    with closing(Spool[Located]()) as unfinished:
+
+        def write(tx: Transaction, batch: Iterator[_Embedded]) -> None:
+            writer = RecordWriter(tx, services, project_id, state)
+            for located, encoded in batch:
+                with report_location(located.place, _CHANGED_MEANWHILE):
+                    writer.write(located.record, encoded)
+                if needs_finishing(located.record):
+                    unfinished.append(located)
+
+        def finish(tx: Transaction, batch: Iterator[Located]) -> None:
+            writer = RecordWriter(tx, services, project_id, state)
+            for place, record in batch:
+                with report_location(place, _CHANGED_MEANWHILE):
+                    writer.finish(record)
+
+        for done in pacer.write(records, write):
+            progress("Writing", done, len(records))
+        for done in pacer.write(unfinished, finish):
+            progress("Finishing", done, len(unfinished))
+    return state.counts
 
 
 def _masked(records: Iterable[Located]) -> Iterator[Located]:

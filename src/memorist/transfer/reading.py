@@ -19,6 +19,7 @@ from memorist.transfer import mem0
 
 _NOT_BLANK = re.compile(r"[^\s\ufeff]")
 _UNDECODED = re.compile("[\udc80-\udcff]")
+_NOTHING_IMPORTED = "Nothing was imported"
 
 log = logging.getLogger("memorist")
 
@@ -30,19 +31,21 @@ class Located(NamedTuple):
 
 
 @contextmanager
-def report_location(place: str) -> Iterator[None]:
-    """Names the place of whatever is refused."""
+def report_location(place: str, outcome: str = _NOTHING_IMPORTED) -> Iterator[None]:
+    """Name the place of whatever is refused, and say what that means for the import."""
     try:
         yield
-    except ValidationError as error:
+    except (Problem, ValueError, RecursionError) as error:
+        raise _refusal(place, reason_of(error), outcome) from None
+
+
+def reason_of(error: Exception) -> str:
+    if isinstance(error, ValidationError):
         fault = error.errors()[0]
-        raise _refusal(place, f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")) from None
-    except json.JSONDecodeError as error:
-        raise _refusal(place, f"It is not JSON ({error.msg}, at column {error.colno})") from None
-    except Problem as problem:
-        raise _refusal(place, problem.detail) from None
-    except (ValueError, RecursionError) as error:
-        raise _refusal(place, str(error)) from None
+        return f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
+    if isinstance(error, json.JSONDecodeError):
+        return f"It is not JSON ({error.msg}, at column {error.colno})"
+    return error.detail if isinstance(error, Problem) else str(error)
 
 
 def read(file: "io.BufferedReader[Any]", into: mem0.Destination) -> Iterator[Located]:
@@ -155,5 +158,5 @@ def _checked(value: Any) -> Any:
     return value
 
 
-def _refusal(place: str, reason: str) -> SetupError:
-    return SetupError(f"{place}: {reason.rstrip('.')}. Nothing was imported.")
+def _refusal(place: str, reason: str, outcome: str = _NOTHING_IMPORTED) -> SetupError:
+    return SetupError(f"{place}: {reason.rstrip('.')}. {outcome}.")

@@ -1,7 +1,7 @@
 """Writes the records of an import. What is there already stays as it is."""
 
 from collections import Counter
-from dataclasses import fields
+from dataclasses import dataclass, field, fields
 from typing import Literal
 from uuid import UUID, uuid5
 
@@ -28,7 +28,7 @@ from memorist.models.messages import ChatMessage, searchable_text
 from memorist.pipeline.drafts import Draft
 from memorist.search.text.encoding import fingerprint
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries import bulk, conversations, groups, memories, partitions, retractions, versions
+from memorist.storage.queries import bulk, conversations, groups, imports, memories, partitions, retractions, versions
 from memorist.storage.queries.bulk import Row
 from memorist.storage.queries.conversations import NewMessage, StoredConversation
 from memorist.storage.queries.groups import StoredGroup
@@ -41,17 +41,23 @@ ImportOutcome = Literal["added", "kept", "differs", "passed"]
 """It is new; or is there already, the same or not; or is a message whose place in its log has been passed."""
 
 
+@dataclass
+class ImportState:
+    """What an import carries from one transaction to the next."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    spellings: dict[str | None, str | None] = field(default_factory=dict)
+    has_retractions: bool = True
+
+
 class RecordWriter:
-    def __init__(self, tx: Transaction, services: Services, project_id: str) -> None:
-        self.counts: Counter[str] = Counter()
-        self._tx, self._services, self._project_id = tx, services, project_id
+    """Writes in one transaction. An import may stop after any record, so whatever is incomplete is marked as such."""
+
+    def __init__(self, tx: Transaction, services: Services, project_id: str, state: ImportState) -> None:
+        self._tx, self._services, self._project_id, self._state = tx, services, project_id, state
         self._partitions: dict[tuple[str, str | None], int] = {}
-        self._spellings: dict[str | None, str | None] = {}
-        self._logs: dict[tuple[str | None, str], tuple[StoredConversation, int]] = {}
-        """Each conversation as it was before the import, and where the file says that it ends."""
-        self._has_retractions = True
+        self._logs: dict[tuple[str | None, str], StoredConversation | None] = {}
         self._scoped: set[tuple[int, str]] = set()
-        self._ingredients: list[tuple[StoredGroup, str | None, int, list[IngredientRecord]]] = []
 
     def write(self, record: Record | Header, encoded: dict[str, Encoded]) -> None:
         match record:
@@ -60,7 +66,7 @@ class RecordWriter:
                     raise ValueError(
                         "Its user ids ignore case. Import it into a database made with MEMORIST_FOLD_USER_IDS=true"
                     )
-                self._has_retractions = record.format > 1
+                self._state.has_retractions = record.format > 1
                 return
             case GroupRecord():
                 fate = self._group(record)
@@ -73,25 +79,48 @@ class RecordWriter:
             case RetractionRecord():
                 return self._retraction(record)
         if (record.type, fate) != ("group", "kept"):
-            self.counts[record.type if fate == "added" else fate] += 1
+            self._state.counts[record.type if fate == "added" else fate] += 1
 
-    def finish(self) -> None:
-        """Store the parts of derived texts. They come last, since a part may be a memory from later in the file."""
-        for group, user_id, memory_row, parts in self._ingredients:
-            rows = []
-            for part in parts:
-                own_row = self._row_of(group, user_id, part)
-                origins = [Origin(**self._speaker(group, origin)) for origin in part.origins]
-                draft = Draft.model_validate(dict(part) | {"origins": origins, "memory_row": own_row, "recipe": None})
-                rows.append(
-                    {
-                        "version": part.version,
-                        "recipe": part.recipe,
-                        "own_row": own_row,
-                        "draft": draft.model_dump(mode="json"),
-                    }
-                )
-            bulk.add_to_memory(self._tx, "ingredients", memory_row, rows)
+    def finish(self, record: Record | Header) -> None:
+        """Complete a record that `needs_finishing`, once all the records have been written."""
+        if isinstance(record, ConversationRecord):
+            log = self._log(record.user_id, record.conversation_id)
+            awaited = log and imports.unfinished(self._tx, "messages", log.row)
+            if log and awaited and awaited[1] <= record.last_sequence:
+                imports.mark_finished(self._tx, "messages", log.row)
+        elif isinstance(record, MemoryRecord) and record.ingredients:
+            self._add_ingredients(record)
+
+    def check_for_conflict(self, record: Record | Header) -> None:
+        """Raise a ValueError if stored data is in a record's way. It only reads."""
+        if isinstance(record, MessageRecord) and (log := self._log(record.user_id, record.conversation_id)):
+            self._is_in_log(log, record)
+        elif isinstance(record, MemoryRecord):
+            group = groups.by_name(self._tx, self._project_id, record.group)
+            if group and partitions.any_of(self._tx, group.id):
+                scope = self._scope(group, record)
+                memory_id, known_row = self._find(group, scope.user_id, record.id)
+                if not known_row:
+                    self._key_and_expired_holder(scope, record, memory_id)
+
+    def _add_ingredients(self, record: MemoryRecord) -> None:
+        """Store the parts of a derived text. They come last, since a part may be a memory from later in the file."""
+        group, user_id = scoping.find_group(self._tx, self._project_id, record.group), self._user(record.user_id)
+        _, row = self._find(group, user_id, record.id)
+        if row is None or not (written := imports.unfinished(self._tx, "ingredients", row)):
+            return
+        imports.mark_finished(self._tx, "ingredients", row)
+        # If the memory has changed since it was written, that may have been an erasure of one of these parts.
+        if not written[0] == record.versions[-1].version == memories.by_rows(self._tx, [row])[row].version:
+            return
+        rows = []
+        for part in record.ingredients:
+            own_row = self._row_of(group, user_id, part)
+            origins = [Origin(**self._speaker(group, origin)) for origin in part.origins]
+            draft = Draft.model_validate(dict(part) | {"origins": origins, "memory_row": own_row, "recipe": None})
+            stored = draft.model_dump(mode="json")
+            rows.append({"version": part.version, "recipe": part.recipe, "own_row": own_row, "draft": stored})
+        bulk.add_to_memory(self._tx, "ingredients", row, rows)
 
     def _row_of(self, group: StoredGroup, user_id: str | None, part: IngredientRecord) -> int | None:
         """Find the memory that a part is. A shared digest may be made of its speakers' own memories."""
@@ -112,21 +141,28 @@ class RecordWriter:
         return "added"
 
     def _conversation(self, record: ConversationRecord) -> ImportOutcome:
-        user_id = self._user(record.user_id)
-        known = conversations.find(self._tx, self._project_id, user_id, record.conversation_id)
+        user_id, known = self._user(record.user_id), self._log(record.user_id, record.conversation_id)
         log = known or conversations.ensure(
             self._tx, self._project_id, user_id, record.conversation_id, record.created_at
         )
         if known is None or known.last_sequence < record.last_sequence:
+            # This reserves the file's sequence numbers, so that an append during the import goes after them.
             conversations.update_end(self._tx, log.row, record.last_sequence, record.metadata, record.updated_at)
-        self._logs[user_id, record.conversation_id] = log, record.last_sequence
+            imports.mark_unfinished(self._tx, "messages", log.row, [self._complete_through(log), record.last_sequence])
+            self._logs[user_id, record.conversation_id] = log._replace(last_sequence=record.last_sequence)
         return "kept" if known else "added"
 
-    def _message(self, record: MessageRecord, encoded: dict[str, Encoded]) -> ImportOutcome:
-        user_id = self._user(record.user_id)
-        log, end = self._logs.get((user_id, record.conversation_id), (None, 0))
-        if log is None or record.sequence > end:
-            raise ValueError("No earlier line has a conversation that this message fits into")
+    def _log(self, given_user: str | None, conversation_id: str) -> StoredConversation | None:
+        if (key := (self._user(given_user), conversation_id)) not in self._logs:
+            self._logs[key] = conversations.find(self._tx, self._project_id, *key)
+        return self._logs[key]
+
+    def _complete_through(self, log: StoredConversation) -> int:
+        """Return the sequence number up to which no import has messages left to write."""
+        awaited = imports.unfinished(self._tx, "messages", log.row)
+        return awaited[0] if awaited else log.last_sequence
+
+    def _is_in_log(self, log: StoredConversation, record: MessageRecord) -> bool:
         rivals = [*conversations.messages_by_id(self._tx, log.row, [record.id]).values()]
         rivals += [
             each
@@ -135,10 +171,16 @@ class RecordWriter:
         ]
         if any((each.id, each.sequence, each.body) != (record.id, record.sequence, record.message) for each in rivals):
             raise ValueError(f"Conversation {record.conversation_id!r} has another message with this id or sequence")
-        if rivals:
+        return bool(rivals)
+
+    def _message(self, record: MessageRecord, encoded: dict[str, Encoded]) -> ImportOutcome:
+        log = self._log(record.user_id, record.conversation_id)
+        if log is None or record.sequence > log.last_sequence:
+            raise ValueError("No earlier line has a conversation that this message fits into")
+        if self._is_in_log(log, record):
             return "kept"
         # A gap in a log that was here already is an erasure.
-        if record.sequence <= log.last_sequence:
+        if record.sequence <= self._complete_through(log):
             return "passed"
         text = encoded[searchable_text(ChatMessage.model_validate(record.message))]
         scope = record.scope.model_dump() if record.scope else None
@@ -154,13 +196,9 @@ class RecordWriter:
         if known_row:
             known = memories.by_rows(self._tx, [known_row])[known_row]
             return "kept" if (known.version, known.body.content) == (current.version, current.content) else "differs"
-        key = record.key
-        if key is None and memory_id != str(record.id):
-            key = key_to_keep_id(scope, record.id)
-        if rival := memories.find_by_key_or_singleton(self._tx, scope, key):
-            if not rival.has_expired(self._services.clock()):
-                raise ValueError(f"Another memory is stored as {key or scope.topic.topic_name!r} in this scope")
-            retractions.remove_memories(self._tx, [rival.row], self._services.clock())
+        key, expired_row = self._key_and_expired_holder(scope, record, memory_id)
+        if expired_row:
+            retractions.remove_memories(self._tx, [expired_row], self._services.clock())
         text = IndexedText(
             fingerprint(current.content), encoded[current.content], Precedence(current.said_at, current.heard_at)
         )
@@ -177,17 +215,29 @@ class RecordWriter:
         bulk.add_to_memory(
             self._tx, "field_sources", row, [self._speaker(group, each) for each in record.field_sources]
         )
-        if not self._has_retractions:
+        if not self._state.has_retractions:
             self._retract_earlier_texts(scope.user_id, record)
         if record.ingredients:
-            self._ingredients.append((group, scope.user_id, row, record.ingredients))
+            imports.mark_unfinished(self._tx, "ingredients", row, [current.version])
         return "added"
+
+    def _key_and_expired_holder(
+        self, scope: Scope, record: MemoryRecord, memory_id: str
+    ) -> tuple[str | None, int | None]:
+        """Return a new memory's key, and the row of an expired memory that has its place. A live one is a conflict."""
+        key = record.key
+        if key is None and memory_id != str(record.id):
+            key = key_to_keep_id(scope, record.id)
+        rival = memories.find_by_key_or_singleton(self._tx, scope, key)
+        if rival and not rival.has_expired(self._services.clock()):
+            raise ValueError(f"Another memory is stored as {key or scope.topic.topic_name!r} in this scope")
+        return key, rival.row if rival else None
 
     def _source(self, scope: Scope, source: SourceRecord) -> Row:
         """Convert a source to a row. For format 1, fill in its speaker, time and message scope from the log."""
-        row, user_id = self._speaker(scope.group, source), self._user(source.user_id)
-        log, _ = self._logs.get((user_id, source.conversation_id or ""), (None, 0))
-        if source.said_at or log is None or source.message_id is None:
+        row = self._speaker(scope.group, source)
+        log = None if source.said_at else self._log(source.user_id, source.conversation_id or "")
+        if log is None or source.message_id is None:
             return dict.fromkeys(Origin._fields) | row
         if source.run_id and (log.row, source.run_id) not in self._scoped:
             self._scoped.add((log.row, source.run_id))
@@ -243,7 +293,7 @@ class RecordWriter:
 
     def _user(self, given: str | None) -> str | None:
         user_id = self._services.fold(given)
-        if self._services.folds_user_ids and (other := self._spellings.setdefault(user_id, given)) != given:
+        if self._services.folds_user_ids and (other := self._state.spellings.setdefault(user_id, given)) != given:
             raise ValueError(f"This database's user ids ignore case, so {other!r} and {given!r} would be one user")
         return user_id
 
@@ -255,6 +305,10 @@ class RecordWriter:
         if (group_id, user_id) not in self._partitions:
             self._partitions[group_id, user_id] = partitions.ensure(self._tx, self._project_id, group_id, user_id)
         return self._partitions[group_id, user_id]
+
+
+def needs_finishing(record: Record | Header) -> bool:
+    return isinstance(record, ConversationRecord) or (isinstance(record, MemoryRecord) and bool(record.ingredients))
 
 
 def _version_of(record: VersionRecord) -> Version:
