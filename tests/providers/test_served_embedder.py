@@ -26,8 +26,9 @@ def server(monkeypatch):
 def test_texts_are_embedded_together_and_long_ones_to_their_end(server):
     texts = ["Trains. " * 300 + "And a puppy.", "Trains.", "Boats."]
     with Memorist.embedded(":memory:") as client:
+        at_start = len(server.requests)
         client.memories.put([{"content": text} for text in texts], user_id="ann")
-        assert (len(server.requests), set(server.keys)) == (2, {"Bearer secret"})
+        assert (len(server.requests) - at_start, set(server.keys)) == (1, {"Bearer secret"})
         assert contents(client.memories.search("dog", user_id="ann", retrieval="vector", limit=1)) == texts[:1]
 
 

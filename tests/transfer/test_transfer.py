@@ -306,7 +306,7 @@ def test_another_embedder_is_refused_until_a_reembed_which_can_be_resumed(locati
                 stale()
     other.left = 3
     assert "Embedded 2 texts" in done("reembed", "--db", location)
-    other.left = 1
+    other.left = 193  # The samples for its calibration, and the query.
     monkeypatch.setattr("tests.support.engines.WatchedEmbedder", lambda: other)
     with Rig(location) as new:
         assert new.client.memories.search("insects", user_id="ann", retrieval="vector")[0].content == "I keep bees."

@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from memorist.engine import embedder_guard, reembed
+from memorist.engine.calibrating import calibration_for
 from memorist.engine.changes import Changes
 from memorist.engine.conversations.service import Conversations
 from memorist.engine.erasure.service import Erasures
@@ -65,6 +66,7 @@ class Engine:
                 log.warning("Erased data may be in the files until the next erasure or start. %s.", problem.detail)
             if embedder:
                 reembed.embed_missing(database, services.encoder)
+                services.encoder.calibration = calibration_for(database, services.encoder)
         except BaseException as error:
             database.close()
             if isinstance(error, Problem):

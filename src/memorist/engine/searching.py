@@ -47,14 +47,15 @@ def searching(
     with database.read() as tx:
         found = find(tx, query)
         names = speakers_in(found) if retrieval == "hybrid" else ()
-        mentions = mentions_in(text, names, today)
+        mentions = mentions_in(text, names, today)._replace(reads_other_languages=encoder.calibration is not None)
         if mentions.in_first_person == text:
             yield tx, found, Parsed(query, mentions)
             return
     terms, name_terms = (
         encoder.query(each, "bm25").terms for each in (mentions.without_speakers, " ".join(mentions.speakers))
     )
-    query = Query(terms, encoder.query(mentions.in_first_person, "hybrid").vector, name_terms, query.vector)
+    in_first_person = encoder.query(mentions.in_first_person, "hybrid")
+    query = in_first_person._replace(terms=terms, names=name_terms, vector_with_names=query.vector)
     with database.read() as tx:
         yield tx, find(tx, query), Parsed(query, mentions)
 

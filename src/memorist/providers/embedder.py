@@ -1,7 +1,7 @@
 """What the engine asks of an embedder."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,3 +20,15 @@ class Embedder(Protocol):
 
     def embed(self, texts: Sequence[str]) -> list[Vectors]:
         """Return, for each text, a matrix with a unit vector for each of its windows."""
+
+
+@runtime_checkable
+class AsymmetricEmbedder(Protocol):
+    """An embedder that treats a query differently from the stored texts, which its `embed` is for."""
+
+    def embed_queries(self, texts: Sequence[str]) -> list[Vectors]: ...
+
+
+def embed_queries(embedder: Embedder, texts: Sequence[str]) -> list[Vectors]:
+    """Embed texts as queries. For most embedders, that is the same as `embed`."""
+    return embedder.embed_queries(texts) if isinstance(embedder, AsymmetricEmbedder) else embedder.embed(texts)

@@ -139,11 +139,11 @@ def _rank_in_context(turns: Turns, fading: Scores | None, among: Mask | None, li
 def _relevant(pool: CandidateSet, query: Query, mentions: Mentions | None, min_similarity: MinSimilarity) -> Mask:
     terms = query.terms if query.terms is not None else np.empty(0, np.uint64)
     found = Matches(
-        None if query.vector is None else pool.cosines(query.vector),
+        None if query.vector is None else query.scale.calibrated(pool.cosines(query.vector)),
         keyword_shares(pool.size, pool.postings(terms), terms),
         np.maximum(*dated(pool, mentions).values()) if mentions else np.zeros(pool.size),
     )
-    return relevant(found, min_similarity, pool.size, mentions).mask
+    return relevant(found, min_similarity, pool.size, mentions, query.scale).mask
 
 
 def _with_earlier_texts(tx: Transaction, segments: list[Segment], matched: dict[int, Match]) -> list[Segment]:

@@ -7,7 +7,7 @@ from typing import Literal
 import httpx
 
 from memorist.models.problems import ERRORS_PAGE, ProblemDetails
-from memorist.providers.embedder import Embedder, Vectors
+from memorist.providers.embedder import Embedder, Vectors, embed_queries
 from memorist.server.errors import PROBLEM_JSON
 
 FaultKind = int | Literal["disconnect", "timeout"]
@@ -61,6 +61,12 @@ class BreakableEmbedder:
         self._embedder = embedder
 
     def embed(self, texts: Sequence[str]) -> list[Vectors]:
+        return self._working().embed(texts)
+
+    def embed_queries(self, texts: Sequence[str]) -> list[Vectors]:
+        return embed_queries(self._working(), texts)
+
+    def _working(self) -> Embedder:
         if self.is_broken:
             raise RuntimeError("injected fault")
-        return self._embedder.embed(texts)
+        return self._embedder

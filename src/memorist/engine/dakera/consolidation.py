@@ -53,7 +53,8 @@ def _parts(repository: AgentRepository, request: ConsolidateRequest) -> list[Sto
         each.row: each
         for each in selection.page(repository.tx, repository.selection(request.agent_id, Filter()), _COMPARED)
     }
-    alike = most_alike(searchable.vectors_of(repository.tx, list(newest)), request.threshold, _PICKED)
+    vectors = searchable.vectors_of(repository.tx, list(newest))
+    alike = most_alike(vectors, request.threshold, _PICKED, repository.services.encoder.calibration)
     return [newest[row] for row in sorted(alike)]
 
 

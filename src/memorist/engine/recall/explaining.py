@@ -35,7 +35,7 @@ class Explainer:
             candidates=[candidate for item in items for candidate in self._candidates(item, ids)],
             searched=ranking.size if ranking else 0,
             weighed=len(weighed),
-            floor=round(ranking.threshold, 4) if ranking and ranking.threshold else None,
+            floor=ranking.similarity(ranking.threshold) if ranking and ranking.threshold else None,
             is_small_talk=ranking is None,
         )
 
@@ -68,7 +68,7 @@ class Explainer:
             if self.ranking and not item.is_pinned:
                 cosine = max(each.cosine for each in passages) if place else item.cosine
                 candidate.score, candidate.score_parts = item.score, self.ranking.score_parts(item)
-                candidate.similarity = round(cosine, 4) if self.ranking.has_cosines else None
+                candidate.similarity = self.ranking.similarity(cosine) if self.ranking.has_cosines else None
             yield candidate
 
     def _by_verdict(self, item: Item) -> dict[Verdict, list[Passage]]:

@@ -13,9 +13,8 @@ from memorist.engine.recall.items import Item, Passage
 from memorist.models.traits import text_of
 from memorist.pipeline.rules import sentences
 from memorist.pipeline.rules.replies import IN_REPLY
-from memorist.providers.embedder import Vectors
 from memorist.search.ranking.relevance import NO_FLOOR
-from memorist.search.text.encoding import unpacked
+from memorist.search.text.encoding import Query, unpacked
 from memorist.search.text.highlighting import Highlighter
 from memorist.search.text.tokens import content_words
 
@@ -34,7 +33,7 @@ _FEWEST_WORDS_ALONE = 8
 @dataclass(frozen=True)
 class Splitter:
     highlighter: Highlighter
-    vector: Vectors | None
+    query: Query
     mask: Callable[[str, str], str]
     """Masks the secrets in a text, given the message before it."""
     longest_whole: int
@@ -103,8 +102,8 @@ class Splitter:
         if not text:
             return []
         windows = np.array([cosine])
-        if vectors and self.vector is not None:
-            windows = unpacked(vectors).reshape(-1, len(self.vector)) @ self.vector
+        if vectors and (vector := self.query.vector) is not None:
+            windows = self.query.scale.calibrated(unpacked(vectors).reshape(-1, len(vector)) @ vector)
         region = regions.best_region(text, windows, self.highlighter)
         whole = reduce(self.mask, dict.fromkeys(asked), region.text)
         first, last = regions.MARGIN * region.has_more_before, len(whole) - regions.MARGIN * region.has_more_after

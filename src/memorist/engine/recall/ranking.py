@@ -100,6 +100,10 @@ class Ranking:
     def has_cosines(self) -> bool:
         return self._query.vector is not None
 
+    def similarity(self, cosine: float) -> float:
+        """Convert a calibrated cosine to the embedder's own, which is what callers see and give."""
+        return round(self._query.scale.raw(cosine), 4)
+
     def score_parts(self, item: Item) -> dict[str, float]:
         """Return the weighted signals that an item's score is the sum of, without those that are 0."""
         parts = {name: round(float(values[self._turn_of[item]]), 4) for name, values in self._parts.items()}
@@ -134,7 +138,7 @@ class Ranking:
             0 if cosines is None else turns.nearest_neighbour(cosines)[places] * turns.prior_share**0.5,
             turns.describes_self[places] > 0,
         )
-        return relevant(found, self._request.min_similarity, turns.size, turns.mentions)
+        return relevant(found, self._request.min_similarity, turns.size, turns.mentions, self._query.scale)
 
     def _keyword_shares(self, places: Places, is_withheld: Mask) -> Scores:
         """Score turns by their share of the query's keywords. A withheld message does not count for its memories."""

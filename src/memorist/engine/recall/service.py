@@ -120,7 +120,7 @@ class Recalls:
         if not any(item.is_relevant or request.explain for item in items):
             return _Found([], ranking)
         highlighter = Highlighter(ranking.turns.rarities(query_terms(parsed.mentions.without_speakers)))
-        splitter = Splitter(highlighter, parsed.query.vector, self._mask, longest)
+        splitter = Splitter(highlighter, parsed.query, self._mask, longest)
         return _Found(splitter.split(items, wanted * _CHARACTERS_READ_FOR_AN_ITEM), ranking, splitter)
 
     def _mask(self, said: str, asked: str) -> str:

@@ -1,7 +1,7 @@
 """The relevance floor: tells the candidates that bear on a query from those that are merely the nearest.
 
-Ranking scores are relative, so the floor goes by the raw cosine. Its numbers suit the built-in embedder.
-docs/concepts/recall.md gives the rules.
+Ranking scores are relative, so the floor goes by the cosine. Its numbers are on the built-in embedder's scale, which
+the cosines of any other are calibrated to. docs/concepts/recall.md gives the rules.
 """
 
 import math
@@ -14,6 +14,7 @@ from memorist.models.reads import MinSimilarity
 from memorist.search.index.segment import Mask
 from memorist.search.ranking.bm25 import rarity
 from memorist.search.ranking.candidates import Postings, Scores
+from memorist.search.text.calibration import Scale
 from memorist.search.text.encoding import TERM, hashed
 from memorist.search.text.mentions import Mentions
 
@@ -46,6 +47,7 @@ class Matches(NamedTuple):
     """How each candidate matches the query."""
 
     cosines: Scores | None
+    """Calibrated, as are all the cosines here."""
     keyword_shares: Scores
     dated: Scores
     """How well its date fits a period that the query names, from 0 to 1."""
@@ -63,14 +65,20 @@ class Relevant(NamedTuple):
     """The cosine that made a candidate relevant, if cosines decided."""
 
 
-def relevant(found: Matches, min_similarity: MinSimilarity, texts: int, mentions: Mentions | None) -> Relevant:
-    """Say of each candidate whether it is relevant. `texts` is how many were searched."""
+def relevant(
+    found: Matches, min_similarity: MinSimilarity, texts: int, mentions: Mentions | None, scale: Scale
+) -> Relevant:
+    """Say of each candidate whether it is relevant.
+
+    `texts` is how many were searched. A number as `min_similarity` is a cosine on the embedder's own `scale`.
+    """
     cosines, shares = found.cosines, found.keyword_shares
     is_users = np.ones(len(shares), bool) & ~np.asarray(found.is_assistants)
     if not min_similarity:
         return Relevant(np.ones(len(shares), bool))
     if min_similarity != "auto" and cosines is not None:
-        return Relevant(cosines >= min_similarity, min_similarity, min_similarity)
+        least = scale.calibrated(min_similarity)
+        return Relevant(cosines >= least, least, least)
     if mentions and mentions.asks_for_everything:
         return Relevant(is_users)
     is_asked_for = (found.dated > _IN_PERIOD) & bool(mentions and mentions.asks_for_period)

@@ -52,10 +52,11 @@ def matched(
         parts = _alone("keywords", keywords, TYPICAL_BM25_SPREAD, fading) | (by_date or {})
         return best(pool, parts, limit, keywords > 0 if among is None else among)
     cosines = pool.cosines(query.vector)
+    typical_spread = TYPICAL_COSINE_SPREAD * query.scale.slope
     if keywords is None:
-        return best(pool, _alone("meaning", cosines, TYPICAL_COSINE_SPREAD, fading), limit, among)
+        return best(pool, _alone("meaning", cosines, typical_spread, fading), limit, among)
     parts = {
-        "meaning": standardised(cosines, TYPICAL_COSINE_SPREAD),
+        "meaning": standardised(cosines, typical_spread),
         "keywords": standardised(keywords, TYPICAL_BM25_SPREAD),
         **(by_date or {}),
         **({} if fading is None else {"fading": -fading * (1 + (keywords > 0))}),

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from memorist.search.text.calibration import Calibration
 from memorist.search.text.encoding import unpacked
 
 
-def most_alike(vectors: dict[int, bytes], threshold: float, limit: int) -> list[int]:
+def most_alike(vectors: dict[int, bytes], threshold: float, limit: int, calibration: Calibration | None) -> list[int]:
     """Return the rows of the closest pair and of those nearest to it, or none if no cosine reaches the threshold.
 
     Only the texts with the fewest windows count, which nearly always means one: long texts can be close in part.
@@ -20,6 +21,8 @@ def most_alike(vectors: dict[int, bytes], threshold: float, limit: int) -> list[
     cosines = (matrix @ matrix.T / np.outer(norms, norms)).round(5)
     np.fill_diagonal(cosines, -np.inf)
     centre = int(cosines.max(axis=1).argmax())
+    if calibration:
+        threshold = round(calibration.scale_near(matrix[centre]).raw(threshold), 5)
     nearest = [
         at for at in np.argsort(-cosines[centre], kind="stable")[: limit - 1] if cosines[centre, at] >= threshold
     ]

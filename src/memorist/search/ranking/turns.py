@@ -196,8 +196,9 @@ class Turns:
             return None
         cosines = self.pool.cosines(query.vector)
         if query.vector_with_names is None or not self._is_about_them.any():
-            return cosines
-        return np.where(self._is_about_them, self.pool.cosines(query.vector_with_names), cosines)
+            return query.scale.calibrated(cosines)
+        with_names = self.pool.cosines(query.vector_with_names)
+        return query.scale.calibrated(np.where(self._is_about_them, with_names, cosines))
 
     @cached_property
     def _layout(self) -> tuple[Places, dict[int, Places]]:

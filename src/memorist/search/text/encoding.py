@@ -4,6 +4,7 @@ import hashlib
 import logging
 import traceback
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,9 @@ from memorist.models import limits
 from memorist.models.problems import Cause, Problem
 from memorist.models.reads import RetrievalType
 from memorist.providers import tracing
-from memorist.providers.embedder import Embedder, Vectors
+from memorist.providers.embedder import Embedder, Vectors, embed_queries
+from memorist.providers.minilm import MiniLM
+from memorist.search.text.calibration import UNCHANGED, Calibration, Scale
 from memorist.search.text.tokens import document_terms, normalise, query_terms
 from memorist.storage.queries.searchable import Encoded
 
@@ -34,11 +37,18 @@ class Query(NamedTuple):
     names: NDArray[np.uint64] | None = None
     """The terms of the speakers' names, which were taken out of the other two."""
     vector_with_names: Vectors | None = None
+    scale: Scale = UNCHANGED
+    """Puts the cosines with `vector` on the scale that the floor and the ranking's constants are in."""
 
 
 class Encoder:
     def __init__(self, embedder: Embedder | None) -> None:
         self.embedder = embedder
+        self.calibration: Calibration | None = None
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.embedder is not None and self.embedder.name == MiniLM.name
 
     @property
     def timeout(self) -> float:
@@ -60,15 +70,19 @@ class Encoder:
         terms = None if retrieval == "vector" else np.frombuffer(hashed(query_terms(text)), TERM)
         if retrieval == "bm25" or (retrieval == "hybrid" and self.embedder is None):
             return Query(terms, None)
-        mean = self._embed([text])[0].mean(axis=0)
-        return Query(terms, mean / np.linalg.norm(mean))
+        mean = self._embed([text], as_queries=True)[0].mean(axis=0)
+        vector = mean / np.linalg.norm(mean)
+        return Query(terms, vector, scale=self.calibration.scale_for(text, vector) if self.calibration else UNCHANGED)
 
-    def _embed(self, texts: list[str]) -> list[Vectors]:
+    def measure_calibration(self) -> Calibration | None:
+        return Calibration.measure(partial(self._embed, as_queries=True), self._embed)
+
+    def _embed(self, texts: list[str], *, as_queries: bool = False) -> list[Vectors]:
         if self.embedder is None:
             raise Problem(Cause.NO_EMBEDDER, "Search by vector needs an embedder, and this server has none")
         try:
             with tracing.span("embed", {"memorist.texts": len(texts)}):
-                return self.embedder.embed(texts)
+                return embed_queries(self.embedder, texts) if as_queries else self.embedder.embed(texts)
         except Exception as error:
             # Only our own errors are known to be free of users' text.
             reason = error.detail if isinstance(error, Problem) else type(error).__name__

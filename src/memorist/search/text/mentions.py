@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
+from memorist.search.text import languages
 from memorist.search.text.dates import Period, looks_back, periods_in
 
 _WORD = re.compile(r"(\w+)(['’]s\b)?")
@@ -40,18 +41,27 @@ class Mentions(NamedTuple):
     in_first_person: str
     """The query with "I" and "my" for the speakers' names, which is how they spoke of themselves."""
     without_speakers: str
+    reads_other_languages: bool = False
+    """Off for the built-in embedder, which knows only English: a lower floor would let in nothing but noise."""
+
+    def _says(self, pattern: re.Pattern[str]) -> bool:
+        """Look for a pattern of the other languages."""
+        query = self.in_first_person
+        return self.reads_other_languages and not languages.is_english(query) and pattern.search(query) is not None
 
     @property
     def is_personal(self) -> bool:
         """Whether the query is about the people in the chats, and not about the world."""
-        return bool(self.speakers or self.asks_the_assistant or _PERSONAL.search(self.in_first_person))
+        is_about_them = bool(self.speakers or self.asks_the_assistant or _PERSONAL.search(self.in_first_person))
+        return is_about_them or self._says(languages.PERSONAL)
 
     @property
     def asks_for_advice(self) -> bool:
         """Whether the query asks what to do, so that who the user is matters more than what was said on the subject."""
         if self.speakers or self.asks_the_assistant:
             return False
-        return any(_ADVICE.search(each) and not looks_back(each) for each in self._sentences)
+        asks = any(_ADVICE.search(each) and not looks_back(each) for each in self._sentences)
+        return asks or self._says(languages.ADVICE)
 
     @property
     def _sentences(self) -> list[str]:
@@ -65,7 +75,7 @@ class Mentions(NamedTuple):
     @property
     def asks_for_everything(self) -> bool:
         """Whether the query is like "What do you know about me?", to which any fact is relevant."""
-        return _ALL_ABOUT_ME.search(self.in_first_person) is not None
+        return _ALL_ABOUT_ME.search(self.in_first_person) is not None or self._says(languages.ALL_ABOUT_ME)
 
     def with_last_time(self, day: date) -> "Mentions":
         """Read "last time" as this day, on which the latest conversation took place."""

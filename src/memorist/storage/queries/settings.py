@@ -6,7 +6,7 @@ from memorist.models.problems import Cause, Problem
 from memorist.storage.database.base import Transaction
 from memorist.storage.tables import settings
 
-EMBEDDER, LACKS_VECTORS = "embedder", "lacks_vectors"
+EMBEDDER, LACKS_VECTORS, CALIBRATION = "embedder", "lacks_vectors", "calibration"
 
 _GET = select(settings.c.value).where(settings.c.name == bindparam("name"))
 _PUT_IF_ABSENT = text("INSERT INTO settings (name, value) VALUES (:name, :value) ON CONFLICT DO NOTHING")

@@ -1,0 +1,102 @@
+"""Puts another embedder's cosines on the scale of the built-in one, which the relevance floor's numbers are in.
+
+Unrelated texts have a cosine of 0.05 in MiniLM, and of 0.7 in E5. So an embedder is given sample texts that are
+unrelated, and its cosines are shifted and stretched until those have the mean and the deviation that they have in
+MiniLM. Each language is measured by itself, since a model finds any two texts alike in a language that it barely knows.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memorist.providers.embedder import Vectors
+from memorist.search.text.languages import is_english
+
+Cosines = TypeVar("Cosines", float, NDArray[np.float64], NDArray[np.floating[Any]])
+
+_QUESTIONS_IN_A_LANGUAGE = 12
+# What the English samples measure in MiniLM: between a question and a statement, and between two statements.
+_MINILM_MEAN, _MINILM_DEVIATION, _MINILM_STATEMENTS_MEAN = 0.054, 0.069, 0.085
+# Below this, the cosines differ by little more than the rounding of stored vectors.
+_LEAST_DEVIATION = 0.001
+
+
+class Scale(NamedTuple):
+    """Converts between an embedder's own cosines and MiniLM's. The default changes nothing."""
+
+    offset: float = 0
+    slope: float = 1
+
+    def calibrated(self, cosines: Cosines) -> Cosines:
+        return cosines if self == UNCHANGED else (cosines - self.offset) / self.slope
+
+    def raw(self, calibrated: float) -> float:
+        return calibrated * self.slope + self.offset
+
+
+UNCHANGED = Scale()
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What an embedder makes of the samples. Each array has a row for each language, and English comes first."""
+
+    question_centres: NDArray[np.float64]
+    statement_centres: NDArray[np.float64]
+    means: NDArray[np.float64]
+    """The mean cosine of a question and a statement."""
+    deviations: NDArray[np.float64]
+    statement_means: NDArray[np.float64]
+    """The mean cosine of two statements."""
+
+    @classmethod
+    def measure(
+        cls, embed_queries: Callable[[list[str]], list[Vectors]], embed: Callable[[list[str]], list[Vectors]]
+    ) -> "Calibration | None":
+        """Embed the samples. Return None if the embedder gives them all nearly the same cosine."""
+        languages = [paragraph.splitlines() for paragraph in samples().split("\n\n")[1:]]
+        questions = _by_language(embed_queries, [each[:_QUESTIONS_IN_A_LANGUAGE] for each in languages])
+        statements = _by_language(embed, [each[_QUESTIONS_IN_A_LANGUAGE:] for each in languages])
+        cosines = questions @ statements.mT
+        if (deviations := cosines.std(axis=(1, 2)))[0] < _LEAST_DEVIATION:
+            return None
+        are_distinct = ~np.eye(statements.shape[1], dtype=bool)
+        return cls(
+            question_centres=questions.mean(axis=1),
+            statement_centres=statements.mean(axis=1),
+            means=cosines.mean(axis=(1, 2)),
+            deviations=np.maximum(deviations, _LEAST_DEVIATION),
+            statement_means=(statements @ statements.mT)[:, are_distinct].mean(axis=1),
+        )
+
+    def scale_for(self, query: str, vector: Vectors) -> Scale:
+        """Return the scale of a query's cosines: that of the language whose questions it is nearest to."""
+        # A foreign name is enough to draw an English query's vector towards another language.
+        language = 0 if is_english(query) else _nearest(self.question_centres, vector)
+        slope = float(self.deviations[language]) / _MINILM_DEVIATION
+        return Scale(float(self.means[language]) - _MINILM_MEAN * slope, slope)
+
+    def scale_near(self, statement: Vectors) -> Scale:
+        """Return the scale of the cosines between a stored text and others, on which equal texts still have 1."""
+        language = _nearest(self.statement_centres, statement[: self.statement_centres.shape[1]])
+        slope = max(1 - float(self.statement_means[language]), _LEAST_DEVIATION) / (1 - _MINILM_STATEMENTS_MEAN)
+        return Scale(1 - slope, slope)
+
+
+@cache
+def samples() -> str:
+    return files(__package__).joinpath("calibration.txt").read_text("utf-8")
+
+
+def _by_language(embed: Callable[[list[str]], list[Vectors]], languages: list[list[str]]) -> NDArray[np.float64]:
+    vectors = [windows[0] for windows in embed([text for texts in languages for text in texts])]
+    return np.array(vectors, np.float64).reshape(len(languages), len(languages[0]), -1)
+
+
+def _nearest(centres: NDArray[np.float64], vector: Vectors) -> int:
+    return int(np.linalg.norm(centres - vector, axis=1).argmin())
