@@ -12,10 +12,13 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 import memorist
+from memorist.providers.minilm import is_copy_in
 
 PACKAGE = Path(memorist.__file__).parent
 # Read without the settings, since importing the server would slow every build.
-EMBEDDER = os.environ.get("MEMORIST_EMBEDDER") or "minilm"
+_SET = os.environ.get("MEMORIST_EMBEDDER") or "minilm"
+# The pages show what the built-in model gives, and the browser runs no other.
+EMBEDDER = _SET if _SET.lower() == "none" or is_copy_in(Path(_SET).expanduser()) else "minilm"
 _DAYS_KEPT = 30
 
 

@@ -19,7 +19,7 @@ def temporary_server() -> Iterator[str]:
 
     with ExitStack() as running:
         listener = running.enter_context(listening.listen("127.0.0.1", 0, has_key=False))
-        engine = Settings.read(db=":memory:").without_model_servers().open_engine()
+        engine = Settings.read(db=":memory:").for_the_handbook().open_engine()
         running.callback(WorkerThreads(engine).stop)
         app = create_app(engine, authenticator_for(None))
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off"))

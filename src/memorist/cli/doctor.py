@@ -66,19 +66,34 @@ class _Checks:
 
     def embedder(self) -> str:
         from memorist.engine import embedder_guard
-        from memorist.providers.language_model import ModelError
+        from memorist.providers.embedder import embed_queries
+        from memorist.providers.sentence_model.embedder import SentenceModel
+        from memorist.search.text.encoding import Encoder
 
         if (embedder := self._settings.load_embedder()) is None:
             return "None is set, so search is by keyword only."
+        encoder = Encoder(embedder)
         try:
-            embedded = embedder.embed(["Which instrument do I teach?", "I teach cello.", "The invoice is overdue."])
-        except ModelError as error:
+            [question] = embed_queries(embedder, ["Which instrument do I teach?"])
+            related, unrelated = embedder.embed(["I teach cello.", "The invoice is overdue."])
+            if question[0] @ related[0] <= question[0] @ unrelated[0]:
+                raise SetupError(f"{embedder.name} cannot tell related texts from others. Name an embedding model.")
+            embedder_guard.require_same(self._recorded_embedder or embedder.name, embedder)
+            if encoder.is_built_in:
+                return f"{embedder.name} finds a related text."
+            calibration = encoder.measure_calibration()
+        except Problem as error:
             raise SetupError(f"{error.detail}. Check MEMORIST_EMBEDDER_URL and MEMORIST_EMBEDDER_MODEL.") from None
-        question, related, unrelated = (vectors[0] for vectors in embedded)
-        if question @ related <= question @ unrelated:
-            raise SetupError(f"{embedder.name} cannot tell related texts from others. Name an embedding model.")
-        embedder_guard.require_same(self._recorded_embedder or embedder.name, embedder)
-        return f"{embedder.name} finds a related text."
+        if calibration is None:
+            raise SetupError(
+                f"{embedder.name} gives all the sample texts the same similarity, so the relevance floor cannot be "
+                "calibrated for it. Name another embedding model, or give each recall a number as min_similarity."
+            )
+        how = f", with {embedder}" if isinstance(embedder, SentenceModel) else ""
+        return (
+            f"{embedder.name} finds a related text{how}. The relevance floor is calibrated to it: unrelated texts in "
+            f"English have a similarity of {calibration.means[0]:.2f} ± {calibration.deviations[0]:.2f}."
+        )
 
     def model(self) -> str:
         from memorist.pipeline.llm import prompts

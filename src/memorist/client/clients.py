@@ -237,7 +237,8 @@ class Memorist(_Client[Sync]):
 
         Args:
             path: The SQLite file, which is created if it does not exist, or `":memory:"`.
-            embedder: The embedding model: `"minilm"`, `"none"` or a folder. Default: `MEMORIST_EMBEDDER`.
+            embedder: The embedding model: `"minilm"`, `"none"`, or a model's folder or name on Hugging Face. Default:
+                `MEMORIST_EMBEDDER`.
 
         Raises:
             SetupError: A setting is not valid, or the database or the embedding model cannot be opened.

@@ -20,7 +20,8 @@ def require_same(recorded: str, embedder: Embedder) -> None:
     if recorded != embedder.name:
         raise SetupError(
             f"This database's vectors were made by {recorded}, and cannot be searched with {embedder.name}. "
-            f"To change to {embedder.name}, stop all servers and run `memorist reembed` with the same settings."
+            "Set MEMORIST_EMBEDDER and the other embedder settings as they were. "
+            f"Or, to change to {embedder.name}, stop all servers and run `memorist reembed` with the same settings."
         )
 
 

@@ -26,7 +26,7 @@ def serve_handbook(port: int, say: Callable[[str], None]) -> None:
     with listening.listen("127.0.0.1", port, has_key=False) as listener:
         url = listening.url_of(listener)
         # The examples must print what the pages show, whatever a real server here is set to.
-        engine = Settings.read(db=IN_MEMORY, fold_user_ids=False).without_model_servers().open_engine()
+        engine = Settings.read(db=IN_MEMORY, fold_user_ids=False).for_the_handbook().open_engine()
         real_ids = store_demo_data(engine)
         worker = WorkerThreads(engine)
         try:

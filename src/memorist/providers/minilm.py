@@ -12,6 +12,7 @@ import numpy as np
 
 from memorist.models.errors import SetupError
 from memorist.providers.embedder import Vectors
+from memorist.providers.onnx_session import open_session
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -40,16 +41,9 @@ class Runtime(Protocol):
 
 class _NativeRuntime:
     def __init__(self, model: Path, tokenizer: Path) -> None:
-        # onnxruntime reports to its makers unless this is set before it loads.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
         from tokenizers import Tokenizer
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        # Requests run side by side already; more threads per text would only compete with them.
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
+        self._session = open_session(model)
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -96,8 +90,18 @@ def model_files(folder: Path | None) -> dict[str, Path]:
     paths = {name: _in_folder(folder, name) if folder else _from_hub(name) for name in SHA256}
     for name, path in paths.items():
         if hashlib.sha256(path.read_bytes()).hexdigest() != SHA256[name]:
-            raise SetupError(f"{path} is damaged, or is not {name} of {REPOSITORY}. Delete it and get it again.")
+            another = " The folder of another model needs that model's config.json too." if folder else ""
+            raise SetupError(
+                f"{path} is damaged, or is not {name} of {REPOSITORY}. Delete it and get it again.{another}"
+            )
     return paths
+
+
+def is_copy_in(folder: Path) -> bool:
+    """Tell whether a folder holds this model, and not another. Its file alone counts even if it is damaged."""
+    graphs = [path for path in (folder / MODEL, folder / Path(MODEL).name) if path.is_file()]
+    is_described = (folder / "config.json").exists() or (folder / "modules.json").exists()
+    return bool(graphs) and (not is_described or hashlib.sha256(graphs[0].read_bytes()).hexdigest() == SHA256[MODEL])
 
 
 def _in_folder(folder: Path, name: str) -> Path:

@@ -11,6 +11,7 @@ from memorist.models.message_parts import Json
 from memorist.providers.embedder import Vectors
 from memorist.providers.endpoint import Endpoint, not_in_format
 from memorist.providers.language_model import ModelError
+from memorist.providers.prefixes import UNSTATED, Prefixes
 
 WINDOW_CHARACTERS = 500
 OVERLAP_CHARACTERS = 100
@@ -23,9 +24,9 @@ _ABOUT_SIZE = re.compile("too (large|long|big)|token|context|length|batch", re.I
 class ServedEmbedder:
     timeout = 30
 
-    def __init__(self, url: str, model: str, key: str | None) -> None:
+    def __init__(self, url: str, model: str, key: str | None, prefixes: Prefixes = UNSTATED) -> None:
         self._endpoint = Endpoint(url, key, self.timeout)
-        self._model = model
+        self._model, self._prefixes = model, prefixes
         self._batch = WINDOWS_IN_A_REQUEST
         self._names_format = True
         try:
@@ -36,28 +37,34 @@ class ServedEmbedder:
             self._names_format = False  # The only optional parameter.
             probe = self._request(["Memorist"])
         self._dimensions = probe.shape[1]
-        self.name = f"{model} ({self._dimensions} dimensions)"
+        self.name = f"{model} ({self._dimensions} dimensions{f', {prefixes}' if any(prefixes) else ''})"
 
     def embed(self, texts: Sequence[str]) -> list[Vectors]:
+        return self._embed(texts, self._prefixes.passage or "")
+
+    def embed_queries(self, texts: Sequence[str]) -> list[Vectors]:
+        return self._embed(texts, self._prefixes.query or "")
+
+    def _embed(self, texts: Sequence[str], prefix: str) -> list[Vectors]:
         stride = WINDOW_CHARACTERS - OVERLAP_CHARACTERS
         starts = [range(0, max(len(text) - OVERLAP_CHARACTERS, 1), stride) for text in texts]
         windows = [text[at : at + WINDOW_CHARACTERS] for text, ats in zip(texts, starts, strict=True) for at in ats]
-        return np.split(self._in_batches(windows), np.cumsum([len(ats) for ats in starts])[:-1])
+        return np.split(self._in_batches(windows, prefix), np.cumsum([len(ats) for ats in starts])[:-1])
 
-    def _in_batches(self, windows: list[str]) -> Vectors:
+    def _in_batches(self, windows: list[str], prefix: str) -> Vectors:
         done, at = [], 0
         while batch := windows[at : at + self._batch]:
-            done.append(self._within_caps(batch)[0])
+            done.append(self._within_caps(batch, prefix)[0])
             at += len(batch)
         return np.concatenate(done)
 
-    def _within_caps(self, windows: list[str]) -> tuple[Vectors, bool]:
+    def _within_caps(self, windows: list[str], prefix: str) -> tuple[Vectors, bool]:
         """Halve what the server finds too large. Returns the vectors, and whether a window itself was too large.
 
         Servers do not publish their caps on a batch or on a text's tokens, and word their refusals differently.
         """
         try:
-            vectors = self._request(windows)
+            vectors = self._request([prefix + window for window in windows])
         except ModelError as error:
             is_about_size = error.status == 413 or bool(_ABOUT_SIZE.search(error.reply or ""))
             if error.status not in (400, 413, 422) and not (error.status == 500 and is_about_size):
@@ -65,10 +72,11 @@ class ServedEmbedder:
             if len(windows) == 1:
                 if not is_about_size or len(text := windows[0]) < _SHORTEST_HALVED:
                     raise
-                halves, _ = self._within_caps([text[: len(text) // 2], text[len(text) // 2 :]])
+                halves, _ = self._within_caps([text[: len(text) // 2], text[len(text) // 2 :]], prefix)
                 return _normalised(halves.sum(axis=0, keepdims=True)), True
             half = (len(windows) + 1) // 2
-            parts, were_too_large = zip(*map(self._within_caps, (windows[:half], windows[half:])), strict=True)
+            both = (self._within_caps(part, prefix) for part in (windows[:half], windows[half:]))
+            parts, were_too_large = zip(*both, strict=True)
             if not any(were_too_large):
                 self._batch = min(self._batch, half)
             return np.concatenate(parts), any(were_too_large)

@@ -15,7 +15,10 @@ from memorist.pipeline.secrets import Masking
 from memorist.providers.clock import system_clock
 from memorist.providers.embedder import Embedder
 from memorist.providers.language_model import LanguageModel, ModelError
-from memorist.providers.minilm import load_minilm
+from memorist.providers.minilm import is_copy_in, load_minilm
+from memorist.providers.prefixes import Prefixes
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 
 
 class Settings(BaseSettings):
@@ -28,8 +31,9 @@ class Settings(BaseSettings):
     """An API key with full access to the default project. If this is unset and no key was ever created, the server
     accepts any caller on the same machine, and no other caller."""
     embedder: str = "minilm"
-    """The built-in embedding model: `minilm`; `none` to search by keyword only; or the path of a folder that holds
-    MiniLM's `model_quantized.onnx` and `tokenizer.json`, to run offline."""
+    """The embedding model to run in this process: `minilm`, which is built in; `none` to search by keyword only; the
+    Hugging Face name (`OWNER/MODEL`) or the folder of a sentence-transformers model that has an ONNX file; or a folder
+    with MiniLM's `model_quantized.onnx` and `tokenizer.json`, to run offline."""
     embedder_url: str | None = None
     """The address of an OpenAI-compatible embedding server, ending in `/v1`, to use instead of MiniLM. Set
     `MEMORIST_EMBEDDER_MODEL` with it. To change the embedding model of an existing database, run `memorist reembed`."""
@@ -37,6 +41,12 @@ class Settings(BaseSettings):
     """The name of the embedding model at `MEMORIST_EMBEDDER_URL`."""
     embedder_api_key: SecretStr | None = None
     """The API key for the embedding server, if it requires one."""
+    embedder_query_prefix: str | None = None
+    """The text to put before each query, with any space at its end, such as `"query: "` for E5; or `none`. Default:
+    what the model's files state, and nothing for an embedding server."""
+    embedder_passage_prefix: str | None = None
+    """Likewise, the text to put before each stored text, such as `"passage: "` for E5. After you change either prefix,
+    run `memorist reembed`."""
     llm_url: str | None = None
     """The address of an OpenAI-compatible LLM server, ending in `/v1`, such as `http://localhost:11434/v1` for Ollama.
     Set `MEMORIST_LLM_MODEL` with it. If this is unset, Memorist extracts and merges memories without an LLM."""
@@ -114,7 +124,19 @@ class Settings(BaseSettings):
 
     def without_model_servers(self) -> "Settings":
         """Return a copy for examples and tests, which must neither depend on a model server nor run up its bill."""
-        return self.model_copy(update=dict.fromkeys(("llm_url", "llm_model", "embedder_url", "embedder_model")))
+        dropped = ["llm_url", "llm_model", "embedder_url", "embedder_model"]
+        if self.embedder_url or self._is_built_in:
+            dropped += ["embedder_query_prefix", "embedder_passage_prefix"]
+        return self.model_copy(update=dict.fromkeys(dropped))
+
+    def for_the_handbook(self) -> "Settings":
+        """Return a copy whose examples print what the pages show, which is what the built-in models give."""
+        is_kept = self.embedder.lower() == "none" or self._is_built_in
+        return self.model_copy(update={} if is_kept else {"embedder": "minilm"}).without_model_servers()
+
+    @property
+    def _is_built_in(self) -> bool:
+        return self.embedder.lower() == "minilm" or is_copy_in(Path(self.embedder).expanduser())
 
     def load_model(self) -> LanguageModel | None:
         if not _are_both_set("LLM", self.llm_url, self.llm_model):
@@ -126,18 +148,33 @@ class Settings(BaseSettings):
     def load_embedder(self) -> Embedder | None:
         if self.embedder.lower() == "none":
             return None
+        stated = (self.embedder_query_prefix, self.embedder_passage_prefix)
+        prefixes = Prefixes(*("" if each and each.lower() == "none" else each for each in stated))
         if _are_both_set("EMBEDDER", self.embedder_url, self.embedder_model):
             from memorist.providers.served_embedder import ServedEmbedder
 
             try:
-                return ServedEmbedder(str(self.embedder_url), str(self.embedder_model), reveal(self.embedder_api_key))
+                return ServedEmbedder(
+                    str(self.embedder_url), str(self.embedder_model), reveal(self.embedder_api_key), prefixes
+                )
             except ModelError as error:
                 raise SetupError(f"MEMORIST_EMBEDDER_URL cannot be used. {error.detail}.") from None
-        if self.embedder.lower() == "minilm":
-            return load_minilm()
-        if not (folder := Path(self.embedder).expanduser()).is_dir():
-            raise SetupError(f"MEMORIST_EMBEDDER is {self.embedder!r}. Use minilm, none, or the path of a folder.")
-        return load_minilm(folder)
+        folder = Path(self.embedder).expanduser()
+        if self._is_built_in:
+            if any(prefixes):
+                raise SetupError(
+                    "The built-in embedding model takes no prefix. Unset MEMORIST_EMBEDDER_QUERY_PREFIX and "
+                    "MEMORIST_EMBEDDER_PASSAGE_PREFIX, or name another model in MEMORIST_EMBEDDER."
+                )
+            return load_minilm() if self.embedder.lower() == "minilm" else load_minilm(folder)
+        if not (folder.is_dir() or _HUB_NAME.fullmatch(self.embedder)):
+            raise SetupError(
+                f"MEMORIST_EMBEDDER is {self.embedder!r}, and no folder has that path. Use minilm, none, the path of a "
+                "folder, or a model's whole name on Hugging Face, as OWNER/MODEL."
+            )
+        from memorist.providers.sentence_model.embedder import load_sentence_model
+
+        return load_sentence_model(folder if folder.is_dir() else self.embedder, prefixes)
 
 
 def reveal(secret: SecretStr | None) -> str | None:

@@ -1,0 +1,45 @@
+"""Runs a model's ONNX graph on one row of tokens, with the inputs and the output that the graph has."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memorist.models.errors import SetupError
+from memorist.providers.embedder import Vectors
+from memorist.providers.onnx_session import open_session
+
+_INPUTS: dict[str, Callable[[NDArray[Any]], NDArray[Any]]] = {
+    "input_ids": lambda ids: ids,
+    "attention_mask": np.ones_like,
+    "token_type_ids": np.zeros_like,
+    "position_ids": lambda ids: np.arange(ids.size).reshape(ids.shape),
+}
+_TYPES = {"tensor(int32)": np.int32, "tensor(float)": np.float32, "tensor(bool)": np.bool_}
+_POOLED, _TOKENS = "sentence_embedding", ("last_hidden_state", "token_embeddings")
+
+
+class Graph:
+    def __init__(self, file: Path, *, may_pool: bool) -> None:
+        """Load a graph. Without `may_pool`, the tokens' vectors are read even if the graph pools them too."""
+        self._session = open_session(file)
+        self._inputs = {each.name: _TYPES.get(each.type, np.int64) for each in self._session.get_inputs()}
+        if unknown := [name for name in self._inputs if name not in _INPUTS]:
+            raise SetupError(f"{file.name} takes the input {unknown[0]}. Memorist gives only {', '.join(_INPUTS)}.")
+        outputs = {each.name: each.shape for each in self._session.get_outputs()}
+        of_tokens = [name for name in _TOKENS if name in outputs]
+        of_tokens += [name for name, shape in outputs.items() if len(shape) == 3 and name != "logits"]
+        self.pools = _POOLED in outputs and (may_pool or not of_tokens)
+        """Whether the graph includes the modules after the transformer, and so gives one vector for a text."""
+        if not (self.pools or of_tokens):
+            raise SetupError(
+                f"{file.name} gives {', '.join(outputs)}, and no {_TOKENS[0]} or {_POOLED}. Name an embedding model."
+            )
+        self._output = _POOLED if self.pools else of_tokens[0]
+
+    def run(self, ids: list[int]) -> Vectors:
+        row = np.array([ids])
+        inputs: dict[str, NDArray[Any]] = {name: _INPUTS[name](row).astype(kind) for name, kind in self._inputs.items()}
+        return np.asarray(self._session.run([self._output], inputs)[0][0], np.float32)
