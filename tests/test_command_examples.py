@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from memorist import Memorist
 from memorist.cli import app
 from memorist.cli.examples import EXAMPLES
+from tests.support.chat_exports import chatgpt, zipped
 from tests.support.helpers import said
 
 ROOT = typer.main.get_command(app)
@@ -49,6 +50,7 @@ def test_every_other_example_runs(client, tmp_path, monkeypatch):
     Path("questions.jsonl").write_text(json.dumps(question))
     with Memorist.embedded("memorist.db") as stored:
         stored.memories.put([{"content": "I live in Lisbon."}], user_id="maya")
+    Path("chatgpt.zip").write_bytes(zipped({"conversations.json": json.dumps([chatgpt("c", ["I sail."])])}))
     old_key = invoke("memorist keys create --project shop").stdout.strip()
 
     # `groups show` writes the file that `groups apply` reads.

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.support.helpers import day
-from tests.transfer.test_transfer import RELEASED, command
+from tests.transfer.test_transfer import command
 
 ROW = {"id": "a2", "memory": "Owns a kayak", "user_id": "bo", "created_at": "2024-03-01T09:00:00Z", "session_id": "s"}
 CAMEL = {
@@ -63,10 +63,10 @@ def test_a_replaced_memory_is_kept_but_not_current(rig, imported):
 @pytest.mark.parametrize(
     ("content", "named"),
     [
-        ([{"title": "Chat", "mapping": {}}], "ChatGPT"),
-        ([{"uuid": "1", "chat_messages": []}], "Claude"),
-        ([json.loads(line) for line in RELEASED.read_text().splitlines()], "JSON array"),
-        (json.dumps([json.loads(RELEASED.read_text().splitlines()[0])], indent=1).encode(), "JSON array"),
+        (json.dumps([ROW, ROW], indent=1).replace(",", "", 7).encode(), "Line 4: It is not valid JSON"),
+        (json.dumps([ROW, ROW]).encode()[:-9], "cut short"),
+        ([ROW, {"id": "a3"}], "Memory 2: memory"),
+        ([ROW | {"memory": "Half \ud83d"}], "surrogate"),
         (json.dumps([ROW | {"memory": "Runs a café"}], ensure_ascii=False).encode("cp1252"), "not UTF-8"),
         ([ROW | {"created_at": "last spring"}], "Memory 1: created_at"),
         ([ROW | {"created_at": "20240301"}], "Memory 1: created_at"),

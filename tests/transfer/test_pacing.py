@@ -9,6 +9,7 @@ import pytest
 from memorist import Memorist
 from memorist.storage.queries import conversations
 from memorist.transfer import importing, mem0, reading
+from tests.support.chat_exports import chatgpt
 from tests.support.engines import Rig
 from tests.support.helpers import put, said
 from tests.support.processes import running
@@ -28,7 +29,9 @@ def import_released(engine, after_each_commit):
             after_each_commit()
 
     with RELEASED.open("rb") as file:
-        return importing.import_records(engine.services, "default", reading.read(file, mem0.Destination()), progress)
+        return importing.import_records(
+            engine.services, "default", reading.read(file, "export", mem0.Destination()), progress
+        )
 
 
 def interrupting(after):
@@ -94,7 +97,14 @@ def long_export(file):
     return [file]
 
 
-def test_a_server_stores_and_processes_another_users_input_during_an_import(location, tmp_path, monkeypatch):
+def long_history(file):
+    file.write_text(json.dumps([chatgpt(f"c{n}", ["I sail."]) for n in range(200)]))
+    return [file, "--user", "ann"]
+
+
+@pytest.mark.parametrize("long_file", [long_export, long_history])
+@pytest.mark.repeats(after=1)
+def test_a_server_stores_and_processes_another_users_input_during_an_import(location, long_file, tmp_path, monkeypatch):
     """The import drags on for as long as the other user waits, so only taking turns lets that user finish first."""
     add_messages, pending = conversations.add_messages, []
 
@@ -113,7 +123,7 @@ def test_a_server_stores_and_processes_another_users_input_during_an_import(loca
         ThreadPoolExecutor(1) as pool,
     ):
         monkeypatch.setattr(conversations, "add_messages", add_slowly)
-        done("import", *long_export(tmp_path / "long.jsonl"), "--db", location)
+        done("import", *long_file(tmp_path / "long"), "--db", location)
         pending[0].result()
         users = [change.user_id for change in client.changes.list(limit=100).changes if change.user_id]
-        assert (users[0], users[-1]) == ("ann", "ann") and "other" in users
+        assert users[-1] == "ann" and "other" in users

@@ -104,6 +104,13 @@ def test_a_file_as_people_save_it_is_read_alike(encoding, tmp_path):
     assert done("export", "--db", tmp_path / "db") == RELEASED.read_text()
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+def test_an_export_that_was_saved_as_a_json_array_is_read_alike(indent, tmp_path):
+    array = json.dumps(list(map(json.loads, RELEASED.read_text().splitlines())), indent=indent)
+    assert command("import", "-", "--db", tmp_path / "db", input=array).exit_code == 0
+    assert done("export", "--db", tmp_path / "db") == RELEASED.read_text()
+
+
 @pytest.mark.parametrize(
     ("old", "new", "named"),
     [

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from memorist.cli import data, doctor, evaluating, groups, keys, memories, serving
+from memorist.cli import data, doctor, evaluating, groups, importing, keys, memories, serving
 from memorist.cli.examples import epilog
 from memorist.models.version import VERSION
 
@@ -23,7 +23,7 @@ app = typer.Typer(
 _COMMANDS: list[Callable[..., None]] = [
     *(serving.serve, serving.worker, serving.docs, serving.mcp, doctor.doctor),
     *(memories.add, memories.recall, memories.search, memories.replay, evaluating.eval_),
-    *(data.export, data.import_, data.backup, data.reembed),
+    *(data.export, importing.import_, data.backup, data.reembed),
 ]
 for _command in _COMMANDS:
     _name = _command.__name__.rstrip("_")

@@ -76,6 +76,10 @@ def checked_user(user_id: str | None) -> str | None:
     return user_id
 
 
+def warn(text: str) -> None:
+    typer.echo(f"Warning: {text}", err=True)
+
+
 def shown(text: object) -> str:
     """On one line, with nothing in it that a terminal would obey."""
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in str(text))

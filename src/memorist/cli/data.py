@@ -1,14 +1,14 @@
-"""`memorist export`, `import`, `backup` and `reembed`. These work on the database itself."""
+"""`memorist export`, `backup` and `reembed`. These work on the database itself."""
 
 import sys
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from memorist.cli.common import Db, Project, checked_project, checked_user, opened, plain_errors, progress
+from memorist.cli.common import Db, Project, checked_project, checked_user, opened, plain_errors, progress, warn
 from memorist.cli.files import atomic_write
 from memorist.models.errors import SetupError
 
@@ -47,48 +47,7 @@ def export(
         typer.echo(f"Exported {total:,} conversations, messages and memories.", err=True)
         if unfinished:
             advice = "Let them finish, flush the buffers, retry those that failed, and export again."
-            _warn(f"The input of {unfinished:,} unfinished runs is not in the export. {advice}")
-
-
-def import_(
-    file: Annotated[Path, typer.Argument(help="A Memorist export, or JSON from mem0's get_all; - for standard input.")],
-    project: Project = "default",
-    user: Annotated[
-        str | None, typer.Option(metavar="ID", help="For a mem0 file: the user for memories that have none.")
-    ] = None,
-    group: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="For a mem0 file: the group to store the memories in. Default: default."),
-    ] = None,
-    topic: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For a mem0 file: the topic to use, if the group has several.")
-    ] = None,
-    db: Db = None,
-) -> None:
-    """Import a Memorist export, or memories from mem0.
-
-    The import is all or nothing, and does not change data that is already in the database.
-    """
-    from memorist.engine import embedder_guard
-    from memorist.server.settings import Settings
-    from memorist.transfer import importing, mem0, reading
-
-    with plain_errors():
-        project, into = checked_project(project), mem0.Destination(checked_user(user), group, topic)
-        source: Any = sys.stdin.buffer if file == _STANDARD else file.open("rb")
-        with source, closing(Settings.read(db=db).open_engine()) as engine, progress() as tell:
-            counts = importing.import_records(engine.services, project, reading.read(source, into), tell)
-            with engine.database.read() as tx:
-                lacks_vectors = engine.services.encoder.embedder is None and embedder_guard.is_recorded(tx)
-        kinds = {"Groups": "group", "Conversations": "conversation", "Messages": "message", "Memories": "memory"}
-        added = " ".join(f"{label}: {counts[kind]:,}." for label, kind in kinds.items())
-        typer.echo(f"Imported. {added} Already there: {counts['kept']:,}.")
-        if differing := counts["differs"]:
-            _warn(f"{differing:,} groups or memories differ from those here, which stay as they are.")
-        if passed := counts["passed"]:
-            _warn(f"{passed:,} messages were left out, since their conversations here have gone past them.")
-        if lacks_vectors:
-            _warn("MEMORIST_EMBEDDER is none, so nothing was embedded. Run `memorist reembed` with the servers' one.")
+            warn(f"The input of {unfinished:,} unfinished runs is not in the export. {advice}")
 
 
 def backup(
@@ -125,7 +84,3 @@ def reembed(db: Db = None) -> None:
         with progress() as tell:
             done = embed_missing(database, encoder, partial(tell, "Embedding"))
         typer.echo(f"Embedded {done:,} texts. All vectors are now those of {embedder.name}.")
-
-
-def _warn(text: str) -> None:
-    typer.echo(f"Warning: {text}", err=True)

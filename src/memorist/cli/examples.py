@@ -21,7 +21,10 @@ EXAMPLES: dict[str, dict[str, str]] = {
         "Export the project named shop": "memorist export shop.jsonl --project shop",
         "Export one user of the default project": "memorist export maya.jsonl --user maya",
     },
-    "import": {"Import an export into another database": "memorist import shop.jsonl --project shop --db new.db"},
+    "import": {
+        "Import an export into another database": "memorist import shop.jsonl --project shop --db new.db",
+        "Import ChatGPT's export, and extract memories from it": "memorist import chatgpt.zip --user maya --remember",
+    },
     "backup": {"Back up the database that MEMORIST_DB names": "memorist backup before-upgrade.backup"},
     "reembed": {"Embed every text with the model that the settings name": "memorist reembed"},
     "groups apply": {"Create or update the groups in a file": "memorist groups apply groups.yaml"},

@@ -36,23 +36,6 @@ class _Memory(BaseModel):
     expiration_date: Annotated[date, Field(lt=date.max)] | None = None
 
 
-def memories_in(document: Any) -> list[Any]:
-    """Return the memories of a page, of a list, or of one line in JSON Lines."""
-    found = document
-    if isinstance(document, dict):
-        found = [document] if "memory" in document else document.get("results", document.get("memories"))
-    if not isinstance(found, list):
-        raise ValueError('It is not an export, which begins with its header, nor {"results": [...]} from mem0')
-    first = found[0] if found and isinstance(found[0], dict) else {}
-    if first.get("type") == "memorist-export":
-        raise ValueError(
-            "It is an export that was saved as a JSON array. Write one record to a line, as `jq -c '.[]'` does"
-        )
-    if product := "ChatGPT" if "mapping" in first else "Claude" if "chat_messages" in first else None:
-        raise ValueError(f"It is an export of {product}'s conversations, which Memorist cannot import")
-    return found
-
-
 def normalised(given: Any) -> tuple[Any, bool]:
     """Return a memory in snake case with a zone on each time, and whether UTC had to be assumed for one."""
     if not isinstance(given, dict):

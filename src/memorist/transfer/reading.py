@@ -1,13 +1,10 @@
 """Reads a file to import: an export of Memorist's, or mem0's memories."""
 
-import io
 import json
 import logging
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from pydantic import ValidationError
 
@@ -16,9 +13,9 @@ from memorist.models.errors import SetupError
 from memorist.models.problems import Problem
 from memorist.server.request_validation import check_value
 from memorist.transfer import mem0
+from memorist.transfer.formats import Format
+from memorist.transfer.json_items import NOT_UTF8, UNDECODED, BrokenJson, Oversized, Page, as_text, items
 
-_NOT_BLANK = re.compile(r"[^\s\ufeff]")
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _NOTHING_IMPORTED = "Nothing was imported"
 
 log = logging.getLogger("memorist")
@@ -48,47 +45,37 @@ def reason_of(error: Exception) -> str:
     return error.detail if isinstance(error, Problem) else str(error)
 
 
-def read(file: "io.BufferedReader[Any]", into: mem0.Destination) -> Iterator[Located]:
-    # A byte that cannot be decoded becomes half a surrogate pair, so that its line can be named.
-    text = io.TextIOWrapper(file, json.detect_encoding(file.peek(4)[:4]), errors="surrogateescape")
-    try:
-        numbered = _decoded(text)
-        lines = ((number, line) for number, line in numbered if line.strip())
-        if (first := next(lines, None)) is None:
-            raise SetupError("The file is empty.")
-        if not _is_header(first[1]):
-            yield from _of_mem0("\n" * (first[0] - 1) + first[1] + "".join(line for _, line in numbered), into)
-        elif into != mem0.Destination():
-            raise SetupError("--user, --group and --topic are for mem0's memories. An export names its own.")
-        else:
-            yield from _of_export(chain([first], lines))
-    except UnicodeError as error:
-        raise SetupError(f"The file is not valid {text.encoding}: {error}. Nothing was imported.") from None
+def read(file: IO[bytes], kind: Format, into: mem0.Destination) -> Iterator[Located]:
+    with as_text(file) as text:
+        try:
+            if kind == "mem0":
+                yield from _of_mem0(items(text), into)
+            elif kind == "export":
+                yield from _of_export(_lines(text))
+            else:
+                yield from _of_export((f"Record {number}", value) for number, value in enumerate(items(text), 1))
+        except BrokenJson as error:
+            raise SetupError(f"{error}. {_NOTHING_IMPORTED}.") from None
+        except UnicodeError as error:
+            raise SetupError(f"The file is not valid {text.encoding}: {error}. {_NOTHING_IMPORTED}.") from None
 
 
-def _decoded(text: Iterable[str]) -> Iterator[tuple[int, str]]:
+def _lines(text: Iterable[str]) -> Iterator[tuple[str, Any]]:
     for number, line in enumerate(text, 1):
-        if _UNDECODED.search(line):
-            raise _refusal(f"Line {number}", "It is not UTF-8, and may be Windows-1252. Save the file as UTF-8")
-        yield number, line
+        if line.strip():
+            with report_location(place := f"Line {number}"):
+                if UNDECODED.search(line):
+                    raise ValueError(NOT_UTF8)
+                value = json.loads(line.removeprefix("\ufeff"))
+            yield place, value
 
 
-def _is_header(line: str) -> bool:
-    if '"memorist-export"' not in line:
-        return False
-    try:
-        value = json.loads(line)
-    except (ValueError, RecursionError):
-        return True  # A broken one, which will be named.
-    return isinstance(value, dict) and value.get("type") == "memorist-export"
-
-
-def _of_export(lines: Iterator[tuple[int, str]]) -> Iterator[Located]:
+def _of_export(values: Iterator[tuple[str, Any]]) -> Iterator[Located]:
     """Yield the records of one export, or of several after each other."""
     since_header: int | None = None
-    for number, line in lines:
-        with report_location(place := f"Line {number}"):
-            value = _checked(json.loads(line.removeprefix("\ufeff")))
+    for place, given in values:
+        with report_location(place):
+            value = _checked(given)
             if isinstance(value, dict) and value.get("type") == "memorist-export" and not _is_readable(value):
                 raise ValueError(_about_format(value.get("format")))
             record = LINE.validate_python(value)
@@ -128,31 +115,24 @@ def _counted(record: Record | Header | End, so_far: int | None) -> int | None:
     return None
 
 
-def _of_mem0(text: str, into: mem0.Destination) -> Iterator[Located]:
+def _of_mem0(found: Iterator[Any], into: mem0.Destination) -> Iterator[Located]:
     """Yield the records of one output of mem0's `get_all`, or of several after each other."""
-    start, number, document, without_zone = 0, 0, None, 0
-    while following := _NOT_BLANK.search(text, start):
-        try:
-            document, start = json.JSONDecoder().raw_decode(text, following.start())
-        except (ValueError, RecursionError) as error:
-            place = f"Line {error.lineno}" if isinstance(error, json.JSONDecodeError) else "The file"
-            raise _refusal(
-                place, f"It is neither an export nor JSON from mem0 ({getattr(error, 'msg', error)})"
-            ) from None
-        with report_location("The file"):
-            found = mem0.memories_in(document)
-        for each in found:
+    number, last, without_zone = 0, None, 0
+    for last in found:
+        if not isinstance(last, Page):
             with report_location(place := f"Memory {(number := number + 1)}"):
-                row, is_assumed = mem0.normalised(_checked(each))
+                row, is_assumed = mem0.normalised(_checked(last))
                 record, without_zone = mem0.as_record(row, into), without_zone + is_assumed
             yield Located(place, record)
     if without_zone:
         log.warning("Times without a time zone were read as UTC. Memories with one: %d.", without_zone)
-    if isinstance(document, dict) and document.get("next"):
+    if isinstance(last, Page) and last.fields.get("next"):
         log.warning("The file's last page names a next one, so mem0 has more memories than it holds.")
 
 
 def _checked(value: Any) -> Any:
+    if isinstance(value, Oversized):
+        raise ValueError(value.reason)
     # A line holds metadata a few levels deeper than a request does.
     check_value(value, "it", depth=-4)
     return value

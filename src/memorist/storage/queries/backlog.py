@@ -46,6 +46,11 @@ def count_queued(tx: Transaction, partition_rows: list[int], up_to: int) -> int:
     return tx.execute(select(func.count()).select_from(queued.subquery())).scalar_one()
 
 
+def count_in_project(tx: Transaction, project_id: str, up_to: int) -> int:
+    counted = select(func.count()).select_from(_QUEUED.limit(up_to).subquery())
+    return tx.execute(counted, {"project": project_id}).scalar_one()
+
+
 def state(tx: Transaction) -> Queue:
     counted = select(runs.c.status, func.count()).where(runs.c.status.in_(UNFINISHED)).group_by(runs.c.status)
     oldest = select(runs.c.updated_at).where(runs.c.status == "running").order_by(runs.c.updated_at).limit(1)

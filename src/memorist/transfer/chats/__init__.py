@@ -1,0 +1,1 @@
+"""Imports the chat history that ChatGPT and Claude export."""

@@ -1,0 +1,88 @@
+"""Finds the files of conversations in an export's ZIP file or folder."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from memorist.transfer import limits
+from memorist.transfer.chats.report import Report
+from memorist.transfer.formats import copied, is_zip
+
+_CONVERSATIONS = re.compile(r"conversations.*\.json", re.IGNORECASE)
+# Not macOS's `._` files, nor the user's uploads, which ChatGPT names `file-…` and packs into `Files_…`.
+_PART = re.compile(r"(?!\._|files?[-_]).*\.zip", re.IGNORECASE)
+_ENCRYPTED = 0x1
+_UNZIP = "Unzip it yourself, and import the folder"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
+
+Found = Iterator[tuple[str, IO[bytes]]]
+"""Each file's name, and the file, which is open until the next is taken."""
+
+
+def in_folder(folder: Path, report: Report) -> Found:
+    for path in sorted(each for each in folder.rglob("*") if _is_wanted(each.name) and each.is_file()):
+        name = str(path.relative_to(folder))
+        try:
+            with path.open("rb") as file:
+                yield from in_file(file, name, report)
+        except OSError as error:
+            report.add_error(name, error.strerror or str(error))
+
+
+def in_file(file: IO[bytes], name: str, report: Report) -> Found:
+    allowance = max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * file.seek(0, io.SEEK_END))
+    return _Unpacker(allowance, report).files_in(file, name, depth=1)
+
+
+class _Unpacker:
+    """Reads one file, and the ZIP files inside it, within one allowance of bytes. It writes no named file."""
+
+    def __init__(self, allowance: int, report: Report) -> None:
+        self._allowance, self._unpacked, self._report = allowance, 0, report
+
+    def files_in(self, file: IO[bytes], name: str, depth: int) -> Found:
+        if not is_zip(file):
+            yield name, file
+        elif depth > limits.ZIP_DEPTH:
+            self._report.add_error(name, f"ZIP files are nested deeper than the limit of {limits.ZIP_DEPTH}")
+        else:
+            try:
+                archive = zipfile.ZipFile(file)
+            except _DAMAGE:
+                return self._report.add_error(name, "The ZIP file is damaged or cut short. Download it again")
+            with archive:
+                yield from self._members(archive, name, depth)
+
+    def _members(self, archive: zipfile.ZipFile, name: str, depth: int) -> Found:
+        wanted = [each for each in archive.infolist() if _is_wanted(PureWindowsPath(each.filename).name)]
+        # zipfile reads no more of a member than the size that it declares.
+        if (total := self._unpacked + sum(each.file_size for each in wanted)) > self._allowance:
+            limit = f"{self._allowance / 2**20:,.0f} MB"
+            return self._report.add_error(name, f"It unpacks to more than its limit of {limit}. {_UNZIP}")
+        self._unpacked = total
+        for member in sorted(wanted, key=lambda each: each.filename):
+            place = f"{name}/{member.filename}"
+            if member.flag_bits & _ENCRYPTED:
+                self._report.add_error(place, f"It is encrypted with a password. {_UNZIP}")
+            elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                self._report.add_error(place, f"It is compressed by another method than Deflate. {_UNZIP}")
+            elif not member.filename.endswith("/"):
+                yield from self._member(archive, member, place, depth)
+
+    def _member(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: str, depth: int) -> Found:
+        with ExitStack() as stack:
+            try:
+                # Unpacked first, since the checksum is at the end, and garbled text must not be stored.
+                copy = stack.enter_context(copied(stack.enter_context(archive.open(member))))
+            except _DAMAGE:
+                return self._report.add_error(place, "The ZIP file is damaged here. Download it again")
+            yield from self.files_in(copy, place, depth + 1)
+
+
+def _is_wanted(name: str) -> bool:
+    return bool(_CONVERSATIONS.fullmatch(name) or _PART.fullmatch(name))

@@ -1,0 +1,100 @@
+"""Imports chat history in stages: read every file, store the conversations, and queue their runs."""
+
+from array import array
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from memorist.engine.services import Caller, Services
+from memorist.engine.unit_of_work import UnitOfWork
+from memorist.models.errors import SetupError
+from memorist.models.messages import MessageInput, searchable_text
+from memorist.transfer.chats.archives import Found
+from memorist.transfer.chats.batching import batches
+from memorist.transfer.chats.reading import Chat, ChatReader
+from memorist.transfer.chats.remembering import Rememberer
+from memorist.transfer.chats.report import Report
+from memorist.transfer.chats.storing import ChatWriter
+from memorist.transfer.destination import open_project, telling_how_to_resume
+from memorist.transfer.pacing import Pacer, Progress
+from memorist.transfer.spool import Spool
+
+_MESSAGES_AT_A_TIME = 256
+_CHARACTERS_AT_A_TIME = 500_000
+
+
+class Destination(NamedTuple):
+    project: str
+    user_id: str
+    remember: bool = False
+    group: str | None = None
+    """The group that extracts the memories."""
+
+
+def import_chats(services: Services, files: Found, into: Destination, report: Report, progress: Progress) -> None:
+    """Import the conversations in these files, and fill in the report. Raise a SetupError if none can be read."""
+    reader, created, updated = ChatReader(services, report), array("d"), array("d")
+    with closing(Spool[Chat]()) as chats:
+        for chat in reader.read(files):
+            chats.append(chat)
+            created.append(chat.created_at.timestamp())
+            updated.append(chat.updated_at.timestamp())
+            progress("Reading conversations", len(chats), None)
+        if not (reader.files_read or report.error_count):
+            raise SetupError(
+                "There is no conversations.json in it. If it holds a Memorist export or mem0's memories, give that "
+                "file itself. If a Claude export came as several ZIP files, give their folder. Nothing was imported."
+            )
+        if not len(chats):
+            return
+        # Exports begin with the newest. A user's list of conversations, and their runs, go by the order of storing.
+        order = np.lexsort((updated, created))
+
+        def oldest_first(stage: str) -> Iterator[Chat]:
+            for done, index in enumerate(order, 1):
+                yield chats[int(index)]
+                progress(stage, done, len(chats))
+
+        work = UnitOfWork(services, Caller(open_project(services, into.project)), into.user_id, into.group)
+        pacer = Pacer(work.transaction)
+        rememberer = Rememberer(work, pacer, report)
+        if into.remember:
+            rememberer.check_group()
+        with telling_how_to_resume():
+            _store(services, oldest_first("Storing conversations"), ChatWriter(work, report), pacer)
+            if into.remember:
+                rememberer.queue(oldest_first("Queuing runs"))
+
+
+def _store(services: Services, chats: Iterable[Chat], writer: ChatWriter, pacer: Pacer) -> None:
+    """Embed and write the new messages of a few conversations at a time."""
+    pending: list[Chat] = []
+    weight = 0.0
+
+    def flush() -> None:
+        nonlocal weight
+        texts = [searchable_text(message) for piece in pending for message in piece.messages]
+        encoded = iter(services.encoder.encode_all(texts))
+        for _ in pacer.write([(piece, list(islice(encoded, len(piece.messages)))) for piece in pending], writer.write):
+            pass
+        pending.clear()
+        weight = 0
+
+    for chat in chats:
+        # Two exports in one folder have the same conversation twice.
+        if any(piece.id == chat.id for piece in pending):
+            flush()
+        with services.database.read() as tx:
+            new = writer.what_is_new(tx, chat)
+        for messages in (list(batches(new.messages, _weight)) or [[]]) if new else []:
+            pending.append(chat._replace(messages=messages))
+            if (weight := weight + (sum(map(_weight, messages)) or 1 / _MESSAGES_AT_A_TIME)) >= 1:
+                flush()
+    flush()
+
+
+def _weight(message: MessageInput) -> float:
+    return 1 / _MESSAGES_AT_A_TIME + len(message.text) / _CHARACTERS_AT_A_TIME

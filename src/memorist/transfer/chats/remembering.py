@@ -1,0 +1,90 @@
+"""Queues runs that extract memories from imported messages. A message that has had a run never gets another."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from time import monotonic, sleep
+
+from memorist.engine import scoping
+from memorist.engine.masking import mask_request
+from memorist.engine.runs import commands
+from memorist.engine.unit_of_work import UnitOfWork
+from memorist.models import limits
+from memorist.models.inputs import AddRequest, ConversationInput, Input
+from memorist.models.messages import MessageInput
+from memorist.models.scopes import CONVERSATION_ID
+from memorist.pipeline import graph
+from memorist.storage.database.base import Transaction
+from memorist.storage.queries import backlog, conversations, imports
+from memorist.transfer.chats.batching import batches
+from memorist.transfer.chats.reading import Chat
+from memorist.transfer.chats.report import Report
+from memorist.transfer.pacing import Pacer
+
+_RUNS_AT_A_TIME = 50
+_RUN_CHARACTERS = 1_000_000
+_PATIENCE_SECONDS = 30
+_POLL_SECONDS = 0.5
+
+
+class Rememberer:
+    def __init__(self, work: UnitOfWork, pacer: Pacer, report: Report) -> None:
+        self._work, self._services, self._pacer, self._report = work, work.services, pacer, report
+        self._project_id = work.caller.project_id
+
+    def check_group(self) -> None:
+        """Raise a Problem unless the group takes a user's conversations."""
+        with self._services.database.read() as tx:
+            group = self._work.group(tx)
+        scoping.for_writing(group, group.topics.values(), self._work.user_id, {CONVERSATION_ID: "any"})
+        graph.entry(group.pipeline, "conversation", None)
+
+    def queue(self, chats: Iterable[Chat]) -> None:
+        requests = (request for chat in chats if chat.is_dated for request in self._requests(chat))
+        for first in requests:
+            if not (room := self._wait_for_room()):
+                return self._report.add_error(
+                    "--remember",
+                    "Half of MEMORIST_MAX_BACKLOG is queued, and no run is finishing. All the messages are stored. "
+                    "Start a server or a worker, and run this command again to queue the rest",
+                )
+            for _ in self._pacer.write([first, *islice(requests, min(room, _RUNS_AT_A_TIME) - 1)], self._write):
+                pass
+
+    def _wait_for_room(self) -> int:
+        """Return how many runs may be queued. Half of the backlog is left to the project's other writers."""
+        most, deadline = max(self._services.max_backlog // 2, 1), monotonic() + _PATIENCE_SECONDS
+        while True:
+            with self._services.database.read() as tx:
+                room = most - backlog.count_in_project(tx, self._project_id, up_to=most)
+            if room or monotonic() >= deadline:
+                return room
+            sleep(_POLL_SECONDS)
+
+    def _requests(self, chat: Chat) -> Iterator[AddRequest]:
+        """Read the messages from the log, which lacks what has been erased."""
+        with self._services.database.read() as tx:
+            log = conversations.find(tx, self._project_id, self._work.user_id, chat.id)
+            found = imports.unremembered(tx, log.row, [str(each.id) for each in chat.messages]) if log else {}
+        messages = (MessageInput.model_validate(body | {"id": message_id}) for message_id, body in found.items())
+        for batch in batches(messages, lambda each: 1 / limits.BATCH + len(each.text) / _RUN_CHARACTERS):
+            request = AddRequest(
+                input=Input(conversation=ConversationInput(messages=batch)),
+                user_id=self._work.user_id,
+                group=self._work.group_name,
+                conversation_id=chat.id,
+            )
+            is_masked = self._services.masking != "off"
+            yield mask_request(self._services, self._work.caller, request) if is_masked else request
+
+    def _write(self, tx: Transaction, requests: Iterator[AddRequest]) -> None:
+        for request in requests:
+            assert request.input.conversation and request.conversation_id
+            messages = request.input.conversation.messages
+            if not (log := conversations.find(tx, self._project_id, self._work.user_id, request.conversation_id)):
+                continue
+            # An erasure or another import may have come since they were read.
+            if left := imports.unremembered(tx, log.row, [str(each.id) for each in messages]):
+                given = Input(conversation=ConversationInput(messages=[each for each in messages if each.id in left]))
+                run = commands.queue(tx, self._work, request, given)
+                imports.set_run(tx, log, list(left), run.id, conversations.scope_of(self._work.group_name, {}))
+                self._report.runs += 1
