@@ -75,6 +75,7 @@ nav:
           - guides/upgrade.md
           - guides/export.md
       - Moving here:
+          - guides/chat-history.md
           - guides/from-engram.md
           - guides/from-dakera.md
   - Tutorials:

@@ -129,6 +129,17 @@ def test_every_command_of_the_export_guide_keeps_to_the_chosen_project(terminal)
 
 
 @pytest.mark.slow
+def test_the_chat_history_guide_leads_to_recalled_messages_and_memories(terminal):
+    guide = Guide("guides/chat-history")
+    guide.save_files(terminal.home)
+    with terminal.serving(START) as server, Memorist(server.url) as client:
+        terminal.follow([*guide["Import the conversations"], *guide["Extract memories"]])
+        [run] = client.runs.list(user_id="demo-ines").runs
+        client.runs.wait(run.run_id)
+        assert memories_of("demo-ines", server) == ["I keep two beehives."]
+
+
+@pytest.mark.slow
 def test_data_moves_from_sqlite_to_postgresql_and_a_worker_joins(terminal_with_postgres):
     terminal = terminal_with_postgres
     with terminal.serving(START) as server:
