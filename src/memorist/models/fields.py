@@ -29,7 +29,7 @@ def not_empty(items: list[Any]) -> list[Any]:
     return items
 
 
-def _not_blank(text: str) -> str:
+def not_blank(text: str) -> str:
     if not text.strip():
         raise refusal(Cause.EMPTY_CONTENT, "The text is empty")
     return text
@@ -70,7 +70,7 @@ NAME_PATTERN = r"^[A-Za-z0-9_-]+$"
 
 Id = Annotated[str, AfterValidator(_valid_id), Field(json_schema_extra={"minLength": 1})]
 Name = Annotated[str, Field(pattern=NAME_PATTERN, max_length=limits.NAME_LENGTH)]
-Content = Annotated[str, AfterValidator(_not_blank), AfterValidator(within_text_limit)]
+Content = Annotated[str, AfterValidator(not_blank), AfterValidator(within_text_limit)]
 Query = Annotated[str, Field(min_length=1), AfterValidator(within_text_limit)]
 Metadata = Annotated[dict[str, Any], AfterValidator(_within_metadata_limit)]
 Time = Annotated[AwareDatetime, BeforeValidator(_not_a_number), AfterValidator(_exists_in_utc)]

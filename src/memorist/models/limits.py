@@ -6,6 +6,15 @@ BODY_BYTES = 4 * 1024 * 1024
 TEXT_BYTES = 256 * 1024
 """Size of one memory, input string, message text or query, in UTF-8."""
 
+DOCUMENT_BYTES = 1024 * 1024
+"""Size of one document, in UTF-8."""
+
+DOCUMENT_CHUNKS = 10_000
+"""Chunks that one document is cut into. Each section gives at least one."""
+
+DOCUMENT_LABEL_BYTES = 4 * 1024
+"""Size of a document's `tags` and `metadata` together, as compact JSON. Each of its chunks holds a copy."""
+
 QUERY_CHARACTERS = 4000
 """Characters of a query that a search or a recall reads. Of a longer query, it reads the start and the end."""
 

@@ -1,0 +1,1 @@
+"""Documents: long texts that are stored under a name, and searched as chunks."""
