@@ -47,6 +47,7 @@ nav:
           - guides/pagination.md
           - guides/conversations.md
           - guides/message-formats.md
+          - guides/documents.md
           - guides/users.md
           - guides/changes.md
           - guides/erase.md
@@ -91,6 +92,7 @@ nav:
           - patterns/timeline.md
           - patterns/what-was-true-then.md
           - patterns/citations.md
+          - patterns/knowledge-base.md
       - Context:
           - patterns/context-budget.md
           - patterns/rolling-summary.md

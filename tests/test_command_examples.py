@@ -13,6 +13,7 @@ from memorist.cli import app
 from memorist.cli.examples import EXAMPLES
 from tests.support.chat_exports import chatgpt, zipped
 from tests.support.helpers import said
+from tests.support.helpers import said, topic
 
 ROOT = typer.main.get_command(app)
 COMMANDS = {
@@ -51,6 +52,10 @@ def test_every_other_example_runs(client, tmp_path, monkeypatch):
     with Memorist.embedded("memorist.db") as stored:
         stored.memories.put([{"content": "I live in Lisbon."}], user_id="maya")
     Path("chatgpt.zip").write_bytes(zipped({"conversations.json": json.dumps([chatgpt("c", ["I sail."])])}))
+    Path("lease.txt").write_text("The rent is due on the first.")
+    Path("handbook").mkdir()
+    Path("handbook/travel.md").write_text("# Travel\nTake the train.")
+    client.groups.put("support", topics=[topic("Help", user=False)])
     old_key = invoke("memorist keys create --project shop").stdout.strip()
 
     # `groups show` writes the file that `groups apply` reads.

@@ -8,6 +8,7 @@ from memorist.client.arguments import UNSET, DataclassInstance, FilterLike, Inpu
 from memorist.client.changes import Changes
 from memorist.client.clients import AsyncMemorist, Memorist
 from memorist.client.conversations import Conversations
+from memorist.client.documents import Documents
 from memorist.client.errors import (
     APIError,
     AuthenticationError,
@@ -30,6 +31,7 @@ from memorist.client.users import Users
 from memorist.models.changes import Change, ChangeKind, ChangePage
 from memorist.models.context import Context, LeftOut
 from memorist.models.conversations import Appended, Conversation, ConversationPage, Replay
+from memorist.models.documents import Citation, Document, DocumentFormat, DocumentInfo, DocumentPage, DocumentReceipt
 from memorist.models.erasures import ErasureReceipt
 from memorist.models.errors import MemoristError, SetupError
 from memorist.models.filters import Condition, Filter, ImportanceRange, Order, TimeRange
@@ -78,6 +80,7 @@ __all__ = [
     "ChangeKind",
     "ChangePage",
     "Changes",
+    "Citation",
     "CommittedOperation",
     "CommittedOperations",
     "Condition",
@@ -90,6 +93,12 @@ __all__ = [
     "Counting",
     "CustomCall",
     "DataclassInstance",
+    "Document",
+    "DocumentFormat",
+    "DocumentInfo",
+    "DocumentPage",
+    "DocumentReceipt",
+    "Documents",
     "DryRun",
     "Envelope",
     "ErasureReceipt",

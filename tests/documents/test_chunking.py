@@ -178,7 +178,7 @@ def test_no_word_of_the_sites_pages_or_of_a_random_text_is_lost():
         "\n===\n",
         "\n    ",
         "\nQ: ",
-        "**",
+        " * ",
     ]
     choose = random.Random(1).choice
     pages += ["".join(f"w{number}{choose(marks + [' '] * 9)}" for number in range(400)) for _ in range(50)]

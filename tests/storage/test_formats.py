@@ -14,7 +14,7 @@ from memorist.storage import tables
 from memorist.storage.migrations import migrate
 from memorist.storage.queries import keys
 from tests.support.engines import Rig
-from tests.support.helpers import contents, day
+from tests.support.helpers import contents, day, recalled
 from tests.support.postgres import all_rows
 
 DUMPS = sorted((Path(__file__).parent / "formats").glob("*.sql"))
@@ -68,6 +68,15 @@ def test_an_opened_database_has_all_its_data(opened):
     assert contents(client.memories.iterate(user_id="di")) == ["One.\nTwo."]
     assert contents(client.memories.iterate(group="lessons")) == ["Retry uploads once."]
     assert "I was still queued." in contents(client.memories.iterate(user_id="ann"))
+
+
+def test_an_opened_database_takes_documents_and_keeps_those_that_it_had(opened, request):
+    had_it = request.node.callspec.id >= "0006"
+    stored = opened.client.documents.put("hives.md", "# Hives\n\nInspect them weekly.\n", user_id="flo", tags=["bees"])
+    assert (stored.version, stored.embedded) == (1, 0 if had_it else 1)
+    assert recalled(opened, "How often do I check a hive?", user_id="flo") == [
+        "- [hives.md > Hives] Inspect them weekly."
+    ]
 
 
 def test_a_database_from_a_later_release_is_refused_untouched(tmp_path):

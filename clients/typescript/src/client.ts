@@ -1,6 +1,7 @@
 /** The client. */
 import { Changes } from "./changes.js";
 import { Conversations } from "./conversations.js";
+import { Documents } from "./documents.js";
 import type * as api from "./generated/schemas.js";
 import { Groups } from "./groups.js";
 import { Memories } from "./memories.js";
@@ -18,6 +19,7 @@ export interface Context<Prompt = Record<string, unknown>> extends Omit<api.Cont
 export class Memorist {
   readonly memories: Memories;
   readonly conversations: Conversations;
+  readonly documents: Documents;
   readonly runs: Runs;
   readonly groups: Groups;
   readonly users: Users;
@@ -28,6 +30,7 @@ export class Memorist {
     const transport = (this.#transport = new Transport(options));
     this.memories = new Memories(transport);
     this.conversations = new Conversations(transport);
+    this.documents = new Documents(transport);
     this.runs = new Runs(transport);
     this.groups = new Groups(transport);
     this.users = new Users(transport);

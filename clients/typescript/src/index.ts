@@ -2,15 +2,21 @@
 export { type Context, Memorist } from "./client.js";
 export type { Changes } from "./changes.js";
 export type { Conversations, MessageLike, MessagesOptions, OriginalsOptions } from "./conversations.js";
+export type { Documents } from "./documents.js";
 export * from "./errors.js";
 export type {
   Appended,
   Candidate,
   Change,
   ChangePage,
+  Citation,
   Condition,
   Conversation,
   ConversationPage,
+  Document,
+  DocumentInfo,
+  DocumentPage,
+  DocumentReceipt,
   DryRun,
   ErasureReceipt,
   Excerpt,

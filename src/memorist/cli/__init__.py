@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from memorist.cli import data, doctor, evaluating, groups, importing, keys, memories, serving
+from memorist.cli import data, doctor, documents, evaluating, groups, keys, memories, serving
 from memorist.cli.examples import epilog
 from memorist.models.version import VERSION
 
@@ -28,6 +29,7 @@ _COMMANDS: list[Callable[..., None]] = [
 for _command in _COMMANDS:
     _name = _command.__name__.rstrip("_")
     app.command(_name, epilog=epilog(_name))(_command)
+app.add_typer(documents.documents, name="documents")
 app.add_typer(groups.groups, name="groups")
 app.add_typer(keys.keys, name="keys")
 

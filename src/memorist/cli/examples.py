@@ -27,6 +27,13 @@ EXAMPLES: dict[str, dict[str, str]] = {
     },
     "backup": {"Back up the database that MEMORIST_DB names": "memorist backup before-upgrade.backup"},
     "reembed": {"Embed every text with the model that the settings name": "memorist reembed"},
+    "documents put": {
+        "Store one user's file": "memorist documents put lease.txt --user maya",
+        "Store a folder in a group's shared topic": "memorist documents put handbook/ --group support",
+    },
+    "documents list": {"List a user's documents": "memorist documents list --user maya"},
+    "documents get": {"Save a document's text": "memorist documents get lease.txt --user maya > copy.txt"},
+    "documents delete": {"Delete a user's document": "memorist documents delete lease.txt --user maya"},
     "groups apply": {"Create or update the groups in a file": "memorist groups apply groups.yaml"},
     "groups list": {"List the groups of the server at MEMORIST_URL": "memorist groups list"},
     "groups show": {"Save the default group, to edit and apply it": "memorist groups show default > groups.yaml"},

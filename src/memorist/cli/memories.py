@@ -32,7 +32,7 @@ _ARGUMENT = re.compile(r"(?:^|(?<=; ))(\w+)(?=: )|(?<=give )a (user_id)$")
 
 
 @contextmanager
-def _naming_options(**own: str) -> Iterator[None]:
+def naming_options(**own: str) -> Iterator[None]:
     """Make an error name the command's options, instead of the client's arguments."""
     spellings = _SPELLINGS | own
     try:
@@ -61,7 +61,7 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Extract memories from a text, wait for the run, and print how many memories were created and updated."""
-    with plain_errors(), _naming_options(), Memorist() as client:
+    with plain_errors(), naming_options(), Memorist() as client:
         run = client.runs.wait(
             client.memories.add(text, user_id=user, group=group, conversation_id=conversation).run_id
         )
@@ -74,7 +74,7 @@ def add(
 
 def recall(
     query: Annotated[str, typer.Argument(help="The user's message, or any other query.")],
-    user: Annotated[str, typer.Option(metavar="ID", help="The id of the user.")],
+    user: User = None,
     max_tokens: Annotated[int, typer.Option(min=0, help="The token budget for the text.")] = 1000,
     conversation: Annotated[
         str | None,
@@ -92,7 +92,7 @@ def recall(
     as_json: AsJson = False,
 ) -> None:
     """Print the recalled text that an LLM's prompt would get for a query."""
-    with plain_errors(), _naming_options(), Memorist() as client:
+    with plain_errors(), naming_options(), Memorist() as client:
         found = client.recall(
             query, user_id=user, max_tokens=max_tokens, conversation_id=conversation, group=group, asked_at=asked_at
         )
@@ -112,7 +112,7 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Search a user's memories, and print the best match first."""
-    with plain_errors(), _naming_options(), Memorist() as client:
+    with plain_errors(), naming_options(), Memorist() as client:
         found = client.memories.search(query, user_id=user, group=group, limit=limit)
         _print(found, [memory.content for memory in found], as_json)
 
@@ -124,7 +124,7 @@ def replay(
     as_json: AsJson = False,
 ) -> None:
     """Print a conversation's messages, in order."""
-    with plain_errors(), _naming_options(conversation_id="CONVERSATION"), Memorist() as client:
+    with plain_errors(), naming_options(conversation_id="CONVERSATION"), Memorist() as client:
         log = client.conversations
         found = (
             list(log.messages(conversation, user_id=user))

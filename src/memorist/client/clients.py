@@ -12,6 +12,7 @@ from memorist.client.calls import Api, Call, Write, drop_none
 from memorist.client.changes import Changes
 from memorist.client.connection import http_options
 from memorist.client.conversations import Conversations
+from memorist.client.documents import Documents
 from memorist.client.drivers import Async, Resource, Session, Sync, operation
 from memorist.client.fitting import fitted
 from memorist.client.groups import Groups
@@ -34,6 +35,8 @@ class _Client(Resource[Session]):
     """The methods that store, search, edit and delete memories."""
     conversations: Conversations[Session]
     """The methods that store, replay and search chat history."""
+    documents: Documents[Session]
+    """The methods that store, read and delete documents."""
     runs: Runs[Session]
     """The methods that check, debug and retry background runs."""
     groups: Groups[Session]
@@ -48,6 +51,7 @@ class _Client(Resource[Session]):
         super().__init__(session, api)
         self.memories = Memories(session, api)
         self.conversations = Conversations(session, api)
+        self.documents = Documents(session, api)
         self.runs = Runs(session, api)
         self.groups = Groups(session, api)
         self.users = Users(session, api)
@@ -75,7 +79,7 @@ class _Client(Resource[Session]):
         limit: int | None = None,
         explain: bool = False,
     ) -> Call[Recall]:
-        """Get the text to put in a prompt: pinned memories, relevant memories and excerpts of past conversations.
+        """Get the text to put in a prompt: pinned and relevant memories, past messages and sections of documents.
 
         Args:
             query: The user's message, which the LLM is about to answer.

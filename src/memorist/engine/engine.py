@@ -9,6 +9,7 @@ from memorist.engine import embedder_guard, reembed
 from memorist.engine.calibrating import calibration_for
 from memorist.engine.changes import Changes
 from memorist.engine.conversations.service import Conversations
+from memorist.engine.documents.service import Documents
 from memorist.engine.erasure.service import Erasures
 from memorist.engine.groups.service import Groups, ensure_project
 from memorist.engine.memories.compression import Compression
@@ -82,6 +83,7 @@ class Engine:
         self.runs = Runs(services)
         self.run_records = RunRecords(services)
         self.conversations = Conversations(services)
+        self.documents = Documents(services)
         self.users = Users(services)
         self.changes = Changes(services)
         self.worker = Worker(services, options.keep_runs)

@@ -7,6 +7,7 @@ from typing import Any
 
 from memorist.engine.services import Caller
 from memorist.models import limits
+from memorist.models.documents import Citation
 from memorist.models.memories import Memory, MemoryVersion, Source
 from memorist.models.messages import Message
 from memorist.storage.database.base import Transaction
@@ -46,6 +47,7 @@ def as_memories(
             user_id=memory.user_id,
             properties=memory.properties or None,
             key=memory.key,
+            document=Citation(**memory.citation) if memory.citation else None,
             created_at=memory.created_at,
             uses=memory.uses,
             used_at=memory.used_at,

@@ -28,6 +28,8 @@ def store_demo_data(engine: Engine) -> dict[str, str]:
         spare_key = {"content": "I keep a spare key under the mat."}
         memory, spare, *_ = client.memories.put([examples.ALLERGY, spare_key, *_OLD_TRIPS], user_id=USER)
         client.memories.put([{"content": "I am closing my account."}], user_id=examples.LEAVER)
+        for name, text in examples.DOCUMENTS.items():
+            client.documents.put(name, text, user_id=examples.OWNER)
         client.conversations.append(examples.CONVERSATION, examples.EARLIER_MESSAGES, user_id=USER)
         client.groups.put(examples.BUFFERED_GROUP, topics=[_JOURNAL], pipeline={"steps": _BUFFERED_STEPS})
         client.memories.add("I walked along the river today.", user_id=USER, group=examples.BUFFERED_GROUP)

@@ -41,6 +41,8 @@ class ErasureReceipt(Reply):
     """The number of conversations removed."""
     messages: int
     """The number of messages removed from conversations."""
+    documents: int = 0
+    """The number of documents removed, each with all its chunks."""
     runs: int
     """The number of runs removed, finished or not. For one message, the number of runs that it was removed from."""
     buffered: int

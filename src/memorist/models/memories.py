@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, StrictBool, model_validator
 
 from memorist.models import limits
 from memorist.models.base import Reply, Request, omitted
+from memorist.models.documents import Citation
 from memorist.models.fields import Content, Counter, Id, Importance, Metadata, Seconds, Tags, Time, not_empty, refusal
 from memorist.models.filters import Filter
 from memorist.models.messages import Message
@@ -81,6 +82,8 @@ class Memory(MemoryVersion):
     """The memory's values for the properties that its topic is scoped by, if there are any."""
     key: str | None = omitted()
     """Your own name for the memory, unique within its topic and scope."""
+    document: Citation | None = omitted()
+    """The document and section, if this is a chunk of a document. Its `content` then starts with the heading path."""
     created_at: datetime
     """When the first version of the memory was stored."""
     uses: int

@@ -115,6 +115,12 @@ class Cause(Enum):
         "The API has no route with this path.",
         "Check that the path begins with `/v1` and has no trailing slash. Leave `/v1` out of a client's base URL.",
     )
+    DOCUMENT_NOT_FOUND = (
+        404,
+        "No such document",
+        "No document has this name in this topic and scope. It may have been deleted or erased.",
+        "Check that `user_id`, `group` and `topic` are those that the document was stored with, or list the documents.",
+    )
     MEMORY_NOT_FOUND = (
         404,
         "No such memory",
@@ -168,8 +174,14 @@ class Cause(Enum):
     VERSION_CONFLICT = (
         409,
         "The memory is at another version",
-        "The memory changed after you read it, so it is no longer at `expected_version`.",
-        "Read the memory again, redo your change, and send the new `expected_version`.",
+        "The memory or document changed after you read it, so it is no longer at `expected_version`.",
+        "Read it again, redo your change, and send the new `expected_version`.",
+    )
+    PART_OF_DOCUMENT = (
+        409,
+        "The memory is a chunk of a document",
+        "A search or a recall returned a chunk of a document. A chunk cannot be changed or deleted by itself.",
+        "Store the changed document again, or delete the document. The chunk's `document` field names it.",
     )
     SEQUENCE_CONFLICT = (
         409,

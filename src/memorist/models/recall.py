@@ -7,6 +7,7 @@ from pydantic import Field, StrictBool
 
 from memorist.models import limits
 from memorist.models.base import Reply, omitted
+from memorist.models.documents import Citation
 from memorist.models.fields import Counter, Id, Query, Time
 from memorist.models.memories import Memory
 from memorist.models.reads import CountRequest, HalfLife, MinSimilarity
@@ -68,7 +69,7 @@ the text says, `"outranked"` by far, or `"filler"` such as small talk."""
 
 
 class Candidate(Reply):
-    """A memory or a past message that a recall weighed.
+    """A memory, a past message or a chunk of a document that a recall weighed.
 
     A message and its memories are ranked together. Where their verdicts differ, they are listed apart, with one score.
     """
@@ -78,7 +79,7 @@ class Candidate(Reply):
     verdict: Verdict | str
     """Whether the candidate is in the text, or why not."""
     said_on: date
-    """The date that the text shows for the candidate."""
+    """The date that the text shows for the candidate or, for a chunk, the date on which it was stored."""
     score: float | None = omitted()
     """The ranking score. Scores can be compared within one response only. Absent for a pinned memory."""
     score_parts: dict[str, float] = {}
@@ -93,13 +94,15 @@ class Candidate(Reply):
     """The position of the candidate's message in its conversation."""
     role: Literal["user", "assistant"] | None = omitted()
     """Who wrote the candidate's message."""
+    document: Citation | None = omitted()
+    """The document and section, if the candidate is a chunk. Its score can be compared only with other chunks'."""
 
 
 class Explanation(Reply):
     """Why a recall's text holds what it does."""
 
     candidates: list[Candidate]
-    """The pinned memories and then the best candidates, highest score first. A larger budget weighs more of them."""
+    """The pinned memories, the best candidates by score, and then the best chunks. A larger budget weighs more."""
     searched: int
     """The number of items that were ranked. A message with its memories is one item."""
     weighed: int
@@ -119,7 +122,8 @@ class Recall(Reply):
     tokens: int
     """The size of `text` in tokens. It is never more than `max_tokens`."""
     memories: list[Memory]
-    """The memories in the text: first the pinned ones, and then the others, best match first."""
+    """The memories in the text: the pinned ones, the chunks of documents, and then the others, best match first. A
+    chunk's `document` is its citation."""
     excerpts: list[Excerpt]
     """The messages that the text quotes, best match first. A message that appears only through its memories is not
     listed."""

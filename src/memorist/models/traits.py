@@ -57,6 +57,11 @@ class Traits(NamedTuple):
     describes_self: int = 0
     """Whether it says what the speaker is, has or likes."""
     checksum: int = 0
+    is_chunk: int = 0
+    """Whether it is a chunk of a document, which has no date."""
+
+
+CHUNK_TRAITS = Traits(is_chunk=True)
 
 
 def message_traits(

@@ -29,10 +29,12 @@ class User(Reply):
     """The number of the user's conversations."""
     messages: int
     """The number of messages in those conversations."""
+    documents: int = 0
+    """The number of the user's own documents."""
     unfinished_runs: int
     """The number of the user's runs that are queued, waiting in a buffer, or failed."""
     last_active_at: datetime | None
-    """The latest time at which one of the user's memories, conversations or runs was written. Null if none is left."""
+    """When a memory, conversation, document or run of the user was last written. Null if none is left."""
 
 
 class UserPage(Reply):

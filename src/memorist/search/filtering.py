@@ -51,13 +51,13 @@ def from_index(tx: Transaction, indexes: IndexCache, chosen: Selection) -> Selec
     """Evaluate a selection within a read. Return None if only the database can, as for a read of the past."""
     if chosen.as_of or not can_evaluate(chosen.where):
         return None
-    found = []
+    found, now = [], microseconds(chosen.now)
     for user_id in {scope.user_id for scope in chosen.scopes}:
         scopes = [scope for scope in chosen.scopes if scope.user_id == user_id]
         partition = scopes[0].partition(tx)
         if (segments := indexes.attributes(tx, partition) if partition else []) is None:
             return None
-        found += [(each, each.matching(scopes, chosen.where, microseconds(chosen.now))) for each in segments]
+        found += [(each, each.matching(scopes, chosen.where, now, has_chunks=chosen.has_chunks)) for each in segments]
 
     def column(name: str) -> NDArray[Any]:
         return np.concatenate([each.columns[name][mask] for each, mask in found] or [np.zeros(0, np.int64)])

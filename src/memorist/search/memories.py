@@ -79,7 +79,9 @@ def find_candidates(
     wanted = [(scope.topic.topic_name, frozenset(scope.properties.items())) for scope in scopes]
 
     def is_in_scope(label: MemoryLabel) -> bool:
-        return not label.archived and any(label.topic == name and label.properties >= values for name, values in wanted)
+        if label.archived or (label.is_chunk and not selection.has_chunks):
+            return False
+        return any(label.topic == name and label.properties >= values for name, values in wanted)
 
     is_unfiltered = selection.where == NO_FILTER and selection.as_of is None
     selected = from_index(tx, indexes, selection) if decays or not is_unfiltered else None
@@ -107,6 +109,7 @@ def search_memories(
     if not (pool := CandidateSet(candidates.segments, candidates.masks)).size:
         return []
     fading = candidates.fading(pool.rows, half_life_days) if half_life_days else None
+    fading = fading if fading is None else fading * (1 - pool.trait("is_chunk"))
     among = _relevant(pool, query, mentions, min_similarity) if min_similarity else None
     if mentions and pool.has_turns:
         hits = _rank_in_context(Turns(pool, query, mentions), fading, among, limit)

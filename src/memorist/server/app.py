@@ -17,6 +17,7 @@ from memorist.server.routes import (
     changes,
     contexts,
     conversations,
+    documents,
     erasures,
     groups,
     memories,
@@ -26,7 +27,7 @@ from memorist.server.routes import (
     users,
 )
 
-_PARTS = (recall, memories, contexts, conversations, runs, groups, erasures, users, changes, service)
+_PARTS = (recall, memories, contexts, conversations, documents, runs, groups, erasures, users, changes, service)
 
 
 def create_app(

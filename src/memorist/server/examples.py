@@ -19,12 +19,14 @@ SPARE_FAILED_RUN_ID = "7c1d9e44-2b3f-4e8a-b6d5-91a0c4f2e203"
 
 USER = "demo-reader"
 LEAVER = "demo-leaver"
+OWNER = "demo-owner"
 CONVERSATION = "trip-planning"
 BUFFERED_GROUP = "demo-reader-journal"
 FAILURE = "The language model timed out (staged for this demo)"
 
 # What the demo data holds before the first request.
 ALLERGY = {"key": "allergy", "content": "I am allergic to peanuts.", "tags": ["food"]}
+DOCUMENTS = {"boiler.md": "## Pressure\nKeep it at 1.5 bar.", "draft.md": "Not finished."}
 EARLIER_FACT = "I teach chemistry."
 EARLIER_MESSAGES = [
     {"id": "m1", "role": "user", "content": "I am going to Kyoto in April."},
@@ -133,6 +135,8 @@ _GROUP = {
     "scoping": USER_KNOWLEDGE.scoping.model_dump(),
     "pipeline": DEFAULT_PIPELINE.model_dump(),
 }
+_DOCUMENT = {"topic": USER_KNOWLEDGE.topic_name, "user_id": OWNER, "format": "markdown", "version": 1, "chunks": 1}
+_DOCUMENT |= {"tags": [], "metadata": {}, **_TIMES}
 _BOOKINGS = {"topic_name": "Bookings", "description": "Hotels and trains that the user has booked."}
 _EXPORT = """\
 {"type":"memorist-export","format":2,"folds_user_ids":false}
@@ -203,6 +207,19 @@ EXAMPLES = {
         {"user_id": USER},
         reply={"conversations": [{**_CHAT, "last_sequence": 4, "metadata": {}, **_TIMES}], "next_cursor": None},
     ),
+    "put_document": Example(
+        {"name": "bike.md", "content": "## Tyres\nPump them to 4 bar.", "user_id": OWNER},
+        reply={"name": "bike.md", **_DOCUMENT, "embedded": 1},
+    ),
+    "get_document": Example(
+        {"name": "boiler.md", "user_id": OWNER},
+        reply={"name": "boiler.md", **_DOCUMENT, "content": DOCUMENTS["boiler.md"]},
+    ),
+    "list_documents": Example(
+        {"user_id": OWNER, "limit": 1},
+        reply={"documents": [{"name": "bike.md", **_DOCUMENT}], "next_cursor": "d_000000000003"},
+    ),
+    "delete_document": Example({"name": "draft.md", "user_id": OWNER}),
     "recall": Example(
         {"user_id": USER, "query": _FOOD_QUERY},
         reply={
@@ -262,6 +279,7 @@ EXAMPLES = {
             "revised": 0,
             "conversations": 0,
             "messages": 0,
+            "documents": 0,
             "runs": 0,
             "buffered": 0,
             "rebuilds": [],
@@ -276,6 +294,7 @@ EXAMPLES = {
                     "memories": 7,
                     "conversations": 1,
                     "messages": 4,
+                    "documents": 0,
                     "unfinished_runs": 0,
                     "last_active_at": _TIME,
                 }

@@ -31,7 +31,7 @@ from sqlalchemy import (
 
 from memorist.models.times import from_microseconds, microseconds
 
-FORMAT = "0005"
+FORMAT = "0006"
 NEVER = datetime.max.replace(tzinfo=UTC)
 """The due time of a run that waits behind another, and of a buffer that has no timer."""
 
@@ -219,6 +219,10 @@ memories = _numbered(
     Column("happened_at", Moment, nullable=False),
     Column("uses", BigInteger, nullable=False),
     Column("used_at", Moment),
+    # For a chunk of a document: its document, its place there, and the `name` and `section` by which it is cited.
+    Column("document_row", BigInteger),
+    Column("position", Integer),
+    Column("citation", JSON(none_as_null=True)),
     *_times(),
     *_versioned(),
     *_searchable(),
@@ -229,6 +233,28 @@ memories = _numbered(
     Index(None, "partition_row", "happened_at", "row"),
     _partial_index("partition_row", "pinned", "row", where=column("pinned", Boolean) == true()),
     _partial_index("expires_at", where=column("expires_at").is_not(None)),
+    _partial_index("document_row", where=column("document_row").is_not(None)),
+)
+
+# A document's chunks are rows of `memories`, which have no sources of their own.
+documents = _numbered(
+    "documents",
+    _part_of("partitions", "partition_row"),
+    Column("topic", Text, nullable=False),
+    Column("properties", JSON, nullable=False),
+    Column("scope", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("chunks", Integer, nullable=False),
+    # Whoever last stored it.
+    *_origin(),
+    *_times(),
+    Column("format", Text, nullable=False),
+    Column("tags", JSON, nullable=False),
+    Column("metadata", JSON, nullable=False),
+    Column("content", Text, nullable=False),
+    UniqueConstraint("partition_row", "scope", "name"),
+    Index(None, "speaker_row", "conversation_id"),
 )
 
 # The last version of each removed memory of a bounded topic. Its successor has the same id, and continues from there.

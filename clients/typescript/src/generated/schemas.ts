@@ -61,7 +61,7 @@ export interface components {
         };
         /**
          * Candidate
-         * @description A memory or a past message that a recall weighed.
+         * @description A memory, a past message or a chunk of a document that a recall weighed.
          *
          *     A message and its memories are ranked together. Where their verdicts differ, they are listed apart, with one score.
          */
@@ -72,7 +72,7 @@ export interface components {
             verdict: ("included" | "pinned" | "below_floor" | "over_budget" | "over_limit" | "repeat" | "outranked" | "filler") | string;
             /**
              * Format: date
-             * @description The date that the text shows for the candidate.
+             * @description The date that the text shows for the candidate or, for a chunk, the date on which it was stored.
              */
             saidOn: string;
             /** @description The ids of the candidate's memories. */
@@ -94,6 +94,8 @@ export interface components {
             sequence?: number | null;
             /** @description Who wrote the candidate's message. */
             role?: ("user" | "assistant") | null;
+            /** @description The document and section, if the candidate is a chunk. Its score can be compared only with other chunks'. */
+            document?: components["schemas"]["Citation"] | null;
         };
         /**
          * Change
@@ -157,6 +159,16 @@ export interface components {
             nextCursor: string;
             /** @description Whether more changes are waiting already. */
             hasMore: boolean;
+        };
+        /**
+         * Citation
+         * @description The place in a document that a chunk comes from.
+         */
+        Citation: {
+            /** @description The name of the document. */
+            name: string;
+            /** @description The headings above the chunk, outermost first. Empty if there are none. */
+            section: string[];
         };
         /**
          * CommittedOperation
@@ -411,6 +423,218 @@ export interface components {
             [key: string]: unknown;
         };
         /**
+         * Document
+         * @description A stored document.
+         */
+        Document: {
+            /** @description The user that the document belongs to. Absent in a shared topic. */
+            userId?: string | null;
+            /** @description Your own name for the document, unique within its topic and scope. */
+            name: string;
+            /** @description The name of the document's topic. */
+            topic: string;
+            /**
+             * @description How the document's structure was read.
+             * @enum {string}
+             */
+            format: "markdown" | "text";
+            /** @description The version number. It starts at 1, and rises with each change. Earlier versions are not kept. */
+            version: number;
+            /** @description The number of chunks that the document was cut into. */
+            chunks: number;
+            /** @description Your own labels, which each chunk has too. */
+            tags: string[];
+            /** @description Your own data about the document, which each chunk has too. */
+            metadata: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: date-time
+             * @description When the first version was stored.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When this version was stored.
+             */
+            updatedAt: string;
+            /** @description The whole text, as it was stored. */
+            content: string;
+            /** @description The document's values for the properties that its topic is scoped by, if there are any. */
+            properties?: {
+                [key: string]: string;
+            } | null;
+        };
+        /**
+         * DocumentInfo
+         * @description A stored document, without its text.
+         */
+        DocumentInfo: {
+            /** @description The user that the document belongs to. Absent in a shared topic. */
+            userId?: string | null;
+            /** @description Your own name for the document, unique within its topic and scope. */
+            name: string;
+            /** @description The name of the document's topic. */
+            topic: string;
+            /**
+             * @description How the document's structure was read.
+             * @enum {string}
+             */
+            format: "markdown" | "text";
+            /** @description The version number. It starts at 1, and rises with each change. Earlier versions are not kept. */
+            version: number;
+            /** @description The number of chunks that the document was cut into. */
+            chunks: number;
+            /** @description Your own labels, which each chunk has too. */
+            tags: string[];
+            /** @description Your own data about the document, which each chunk has too. */
+            metadata: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: date-time
+             * @description When the first version was stored.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When this version was stored.
+             */
+            updatedAt: string;
+            /** @description The document's values for the properties that its topic is scoped by, if there are any. */
+            properties?: {
+                [key: string]: string;
+            } | null;
+        };
+        /** DocumentListRequest */
+        DocumentListRequest: {
+            /** @description Your own id for the user, which can be any unique text. Required where a topic is scoped by user. */
+            userId?: string | null;
+            /** @description The name of the group. Default: `default`. */
+            group?: string | null;
+            /** @description Values for the properties that the group's topics are scoped by, such as `{"repo": "shop"}`. */
+            properties?: {
+                [key: string]: string;
+            } | null;
+            /** @description Your own id for the conversation. Short for `properties.conversation_id`, which every group accepts. */
+            conversationId?: string | null;
+            /** @description List only this topic's documents. Default: those of every shared topic and, with a `userId`, that user's. */
+            topic?: string | null;
+            /** @description The maximum number of documents on the page. Default: 20. */
+            limit?: number | null;
+            /** @description The `nextCursor` of the previous page. */
+            cursor?: string | null;
+        };
+        /**
+         * DocumentPage
+         * @description One page of a list of documents.
+         */
+        DocumentPage: {
+            /** @description The documents, the most recently created first. */
+            documents: components["schemas"]["DocumentInfo"][];
+            /** @description The `cursor` to send for the next page. Null on the last page. */
+            nextCursor: string | null;
+        };
+        /** DocumentPutRequest */
+        DocumentPutRequest: {
+            /** @description Your own id for the user, which can be any unique text. Required where a topic is scoped by user. */
+            userId?: string | null;
+            /** @description Your own name for the document, such as its file's path. Recall cites the document by this name. */
+            name: string;
+            /** @description The whole text of the document. */
+            content: string;
+            /** @description The name of the group. Default: `default`. */
+            group?: string | null;
+            /** @description Values for the properties that the group's topics are scoped by, such as `{"repo": "shop"}`. */
+            properties?: {
+                [key: string]: string;
+            } | null;
+            /** @description Your own id for the conversation. Short for `properties.conversation_id`, which every group accepts. */
+            conversationId?: string | null;
+            /**
+             * @description The name of the document's topic. Default: with a `userId`, the group's only topic that is scoped by user, and
+             *     otherwise its only shared topic.
+             */
+            topic?: string | null;
+            /**
+             * @description How to read the document's structure.
+             * @default markdown
+             * @enum {string}
+             */
+            format?: "markdown" | "text";
+            /** @description Your own labels, which each chunk gets too, so that `where` can choose documents. */
+            tags?: string[] | null;
+            /** @description Your own data about the document, such as its address. Each chunk gets it too. */
+            metadata?: {
+                [key: string]: unknown;
+            } | null;
+            /** @description Store only if the document is at this version. 0 means that it must not exist yet. */
+            expectedVersion?: number | null;
+        };
+        /**
+         * DocumentReceipt
+         * @description A document that was just stored, and how much work that took.
+         */
+        DocumentReceipt: {
+            /** @description The user that the document belongs to. Absent in a shared topic. */
+            userId?: string | null;
+            /** @description Your own name for the document, unique within its topic and scope. */
+            name: string;
+            /** @description The name of the document's topic. */
+            topic: string;
+            /**
+             * @description How the document's structure was read.
+             * @enum {string}
+             */
+            format: "markdown" | "text";
+            /** @description The version number. It starts at 1, and rises with each change. Earlier versions are not kept. */
+            version: number;
+            /** @description The number of chunks that the document was cut into. */
+            chunks: number;
+            /** @description Your own labels, which each chunk has too. */
+            tags: string[];
+            /** @description Your own data about the document, which each chunk has too. */
+            metadata: {
+                [key: string]: unknown;
+            };
+            /**
+             * Format: date-time
+             * @description When the first version was stored.
+             */
+            createdAt: string;
+            /**
+             * Format: date-time
+             * @description When this version was stored.
+             */
+            updatedAt: string;
+            /** @description The number of chunks whose text was new, and so had to be embedded. The others kept their embeddings. */
+            embedded: number;
+            /** @description The document's values for the properties that its topic is scoped by, if there are any. */
+            properties?: {
+                [key: string]: string;
+            } | null;
+        };
+        /** DocumentRequest */
+        DocumentRequest: {
+            /** @description Your own id for the user, which can be any unique text. Required where a topic is scoped by user. */
+            userId?: string | null;
+            /** @description Your own name for the document, such as its file's path. Recall cites the document by this name. */
+            name: string;
+            /** @description The name of the group. Default: `default`. */
+            group?: string | null;
+            /** @description Values for the properties that the group's topics are scoped by, such as `{"repo": "shop"}`. */
+            properties?: {
+                [key: string]: string;
+            } | null;
+            /** @description Your own id for the conversation. Short for `properties.conversation_id`, which every group accepts. */
+            conversationId?: string | null;
+            /**
+             * @description The name of the document's topic. Default: with a `userId`, the group's only topic that is scoped by user, and
+             *     otherwise its only shared topic.
+             */
+            topic?: string | null;
+        };
+        /**
          * DryRun
          * @description A preview of what adding an input would do. Nothing was stored.
          */
@@ -453,6 +677,11 @@ export interface components {
             buffered: number;
             /** @description The ids of the runs that rebuild summaries and merged facts from the data that remains. */
             rebuilds: string[];
+            /**
+             * @description The number of documents removed, each with all its chunks.
+             * @default 0
+             */
+            documents: number;
         };
         /** ErasureRequest */
         ErasureRequest: {
@@ -496,7 +725,7 @@ export interface components {
          * @description Why a recall's text holds what it does.
          */
         Explanation: {
-            /** @description The pinned memories and then the best candidates, highest score first. A larger budget weighs more of them. */
+            /** @description The pinned memories, the best candidates by score, and then the best chunks. A larger budget weighs more. */
             candidates: components["schemas"]["Candidate"][];
             /** @description The number of items that were ranked. A message with its memories is one item. */
             searched: number;
@@ -813,6 +1042,8 @@ export interface components {
             } | null;
             /** @description Your own name for the memory, unique within its topic and scope. */
             key?: string | null;
+            /** @description The document and section, if this is a chunk of a document. Its `content` then starts with the heading path. */
+            document?: components["schemas"]["Citation"] | null;
             /** @description When the memory was last reinforced or said again. */
             usedAt?: string | null;
             /** @description How well the memory matches the query of a ranked search. Scores can be compared within one response only. */
@@ -1203,7 +1434,10 @@ export interface components {
             text: string;
             /** @description The size of `text` in tokens. It is never more than `maxTokens`. */
             tokens: number;
-            /** @description The memories in the text: first the pinned ones, and then the others, best match first. */
+            /**
+             * @description The memories in the text: the pinned ones, the chunks of documents, and then the others, best match first. A
+             *     chunk's `document` is its citation.
+             */
             memories: components["schemas"]["Memory"][];
             /**
              * @description The messages that the text quotes, best match first. A message that appears only through its memories is not
@@ -1728,8 +1962,13 @@ export interface components {
             messages: number;
             /** @description The number of the user's runs that are queued, waiting in a buffer, or failed. */
             unfinishedRuns: number;
-            /** @description The latest time at which one of the user's memories, conversations or runs was written. Null if none is left. */
+            /** @description When a memory, conversation, document or run of the user was last written. Null if none is left. */
             lastActiveAt: string | null;
+            /**
+             * @description The number of the user's own documents.
+             * @default 0
+             */
+            documents: number;
         };
         /** UserListRequest */
         UserListRequest: {
@@ -1805,6 +2044,7 @@ export type Candidate = components['schemas']['Candidate'];
 export type Change = components['schemas']['Change'];
 export type ChangeListRequest = components['schemas']['ChangeListRequest'];
 export type ChangePage = components['schemas']['ChangePage'];
+export type Citation = components['schemas']['Citation'];
 export type CommittedOperation = components['schemas']['CommittedOperation'];
 export type CommittedOperations = components['schemas']['CommittedOperations'];
 export type CompressRequest = components['schemas']['CompressRequest'];
@@ -1818,6 +2058,13 @@ export type ConversationPage = components['schemas']['ConversationPage'];
 export type Count = components['schemas']['Count'];
 export type CountRequest = components['schemas']['CountRequest'];
 export type CustomCall = components['schemas']['CustomCall'];
+export type Document = components['schemas']['Document'];
+export type DocumentInfo = components['schemas']['DocumentInfo'];
+export type DocumentListRequest = components['schemas']['DocumentListRequest'];
+export type DocumentPage = components['schemas']['DocumentPage'];
+export type DocumentPutRequest = components['schemas']['DocumentPutRequest'];
+export type DocumentReceipt = components['schemas']['DocumentReceipt'];
+export type DocumentRequest = components['schemas']['DocumentRequest'];
 export type DryRun = components['schemas']['DryRun'];
 export type Envelope = components['schemas']['Envelope'];
 export type ErasureReceipt = components['schemas']['ErasureReceipt'];

@@ -92,7 +92,9 @@ class AgentRepository:
         elif not any(found):
             found += memories.by_key_of_any_user(self.tx, scope, wanted)
         living = {
-            each.row: each for each in found if each and each.topic == self.kind and not each.has_expired(self.now)
+            each.row: each
+            for each in found
+            if each and each.topic == self.kind and not (each.citation or each.has_expired(self.now))
         }
         own = [each for each in living.values() if id_of(each) == wanted and scope.user_id in (None, each.user_id)]
         if len(own) > 1:

@@ -87,7 +87,7 @@ def _parts(blocks: list[Block]) -> Iterator[_Part]:
         units, header = _unwrapped(pieces) if kind == "prose" else pieces, ""
         for place, unit in enumerate(units):
             is_question = kind in ("prose", "list") and _opens_with_question(unit)
-            is_title = kind == "prose" and len(units) == 1 and not follows_question and _is_title(unit)
+            is_title = kind == "prose" and len(units) == 1 and not (is_question or follows_question) and _is_title(unit)
             if follows_lead or _ANSWER_LABEL.match(unit):
                 boundary = _Boundary.AFTER_LEAD
             elif is_question or is_title:
@@ -104,7 +104,7 @@ def _parts(blocks: list[Block]) -> Iterator[_Part]:
             if not place and kind in ("table", "code"):
                 header = _repeatable(unit) if kind == "table" or unit.lstrip().startswith(("```", "~~~")) else ""
             introduces = kind != "code" and _ENDS_IN_COLON.search(unit[-5:]) is not None
-            follows_question = is_question and (_asks(unit) or not _FIRST_STOP.search(unit[3:]))
+            follows_question = is_question and (_asks(unit) or not _FIRST_STOP.search(unit, 3))
             follows_lead = follows_question or is_title or introduces or bool(header and not place)
         lead_in = _repeatable(_last_sentence(units[-1])) if introduces else ""
 

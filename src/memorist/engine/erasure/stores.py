@@ -8,7 +8,7 @@ from memorist.engine.erasure.memories import erase_from_memories
 from memorist.engine.erasure.runs import erase_from_runs
 from memorist.models.erasures import ErasureReceipt
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries import changes, conversations, erasure, memories, partitions, retractions
+from memorist.storage.queries import changes, conversations, documents, erasure, memories, partitions, retractions
 from memorist.storage.queries.erasure import Target
 
 
@@ -49,6 +49,15 @@ class _Retractions(TextStore):
 
     def erase(self, job: Erasure) -> bool:
         return retractions.erase(job.tx, job.target)
+
+
+class _Documents(TextStore):
+    tables = ("documents",)
+
+    def erase(self, job: Erasure) -> bool:
+        documents.remove(job.tx, rows := documents.stored_by(job.tx, job.target))
+        job.receipt.documents = len(rows)
+        return bool(rows)
 
 
 class _Memories(TextStore):
@@ -93,7 +102,7 @@ class _UserIds(TextStore):
 
 
 # In this order. Runs come first: a buffered digest goes with its memory, unless it has been taken apart by then.
-STORES: tuple[TextStore, ...] = (_Runs(), _Retractions(), _Memories(), _Conversations(), _UserIds())
+STORES: tuple[TextStore, ...] = (_Runs(), _Retractions(), _Documents(), _Memories(), _Conversations(), _UserIds())
 
 NOT_ERASED = (
     "settings",

@@ -93,7 +93,9 @@ class Memories:
 
         def perform(tx: Transaction) -> Written[MemoryList]:
             addresses = [Address(str(each), request.user_id, request.group) for each in request.memory_ids]
-            found = [self._find_to_change(tx, work, address)[1] for address in dict.fromkeys(addresses)]
+            found = [
+                self._find_to_change(tx, work, address, even_chunk=True)[1] for address in dict.fromkeys(addresses)
+            ]
             memories.reinforce(tx, [(memory, self._services.clock()) for memory in found])
             return Written(used := [memory.row_version for memory in found], replay(tx, used))
 
@@ -130,9 +132,18 @@ class Memories:
         return UnitOfWork(self._services, caller, address.user_id, address.group)
 
     def _find_to_change(
-        self, tx: Transaction, work: UnitOfWork, address: Address, *, even_expired: bool = False
+        self,
+        tx: Transaction,
+        work: UnitOfWork,
+        address: Address,
+        *,
+        even_expired: bool = False,
+        even_chunk: bool = False,
     ) -> tuple[StoredGroup, StoredMemory]:
         group, memory = self._find(tx, work.caller, address, even_expired=even_expired)
+        if memory.citation and not even_chunk:
+            detail = f"The memory is a chunk of the document {memory.citation['name']!r}. Replace or delete that"
+            raise Problem(Cause.PART_OF_DOCUMENT, detail)
         if memory.user_id is None:
             work.touch(tx, [group.topics[memory.topic]])
             # It may have changed before it was locked.

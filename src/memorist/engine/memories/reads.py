@@ -46,7 +46,7 @@ class Retrieval:
             return MemoryList(memories=page.memories, total=page.total)
 
         def find(tx: Transaction, query: Query) -> Candidates:
-            chosen = selection_of(tx, services, caller, request, request.as_of)
+            chosen = selection_of(tx, services, caller, request, request.as_of, has_chunks=True)
             return find_candidates(tx, services.indexes, chosen, query, decays=request.half_life_days is not None)
 
         with searching(services, request.query, request.asked_at, find, config.retrieval_type) as (tx, found, parsed):
@@ -108,8 +108,14 @@ class Retrieval:
 
 
 def selection_of(
-    tx: Transaction, services: Services, caller: Caller, request: ReadRequest, as_of: datetime | None = None
+    tx: Transaction,
+    services: Services,
+    caller: Caller,
+    request: ReadRequest,
+    as_of: datetime | None = None,
+    *,
+    has_chunks: bool = False,
 ) -> Selection:
     group = scoping.find_group(tx, caller.project_id, request.group)
     scopes = scoping.for_reading(group, request.topics, services.user(caller, request.user_id), request.all_properties)
-    return Selection(scopes, services.clock(), request.where or NO_FILTER, as_of)
+    return Selection(scopes, services.clock(), request.where or NO_FILTER, as_of, has_chunks)

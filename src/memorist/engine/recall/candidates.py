@@ -17,6 +17,7 @@ from memorist.models.times import microseconds
 from memorist.models.traits import log_thread_of
 from memorist.search.index.segment import Accept, Mask, Segment
 from memorist.search.memories import Candidates, find_candidates
+from memorist.search.ranking.candidates import CandidateSet
 from memorist.search.text.encoding import Query
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, partitions, selection, sources
@@ -32,11 +33,14 @@ class Sources(NamedTuple):
     segments: list[Segment]
     """Those of the memories, and then those of the log."""
     masks: list[Mask]
+    """They leave out the chunks of documents."""
+    chunks: CandidateSet
 
 
 def find_sources(tx: Transaction, query: Query, services: Services, caller: Caller, request: RecallRequest) -> Sources:
-    chosen = selection_of(tx, services, caller, request, request.as_of)
+    chosen = selection_of(tx, services, caller, request, request.as_of, has_chunks=True)
     memories = find_candidates(tx, services.indexes, chosen, query, decays=request.half_life_days is not None)
+    memories, chunks = _apart(memories)
     may_have_pinned = request.as_of or any(True in each.distinct("pinned") for each in memories.segments)
     pinned = find_pinned(tx, chosen) if may_have_pinned else []
     log = _log(tx, services, caller, request, query)
@@ -44,10 +48,20 @@ def find_sources(tx: Transaction, query: Query, services: Services, caller: Call
     own_turns = asked.own_turns(log)
     # A message has no topic, tags or metadata of a memory's kind, so it cannot be shown to pass such a filter.
     if not request.past_conversations or request.topics or chosen.where != NO_FILTER:
-        return Sources(asked, pinned, memories, memories.segments, _without_turns(*memories[:2], own_turns))
+        return Sources(asked, pinned, memories, memories.segments, _without_turns(*memories[:2], own_turns), chunks)
     quotable = _quotable(tx, services, caller, request, chosen, log)
     segments = [*memories.segments, *log]
-    return Sources(asked, pinned, memories, segments, _without_turns(segments, [*memories.masks, *quotable], own_turns))
+    masks = _without_turns(segments, [*memories.masks, *quotable], own_turns)
+    return Sources(asked, pinned, memories, segments, masks, chunks)
+
+
+def _apart(found: Candidates) -> tuple[Candidates, CandidateSet]:
+    """Separate the chunks of documents from the other memories."""
+    if not any(each.trait("is_chunk").any() for each in found.segments):
+        return found, CandidateSet([], [])
+    pairs = [(mask, each.trait("is_chunk") > 0) for each, mask in zip(found.segments, found.masks, strict=True)]
+    others = found._replace(masks=[mask & ~is_chunk for mask, is_chunk in pairs])
+    return others, CandidateSet(found.segments, [mask & is_chunk for mask, is_chunk in pairs])
 
 
 def _without_turns(segments: list[Segment], masks: list[Mask], turns: list[int]) -> list[Mask]:

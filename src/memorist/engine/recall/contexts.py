@@ -103,7 +103,7 @@ class Contexts:
                 return self._build(gathered.tx, caller, request, gathered.sources.memories.selection, gathered)
 
         def find(tx: Transaction, parsed: Query) -> Candidates:
-            chosen = selection_of(tx, services, caller, request)
+            chosen = selection_of(tx, services, caller, request, has_chunks=True)
             return find_candidates(tx, services.indexes, chosen, parsed, decays=request.half_life_days is not None)
 
         with searching(services, query, request.asked_at, find) as (tx, candidates, parsed):

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from memorist.engine.recall import text
+from memorist.engine.recall.chunks import FoundChunks
 from memorist.engine.recall.items import Item, MemoryText, Passage
 from memorist.engine.recall.packing import Packed, Packer
 from memorist.engine.recall.passages import Splitter
 from memorist.engine.recall.ranking import Ranking
+from memorist.models.documents import Citation
 from memorist.models.recall import Candidate, Explanation, Verdict
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import bulk
@@ -23,18 +25,24 @@ class Explainer:
     ranking: Ranking | None
     """None for small talk."""
     splitter: Splitter | None
+    chunks: FoundChunks
     packer: Packer
     packed: Packed
 
     def explanation(self) -> Explanation:
         ranking, pinned = self.ranking, [each.item for each in self.packer.pinned]
-        weighed = {item for item in (*(ranking.weighed if ranking else ()), *self._used) if not item.is_pinned}
+        weighed = {
+            item for item in (*(ranking.weighed if ranking else ()), *self._used) if not (item.is_pinned or item.source)
+        }
         items = [*pinned, *sorted(weighed, key=lambda item: (item.score, item.order), reverse=True)]
-        ids = bulk.memory_ids(self.tx, [memory.row for item in items for memory in item.memories])
+        chunks = [*self.chunks.relevant, *self.chunks.others]
+        listed = [*items, *(each.item for each in chunks)]
+        ids = bulk.memory_ids(self.tx, [memory.row for item in listed for memory in item.memories])
+        candidates = [candidate for item in items for candidate in self._candidates(item, ids)]
         return Explanation(
-            candidates=[candidate for item in items for candidate in self._candidates(item, ids)],
-            searched=ranking.size if ranking else 0,
-            weighed=len(weighed),
+            candidates=candidates + [self._of_chunk(each, ids) for each in chunks],
+            searched=(ranking.size if ranking else 0) + self.chunks.searched,
+            weighed=len(weighed) + len(chunks),
             floor=ranking.similarity(ranking.threshold) if ranking and ranking.threshold else None,
             is_small_talk=ranking is None,
         )
@@ -45,7 +53,7 @@ class Explainer:
 
     @cached_property
     def _offered(self) -> dict[Item, list[Passage]]:
-        return text.grouped([*self.packer.pinned, *self.packer.passages])
+        return text.grouped([*self.packer.pinned, *self.packer.passages, *self.packer.chunks])
 
     @cached_property
     def _pinned_rows(self) -> set[int]:
@@ -70,6 +78,21 @@ class Explainer:
                 candidate.score, candidate.score_parts = item.score, self.ranking.score_parts(item)
                 candidate.similarity = self.ranking.similarity(cosine) if self.ranking.has_cosines else None
             yield candidate
+
+    def _of_chunk(self, passage: Passage, ids: dict[int, str]) -> Candidate:
+        item, source = passage.item, passage.item.source
+        assert source and self.ranking
+        verdict = "included" if item in self._used else self.packed.passed_over.get(passage, "over_budget")
+        return Candidate(
+            text=passage.text,
+            verdict=verdict if item in self._offered else "below_floor",
+            said_on=item.day,
+            score=item.score,
+            score_parts={name: part for name, part in source.score_parts.items() if part},
+            similarity=self.ranking.similarity(passage.cosine) if self.ranking.has_cosines else None,
+            memory_ids=[ids[memory.row] for memory in item.memories],
+            document=Citation(name=source.name, section=list(source.section)),
+        )
 
     def _by_verdict(self, item: Item) -> dict[Verdict, list[Passage]]:
         """Sort an item's passages by what became of them, so that a memory is not hidden by its included neighbour."""

@@ -16,8 +16,8 @@ _LONGEST_QUESTION = 400
 _ENDS_AS_QUESTION = re.compile(r"[?？؟]\W*$")
 
 
-def asks(passage: Passage) -> bool:
-    return _ENDS_AS_QUESTION.search(passage.text[-8:]) is not None
+def asks(text: str) -> bool:
+    return _ENDS_AS_QUESTION.search(text[-8:]) is not None
 
 
 def is_small_talk(text: str) -> bool:
@@ -42,7 +42,7 @@ def is_filler(passage: Passage) -> bool:
         return True
     if passage.memory or is_short_answer(item):
         return False
-    if asks(passage) or is_small_talk(text) or (text.endswith("!") and " " not in text):
+    if asks(text) or is_small_talk(text) or (text.endswith("!") and " " not in text):
         return True
     if not (_is_short(text) and text.isascii()):
         return False

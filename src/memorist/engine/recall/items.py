@@ -23,9 +23,17 @@ class MemoryText(NamedTuple):
     """When it happened, if that is not when it was said."""
 
 
+class ChunkSource(NamedTuple):
+    """Where a chunk comes from, and how it matched."""
+
+    name: str
+    section: tuple[str, ...]
+    score_parts: dict[str, float]
+
+
 @dataclass(eq=False)
 class Item:
-    """A turn as it can go into a prompt: a message, its memories, or both."""
+    """What gets one entry in a prompt: a message, its memories, or both; or else a chunk of a document."""
 
     day: date
     order: tuple[int, ...]
@@ -50,6 +58,8 @@ class Item:
     """The other speaker's message that it answers, if it is short."""
     asked: list[str] = field(default_factory=list)
     """The texts before it that may have announced a secret, asked for one or given one."""
+    source: ChunkSource | None = None
+    """Set for a chunk, whose `order` is its place among the documents."""
 
     @classmethod
     def from_index(cls, pool: CandidateSet, places: Places) -> Iterator["Item"]:

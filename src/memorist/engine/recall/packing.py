@@ -1,9 +1,12 @@
 """Chooses the passages that give the most for a budget of tokens."""
 
+import heapq
 import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from operator import itemgetter
 
 from memorist.engine.recall import text
 from memorist.engine.recall.items import Item, Passage
@@ -41,6 +44,8 @@ class _Chosen:
 class Packer:
     pinned: list[Passage]
     passages: list[Passage]
+    chunks: list[Passage]
+    """Those of documents, the best first."""
     count: Count
     limit: int | None
     labels_users: bool
@@ -53,7 +58,7 @@ class Packer:
     def pack(self, room: int) -> Packed:
         """Fill `room` tokens with lines, each of which also costs a line break."""
         chosen = _Chosen()
-        waiting, used = [*self.pinned, *self._by_value(chosen)], 0
+        waiting, used = [*self.pinned, *_interleaved(self._by_value(chosen), self.chunks)], 0
         # A passage's cost is an estimate, since marks and labels depend on what else is chosen. So count, and go on.
         for _ in range(_ROUNDS):
             waiting = self._fill(chosen, waiting, room - used)
@@ -118,3 +123,12 @@ class Packer:
             added += f"\n{text.opening(item, labels_users=self.labels_users)}".rstrip()
             added += "" if item.memories else f" {text.CUT}"
         return self.count(added)
+
+
+def _interleaved(said: list[Passage], chunks: list[Passage]) -> list[Passage]:
+    """Merge two rankings so that each gets half of any budget, and what the other leaves. The nearer one starts."""
+    if not (said and chunks):
+        return said or chunks
+    rankings = sorted([chunks, said], key=lambda ranking: -max(each.cosine for each in ranking))
+    placed = (zip(accumulate((len(each.text) for each in one), initial=0), one, strict=False) for one in rankings)
+    return [passage for _, passage in heapq.merge(*placed, key=itemgetter(0))]

@@ -128,7 +128,7 @@ class Splitter:
                     _FOR_COSINE * passage.cosine
                     + _FOR_KEYWORDS * share
                     + _FOR_LENGTH * math.log(min(len(passage.text), _AMPLE_LENGTH))
-                    + _FOR_A_QUESTION * filler.asks(passage)
+                    + _FOR_A_QUESTION * filler.asks(passage.text)
                     + _FOR_BEING_PASSED_OVER * bool(item.memories and not passage.memory)
                 )
                 kept.append(passage)
@@ -144,7 +144,7 @@ class Splitter:
         assert question and question.message
         if not (passages and (asked := self._sentences(question, text_of(question.message.body), None, 0, [""]))):
             return []
-        last = next(filter(filler.asks, reversed(asked)), asked[-1])
+        last = next((each for each in reversed(asked) if filler.asks(each.text)), asked[-1])
         for passage in passages:
             passage.score += max(question.score - item.score, 0) if question.is_relevant else 0
             if not passage.memory or len(passage.text.split()) <= _MOST_WORDS_IN_A_SCRAP:
@@ -160,7 +160,9 @@ def _give_context(best: Passage, passages: list[Passage]) -> None:
     before = max((each for each in others if each.end <= best.start), key=lambda each: each.end, default=None)
     after = min((each for each in others if each.start >= best.end), key=lambda each: each.start, default=None)
     best.needs = max(
-        filter(None, (before, after)), key=lambda each: (each.memory is not None, not filler.asks(each)), default=None
+        filter(None, (before, after)),
+        key=lambda each: (each.memory is not None, not filler.asks(each.text)),
+        default=None,
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
+from memorist.engine.recall.text import cited
 from memorist.models import tokens
 from memorist.models.messages import Message, for_prompt
 from memorist.storage.queries.memories import StoredMemory
@@ -80,4 +81,6 @@ class Prompt:
 def _line(memory: StoredMemory) -> str:
     # Indented, so that a memory's own lines cannot pass for headings or for other memories.
     text = "\n  ".join(memory.body.content.splitlines())
+    if citation := memory.citation:
+        return f"- {cited(citation['name'], ())} {text}"
     return f"- {text} ({time.date()})" if (time := memory.body.event_time) else f"- {text}"

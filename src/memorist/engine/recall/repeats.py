@@ -57,13 +57,16 @@ class Said:
             return False
         words = content_words(passage.text) - _ACKNOWLEDGEMENTS
         for each in self._sentences.keys() - self._words.keys():
-            is_statement = not (_is_assistants(each) or each.text.endswith("?"))
+            is_statement = not (_is_assistants(each) or each.item.source or each.text.endswith("?"))
             self._words[each] = content_words(each.text) if is_statement else set()
         return any(len(words & each) > _ECHO_SHARE * len(words) for each in self._words.values())
 
 
 def _sentences_of(passage: Passage) -> frozenset[str]:
     """Return the sentences by which repeats are found. A short answer counts together with its question."""
+    if source := passage.item.source:
+        # The same words under another heading say something else.
+        return frozenset(["\0".join([*source.section, passage.text])])
     text = passage.text.removeprefix(IN_REPLY)
     if passage.needs and passage.needs.item is not passage.item:
         text += f"\n{passage.needs.text}"

@@ -10,6 +10,7 @@ import numpy as np
 from memorist.engine import presenting
 from memorist.engine.recall import text
 from memorist.engine.recall.candidates import Sources, find_sources
+from memorist.engine.recall.chunks import NO_CHUNKS, FoundChunks, find_chunks
 from memorist.engine.recall.explaining import Explainer
 from memorist.engine.recall.filler import is_small_talk
 from memorist.engine.recall.items import Item, MemoryText, Passage
@@ -48,6 +49,7 @@ class _Found(NamedTuple):
     passages: list[Passage]
     ranking: Ranking | None = None
     splitter: Splitter | None = None
+    chunks: FoundChunks = NO_CHUNKS
 
 
 class Recalls:
@@ -70,11 +72,11 @@ class Recalls:
         find = partial(find_sources, services=services, caller=caller, request=request)
         with searching(services, request.query, request.asked_at, find) as (tx, sources, parsed):
             pinned = self._pinned(sources)
-            passages, ranking, splitter = self._passages(tx, caller, request, sources, parsed)
+            passages, ranking, splitter, chunks = self._passages(tx, caller, request, sources, parsed)
             count, labels_users = tokens.COUNTS[request.counting], len(speakers_in(sources, "user")) > 1
-            packer = Packer(pinned, passages, count, request.limit, labels_users)
+            packer = Packer(pinned, passages, chunks.relevant, count, request.limit, labels_users)
             present = partial(self._present, tx, caller, request, sources)
-            yield Gathered(tx, sources, packer, present, partial(Explainer, tx, ranking, splitter, packer))
+            yield Gathered(tx, sources, packer, present, partial(Explainer, tx, ranking, splitter, chunks, packer))
 
     def _pinned(self, sources: Sources) -> list[Passage]:
         """Return each pinned memory as one whole passage. One that is too large still competes in parts."""
@@ -95,7 +97,7 @@ class Recalls:
     def _present(
         self, tx: Transaction, caller: Caller, request: RecallRequest, sources: Sources, packed: Packed
     ) -> tuple[list[Memory], list[Excerpt]]:
-        by_item = text.grouped(sorted(packed.passages, key=lambda each: (not each.item.is_pinned, -each.score)))
+        by_item = text.grouped(sorted(packed.passages, key=_best_first))
         used = {each.memory.row: item for item in by_item for each in by_item[item] if each.memory}
         stored = {each.row: each for each in sources.pinned}
         stored |= sources.memories.read(tx, [row for row in used if row not in stored])
@@ -117,14 +119,20 @@ class Recalls:
         wanted = min(_FEWEST_ITEMS + request.max_tokens // _TOKENS_FOR_AN_ITEM[request.counting], limits.RECALLED)
         longest = min(request.max_tokens * _CHARACTERS_IN_A_TOKEN[request.counting] // 2, _LONGEST_WHOLE_MEMORY)
         items = ranking.best(tx, Retractions(tx, services.indexes, caller.project_id, user_id, now), wanted, longest)
+        chunks = find_chunks(tx, sources.chunks, *parsed, request, wanted)
         if not any(item.is_relevant or request.explain for item in items):
-            return _Found([], ranking)
+            return _Found([], ranking, None, chunks)
         highlighter = Highlighter(ranking.turns.rarities(query_terms(parsed.mentions.without_speakers)))
         splitter = Splitter(highlighter, parsed.query, self._mask, longest)
-        return _Found(splitter.split(items, wanted * _CHARACTERS_READ_FOR_AN_ITEM), ranking, splitter)
+        return _Found(splitter.split(items, wanted * _CHARACTERS_READ_FOR_AN_ITEM), ranking, splitter, chunks)
 
     def _mask(self, said: str, asked: str) -> str:
         return said if self._services.masking == "off" else secrets.mask(said, asked=asked)
+
+
+def _best_first(passage: Passage) -> tuple[bool, bool, float]:
+    """Order pinned memories, then chunks, then the rest. A chunk's score can be compared only with other chunks'."""
+    return not passage.item.is_pinned, passage.item.source is None, -passage.score
 
 
 def _excerpt(item: Item, passages: list[Passage]) -> Excerpt:

@@ -179,7 +179,7 @@ def _nearest(tx: Transaction, segments: list[Segment], scope: Scope, query: Quer
     wanted = (scope.topic.topic_name, frozenset(scope.properties.items()))
 
     def is_changeable(label: MemoryLabel) -> bool:
-        return (label.topic, label.properties) == wanted and not (label.archived or label.pinned)
+        return (label.topic, label.properties) == wanted and not (label.archived or label.pinned or label.is_chunk)
 
     limit = MEMORIES_PER_FACT
     while True:

@@ -20,7 +20,7 @@ _LARGEST_EXACT = 2**53
 _NEVER, _NO_TIME = np.iinfo(np.int64).max, np.iinfo(np.int64).min
 _COLUMNS = {
     **dict.fromkeys(("row", "uses", "happened_at", "created_at", "expires_at", "fresh_at"), np.int64),
-    **{"importance": np.float64, "pinned": np.bool_, "archived": np.bool_},
+    **{"importance": np.float64, "pinned": np.bool_, "archived": np.bool_, "is_chunk": np.bool_},
 }
 # A fact is one value of a memory: its topic, a property, its key, a tag or a scalar in its metadata.
 _FACTS = {"owner": np.int32, "field": np.int64, "value": np.int64, "number": np.float64, "moment": np.int64}
@@ -42,7 +42,7 @@ class Attributes:
                 *(each.row, each.uses, each.happened_at, each.created_at),
                 _NEVER if each.expires_at is None else each.expires_at,
                 each.dated_at if each.used_at is None else max(each.dated_at, each.used_at),
-                *(each.importance, each.pinned, each.archived),
+                *(each.importance, each.pinned, each.archived, each.document_row is not None),
             )
             for each in memories
         )
@@ -79,13 +79,13 @@ class Attributes:
         gone = np.isin(self.rows, rows)
         return replace(self, alive=self.alive & ~gone) if gone.any() else self
 
-    def matching(self, scopes: list[Scope], where: Filter, now: int) -> Mask:
+    def matching(self, scopes: list[Scope], where: Filter, now: int, *, has_chunks: bool) -> Mask:
         """Mark the memories that are in one of the scopes, have not expired, and pass the filter."""
         columns, in_scope = self.columns, np.zeros_like(self.alive)
         for scope in scopes:
             tests = [self._having(("property", name), [value]) for name, value in scope.properties.items()]
             in_scope |= reduce(and_, tests, self._having("topic", [scope.topic.topic_name]))
-        tests = [self.alive, in_scope, columns["expires_at"] > now]
+        tests = [self.alive, in_scope, columns["expires_at"] > now, has_chunks | ~columns["is_chunk"]]
         tests += [
             columns[name] == flag for name in ("pinned", "archived") if (flag := getattr(where, name)) is not None
         ]

@@ -200,7 +200,7 @@ async def restore_version(address: OneMemory, request: RestoreRequest, call: Wri
 @router.delete(
     "/{id}",
     status_code=204,
-    openapi_extra=can_fail_with(*ADDRESSED, Cause.VERSION_CONFLICT),
+    openapi_extra=can_fail_with(*ADDRESSED, Cause.VERSION_CONFLICT, Cause.PART_OF_DOCUMENT),
     response_description="The memory is deleted.",
 )
 async def delete_memory(

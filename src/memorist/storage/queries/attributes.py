@@ -23,6 +23,7 @@ class MemoryAttributes(NamedTuple):
     pinned: bool
     archived: bool
     uses: int
+    document_row: int | None
     happened_at: int
     created_at: int
     expires_at: int | None

@@ -83,6 +83,8 @@ class StoredMemory(Version):
     created_at: datetime
     uses: int
     used_at: datetime | None
+    citation: dict[str, Any] | None
+    """The `name` and `section` of its document, if it is a chunk of one."""
     user_id: str | None
 
     def at(self, version: Version) -> "StoredMemory":
@@ -154,6 +156,7 @@ def selecting(versions: Table) -> Select[*tuple[Any, ...]]:
     return select(*columns).select_from(joined.join(tables.partitions))
 
 
+IS_NO_CHUNK = memories.c.document_row.is_(None)
 _SELECT = selecting(memories)
 _INSERT = insert(memories).returning(*memories.c["id", "row"])
 UPDATE = update(memories).where(memories.c.row == bindparam("own_row"))
@@ -166,6 +169,7 @@ _WITH_FINGERPRINTS = _IN_SCOPE.where(
     memories.c.fingerprint.in_(bindparam("values", expanding=True)),
     memories.c.expires_at.is_(None),
     ~memories.c.archived,
+    IS_NO_CHUNK,
 ).add_columns(memories.c.fingerprint)
 
 
@@ -223,7 +227,7 @@ def newest_changeable(tx: Transaction, scope: Scope, most_characters: int, limit
     """Return the scope's newest memories that are lasting, neither pinned nor archived, and no longer than given."""
     if (partition := scope.partition(tx)) is None:
         return []
-    query = _IN_SCOPE.where(memories.c.expires_at.is_(None), ~memories.c.pinned, ~memories.c.archived)
+    query = _IN_SCOPE.where(memories.c.expires_at.is_(None), ~memories.c.pinned, ~memories.c.archived, IS_NO_CHUNK)
     query = query.where(func.length(memories.c.content) <= most_characters).order_by(memories.c.row.desc()).limit(limit)
     return list(map(from_columns, tx.execute(query, {"partition": partition.row, "scope": scope.digest})))
 
@@ -231,6 +235,14 @@ def newest_changeable(tx: Transaction, scope: Scope, most_characters: int, limit
 def any_in_topic(tx: Transaction, group: StoredGroup, topic: str) -> bool:
     in_group = select(tables.partitions.c.row).where(tables.partitions.c.group_id == group.id)
     return bool(tx.scalar(select(exists().where(memories.c.partition_row.in_(in_group), memories.c.topic == topic))))
+
+
+class ChunkPlace(NamedTuple):
+    """Where a chunk stands in its document."""
+
+    document_row: int | None = None
+    position: int | None = None
+    citation: dict[str, Any] | None = None
 
 
 class NewMemory(NamedTuple):
@@ -244,6 +256,7 @@ class NewMemory(NamedTuple):
     """For an imported memory, which keeps its version and its use."""
     uses: int = 0
     used_at: datetime | None = None
+    chunk: ChunkPlace = ChunkPlace()
 
 
 def create(tx: Transaction, scope: Scope, news: Sequence[NewMemory], now: datetime) -> list[StoredMemory]:
@@ -257,12 +270,12 @@ def create(tx: Transaction, scope: Scope, news: Sequence[NewMemory], now: dateti
     shared |= {"scope": scope.digest, "stamp": partitions.next_stamp(tx, partition_row)}
     number = 1 + (retired_versions.take(tx, scope.bounded_id) if scope.topic.is_bounded else 0)
     firsts, rows = [], list[dict[str, Any]]()
-    for key, body, text, valid_from, created_at, memory_id, version, uses, used_at in news:
+    for key, body, text, valid_from, created_at, memory_id, version, uses, used_at, chunk in news:
         since = valid_from or min(text.when.said_at, now)
         firsts.append(version or Version(body, number, number, None, since, *text.when, now, tx.edit or None))
         values = shared | columns_of(firsts[-1]) | text.encoded._asdict()
         values["id"] = memory_id or (scope.bounded_id if scope.topic.is_bounded else str(uuid4()))
-        values |= {"uses": uses, "used_at": used_at}
+        values |= {"uses": uses, "used_at": used_at} | chunk._asdict()
         values |= {"key": key, "fingerprint": text.fingerprint, "created_at": created_at or now}
         rows.append(values | {"happened_at": body.event_time or values["created_at"]})
     row_of = {found.id: found.row for found in tx.execute(_INSERT, rows)}

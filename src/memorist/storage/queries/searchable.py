@@ -12,7 +12,7 @@ from sqlalchemy import Select, Table, Text, bindparam, case, cast, func, select,
 
 from memorist.models.messages import ChatMessage, searchable_text
 from memorist.models.times import in_zone, microseconds
-from memorist.models.traits import Traits, chat_memory_traits, lone_memory_traits, message_traits, turn_of
+from memorist.models.traits import CHUNK_TRAITS, Traits, chat_memory_traits, lone_memory_traits, message_traits, turn_of
 from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batches
 from memorist.storage.queries import partitions
@@ -40,6 +40,7 @@ class MemoryLabel(NamedTuple):
     name: str | None = None
     """The speaker of the message that it came from."""
     role: str = "user"
+    is_chunk: bool = False
 
 
 class MessageScope(NamedTuple):
@@ -91,7 +92,7 @@ def _changed_memories() -> Select[*tuple[Any, ...]]:
         *memories.c["vectors", "expires_at", "topic"],
         # As text, so that properties which many memories share are parsed once.
         cast(memories.c.properties, Text),
-        *memories.c["archived", "pinned", "event_time", "said_at", "valid_from", "utc_offset"],
+        *memories.c["document_row", "archived", "pinned", "event_time", "said_at", "valid_from", "utc_offset"],
         case((is_from_chat & is_from_one_turn, memories.c.content)),
         *sources.c["speaker", "said_at", "run_id", "conversation_id", "message_id", "position", "row"],
     ).outerjoin_from(memories, sources, sources.c.row == latest.limit(1).correlate(memories).scalar_subquery())
@@ -162,13 +163,17 @@ def retraction_entry(
     return Entry(row, None, None, link + terms, None, Traits(moment=microseconds(retracted_at)))
 
 
-def _memory_label(topic: str, properties: str, archived: bool, pinned: bool, name: str | None) -> MemoryLabel:
-    return MemoryLabel(topic, frozenset(json.loads(properties).items()), archived, pinned, name)
+def _memory_label(
+    topic: str, properties: str, archived: bool, pinned: bool, name: str | None, is_chunk: bool = False
+) -> MemoryLabel:
+    return MemoryLabel(topic, frozenset(json.loads(properties).items()), archived, pinned, name, is_chunk=is_chunk)
 
 
 def _memory_entry(label_of: Callable[..., MemoryLabel], row: int, terms: bytes, *columns: Any) -> Entry:
-    vectors, expires_at, topic, properties, archived, pinned, event_time, *times = columns[:10]
-    (own_said_at, valid_from, utc_offset), (chat_text, speaker, source_said_at, run_id, *place) = times, columns[10:]
+    vectors, expires_at, topic, properties, document_row, archived, pinned, event_time, *times = columns[:11]
+    if document_row is not None:
+        return Entry(row, label_of(topic, properties, archived, pinned, None, True), None, terms, vectors, CHUNK_TRAITS)
+    (own_said_at, valid_from, utc_offset), (chat_text, speaker, source_said_at, run_id, *place) = times, columns[11:]
     event_time = event_time and in_zone(event_time, utc_offset)
     if source_said_at and (run_id or not event_time):
         said_at = datetime.fromisoformat(source_said_at)

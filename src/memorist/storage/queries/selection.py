@@ -14,7 +14,7 @@ from sqlalchemy import ColumnElement, Row, Select, Table, and_, case, false, fun
 
 from memorist.models.filters import Filter, Order, accepts, bounds_of, reads_json
 from memorist.storage.database.base import Transaction, in_batches
-from memorist.storage.queries.memories import Scope, StoredMemory, by_rows, from_columns, selecting
+from memorist.storage.queries.memories import IS_NO_CHUNK, Scope, StoredMemory, by_rows, from_columns, selecting
 from memorist.storage.tables import Moment, earlier_versions, memories
 
 _Query = Select[*tuple[Any, ...]]
@@ -27,6 +27,8 @@ class Selection:
     now: datetime
     where: Filter = field(default_factory=Filter)
     as_of: datetime | None = None
+    has_chunks: bool = False
+    """Whether the chunks of documents count as memories, as they do in a search."""
 
 
 class Place(NamedTuple):
@@ -113,6 +115,8 @@ def _queries(tx: Transaction, selection: Selection) -> Iterator[tuple[Table, _Qu
             in_scope[partition.row].append(and_(memories.c.topic == scope.topic.topic_name, *values))
     for table in [memories, earlier_versions] if selection.as_of else [memories]:
         query = selecting(table).where(_lasts(memories, selection.now), *_filtered(table, selection.where))
+        if not selection.has_chunks:
+            query = query.where(IS_NO_CHUNK)
         if selection.as_of:
             query = query.where(*_in_force(table, selection.as_of))
         for partition_row, any_of in in_scope.items():

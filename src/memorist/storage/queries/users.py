@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, ScalarSelect, Table, func, select
 from memorist.models import limits
 from memorist.models.users import User
 from memorist.storage.database.base import Transaction
-from memorist.storage.tables import conversations, memories, messages, partitions, runs
+from memorist.storage.queries.memories import IS_NO_CHUNK
+from memorist.storage.tables import conversations, documents, memories, messages, partitions, runs
 
 # After any text that can follow a prefix in an id.
 _PAST_EVERY_ENDING = chr(0x10FFFF) * (limits.ID_BYTES // 4)
@@ -25,14 +26,15 @@ def ids_after(tx: Transaction, project_id: str, prefix: str, after: str, limit: 
 
 def describe(tx: Transaction, project_id: str, user_ids: list[str], now: datetime) -> list[User]:
     """Count what each of these users has."""
-    is_current = ~memories.c.archived & (memories.c.expires_at.is_(None) | (memories.c.expires_at > now))
+    is_current = ~memories.c.archived & IS_NO_CHUNK & (memories.c.expires_at.is_(None) | (memories.c.expires_at > now))
     counts = {
         "memories": _of_partition(memories, func.count(), is_current),
         "conversations": _of_partition(conversations, func.count()),
         "messages": _of_partition(messages, func.count()),
+        "documents": _of_partition(documents, func.count()),
         "unfinished_runs": _of_partition(runs, func.count(), runs.c.status.in_(("running", "in_buffer", "failed"))),
     }
-    times = (memories.c.updated_at, conversations.c.updated_at, runs.c.created_at)
+    times = (memories.c.updated_at, conversations.c.updated_at, documents.c.updated_at, runs.c.created_at)
     latest = [func.max(_of_partition(column.table, func.max(column))) for column in times]
     query = select(partitions.c.user_id, *latest, *map(func.sum, counts.values()))
     query = query.where(partitions.c.project_id == project_id, partitions.c.user_id.in_(user_ids))

@@ -1,0 +1,98 @@
+"""`memorist documents`"""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from memorist import Memorist, MemoristError
+from memorist.cli.common import AsJson, plain_errors, shown, shown_in_lines
+from memorist.cli.document_files import DocumentFile, find_files
+from memorist.cli.examples import epilog
+from memorist.cli.memories import Group, naming_options
+from memorist.models.errors import SetupError
+
+documents = typer.Typer(help="Store, read and delete documents on a running server.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(help="The name of the document.")]
+Owner = Annotated[str | None, typer.Option(metavar="ID", help="The id of the user. Leave it out for a shared topic.")]
+Topic = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The name of the topic, if the group has more than one that fits.")
+]
+
+
+@documents.command("put", epilog=epilog("documents put"))
+def put_documents(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(exists=True, help="Markdown or plain text files in UTF-8, or folders of .md and .txt files."),
+    ],
+    name: Annotated[
+        str | None,
+        typer.Option(
+            help="The document's name, for a single file. Default: the file's name, or its path in the folder."
+        ),
+    ] = None,
+    user: Owner = None,
+    group: Group = "default",
+    topic: Topic = None,
+) -> None:
+    """Store files as documents, or replace the documents with their names."""
+    with plain_errors(), naming_options(), Memorist() as client:
+        files = find_files(paths)
+        if name is not None:
+            if len(files) > 1:
+                raise SetupError(f"--name needs a single file, and there are {len(files):,}.")
+            files = [files[0]._replace(name=name)]
+        scope = {"user_id": user, "group": group, "topic": topic}
+        if failed := sum(not _store(client, file, scope) for file in files):
+            raise SetupError(f"{failed:,} of {len(files):,} files were not stored.")
+
+
+def _store(client: Memorist, file: DocumentFile, scope: dict[str, Any]) -> bool:
+    """Store one file, or report its own fault. A fault that every file would have is raised."""
+    try:
+        stored = client.documents.put(file.name, file.read(), format=file.format, **scope)
+    except (SetupError, OSError) as error:
+        typer.echo(error, err=True)
+        return False
+    except MemoristError as error:
+        if getattr(error, "code", None) not in ("empty-content", "too-large"):
+            raise
+        typer.echo(f"{shown(file.path)}: {error}", err=True)
+        return False
+    typer.echo(
+        f"{shown(stored.name)}: version {stored.version}, {stored.chunks:,} chunks, {stored.embedded:,} embedded"
+    )
+    return True
+
+
+@documents.command("list", epilog=epilog("documents list"))
+def list_documents(user: Owner = None, group: Group = "default", topic: Topic = None, as_json: AsJson = False) -> None:
+    """List a group's shared documents and a user's own, sorted by name."""
+    with plain_errors(), naming_options(), Memorist() as client:
+        found = sorted(client.documents.iterate(user_id=user, group=group, topic=topic), key=lambda each: each.name)
+        lines = [f"{shown(each.name)}: {each.topic}, version {each.version}, {each.chunks:,} chunks" for each in found]
+        if as_json:
+            typer.echo(json.dumps([each.model_dump(mode="json") for each in found]))
+        else:
+            typer.echo("\n".join(lines) or "There are no documents.", err=not lines)
+
+
+@documents.command("get", epilog=epilog("documents get"))
+def get_document(name: Name, user: Owner = None, group: Group = "default", topic: Topic = None) -> None:
+    """Print a document's text."""
+    with plain_errors(), naming_options(), Memorist() as client:
+        text = client.documents.get(name, user_id=user, group=group, topic=topic).content
+        # A file gets the exact text, and a terminal nothing that it would obey.
+        typer.echo(shown_in_lines(text) if sys.stdout.isatty() else text.encode(), nl=False)
+
+
+@documents.command("delete", epilog=epilog("documents delete"))
+def delete_document(name: Name, user: Owner = None, group: Group = "default", topic: Topic = None) -> None:
+    """Permanently delete a document."""
+    with plain_errors(), naming_options(), Memorist() as client:
+        client.documents.delete(name, user_id=user, group=group, topic=topic)
+        typer.echo(f"Deleted {shown(name)}.")

@@ -1,0 +1,81 @@
+"""`memorist documents`, on files as people save them."""
+
+import shlex
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from memorist.cli import app
+
+TEXT = "# Café\n\nIt opens at nine.\n"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch, memorist_server):
+    monkeypatch.chdir(tmp_path)
+
+
+def invoke(line):
+    return CliRunner().invoke(app, ["documents", *shlex.split(line)], catch_exceptions=False)
+
+
+def save(name, content=TEXT):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def test_a_folder_is_stored_by_path_and_costs_nothing_the_second_time(client):
+    for name in ("kb/a.md", "kb/more/B.TXT", "kb/.git/c.md", "kb/._a.md", "kb/logo.png"):
+        save(name)
+    assert (
+        invoke("put kb --user ann").stdout
+        == "a.md: version 1, 1 chunks, 1 embedded\nmore/B.TXT: version 1, 1 chunks, 1 embedded\n"
+    )
+    save("kb/a.md", TEXT.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert invoke("put kb --user ann").stdout.count("version 1, 1 chunks, 0 embedded") == 2
+    assert {each.name: each.format for each in client.documents.iterate(user_id="ann")} == {
+        "a.md": "markdown",
+        "more/B.TXT": "text",
+    }
+    assert invoke("get a.md --user ann").stdout == TEXT
+    assert invoke("delete a.md --user ann").exit_code == 0
+    assert invoke("list --user ann").stdout == "more/B.TXT: UserKnowledge, version 1, 1 chunks\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "named"),
+    [
+        ("bad.md", TEXT.encode("cp1252"), "bad.md is not UTF-8 text, from byte 5"),
+        ("bad.md", TEXT.encode("utf-16"), "bad.md is not UTF-8"),
+        ("bad.md", "Plain.".encode("utf-16-le"), "UTF-16"),
+        ("bad.md", "\n", "bad.md: content: The text is empty"),
+        ("bad.pdf", "%PDF-1.4", "Convert it to Markdown"),
+        ("bad.txt", "x" * (2**20 + 1), "the limit is 1,048,576"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_file_is_named_and_fails_the_command_and_the_others_are_stored(client, name, content, named):
+    save(name, content)
+    save("good.md")
+    done = invoke(f"put {name} good.md --user ann")
+    assert done.exit_code == 1 and named in done.stderr and "1 of 2 files were not stored" in done.stderr
+    assert [each.name for each in client.documents.iterate(user_id="ann")] == ["good.md"]
+
+
+@pytest.mark.parametrize(
+    ("line", "named"),
+    [
+        ("put a/x.md b/x.md --user ann", "would have one name"),
+        ("put a/x.md b/y.md --name z --user ann", "--name needs a single file"),
+        ("put empty --user ann", "has no file that ends in .md"),
+        ("put a", "so give --user"),
+        ("get absent --user ann", "no document 'absent'"),
+    ],
+)
+def test_a_wrong_command_stores_nothing(client, line, named):
+    for name in ("a/x.md", "b/x.md", "b/y.md", "empty/logo.png"):
+        save(name)
+    done = invoke(line)
+    assert done.exit_code == 1 and named in done.stderr
+    assert not list(client.documents.iterate(user_id="ann"))
