@@ -35,11 +35,12 @@ CLAIMS = {
     ],
     "context-window": ["The summary now begins: I have decided", r"\n- .*40,000 euros", "it levels off"],
     "personal-retrieval": [
-        "demo-alba: backup-iphone",
-        "demo-boris: backup-android",
-        "demo-chiyo: backup-linux",
+        "demo-alba: On an iPhone",
+        "demo-boris: On Android",
+        "demo-chiyo: On Linux",
+        r"On Android\] Open the menu",
         r"<pre>((shared|demo-alba): .*\n)+(</pre>|Articles left)",
-        "Articles left: 4",
+        "Articles left: 2",
     ],
 }
 
@@ -136,6 +137,6 @@ def test_one_command_opens_notebooks_that_run_and_keeps_the_readers_changes(brow
         expect(page.get_by_text(re.compile(r"Python 3.*\| Idle"))).to_be_visible(timeout=120_000)
         page.get_by_role("menuitem", name="Run", exact=True).click()
         page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
-        expect(page.locator(".jp-Notebook")).to_contain_text("Articles left: 4", timeout=120_000)
+        expect(page.locator(".jp-Notebook")).to_contain_text("Articles left: 2", timeout=120_000)
     assert sorted(path.name for path in changed.parent.glob("*.ipynb")) == [path.name for path in NOTEBOOKS]
     assert changed.read_text() == "The reader's own"
