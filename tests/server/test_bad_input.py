@@ -5,6 +5,8 @@ import pytest
 
 from memorist.models import limits
 from memorist.models.problems import Cause
+from memorist.server.app import create_app
+from memorist.server.inline import InlineTransport
 
 ADD, PUT, SEARCH, LIST = (f"/v1/memories{tail}" for tail in ("", "/put", "/search", "/list"))
 APPEND, REPLAY = "/v1/conversations/append", "/v1/conversations/replay"
@@ -140,3 +142,14 @@ def test_a_fault_of_the_server_is_a_500_that_logs_no_text(http, monkeypatch, cap
 def test_an_errors_type_leads_to_its_entry(http):
     page = http.get(http.get("/nowhere").json()["type"]).text
     assert all(f'id="{cause.code}"' in page for cause in Cause)
+
+
+@pytest.mark.parametrize(
+    ("prefix", "kept"),
+    [("/memory", "/memory"), ("/api/v2.1/", "/api/v2.1"), ("/", ""), ("//example.com", ""), ("/.//a", ""), ("a:b", "")],
+)
+def test_an_errors_link_keeps_the_path_prefix_of_a_proxy(rig, prefix, kept):
+    transport = InlineTransport(create_app(rig.engine, None))
+    with httpx.Client(transport=transport, base_url="http://localhost", headers={"X-Forwarded-Prefix": prefix}) as http:
+        assert http.get("/nowhere").json()["type"] == f"{kept}/reference/errors/#route-not-found"
+        assert http.put("/v1/recall").json()["type"] == f"{kept}/reference/errors/#method-not-allowed"

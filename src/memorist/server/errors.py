@@ -1,13 +1,16 @@
 """Turns every kind of refusal into problem+json."""
 
+import re
 from collections.abc import Mapping
 from html import escape
 from typing import Any, NoReturn
 
 from fastapi.exceptions import RequestValidationError
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
+from starlette.types import Scope
 
 from memorist.models.problems import Cause, FieldError, Problem
 from memorist.server import dakera
@@ -21,13 +24,18 @@ _HEADERS = {
     Cause.TOO_MANY_UPLOADS: {"Retry-After": "5"},
     Cause.UPLOAD_TIMED_OUT: {"Connection": "close"},
 }
+# Nothing that could make the link lead to another host.
+_PATH_PREFIX = re.compile(r"(?:/(?!\.)[\w.~-]{1,100}){1,10}", re.ASCII)
 _MOST_FAULTS = 20
 _LONGEST_VALUE = 100
 
 
-def problem_response(problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
-    headers = _HEADERS.get(problem.cause, headers)
-    return Response(problem.body().model_dump_json(), problem.cause.status, headers, PROBLEM_JSON)
+def problem_response(scope: Scope, problem: Problem, headers: Mapping[str, str] | None = None) -> Response:
+    """Build an error's response. Its `type` link keeps the path prefix that a reverse proxy says it removed."""
+    body, prefix = problem.body(), Headers(scope=scope).get("X-Forwarded-Prefix", "").rstrip("/")
+    if _PATH_PREFIX.fullmatch(prefix):
+        body.type = prefix + body.type
+    return Response(body.model_dump_json(), problem.cause.status, _HEADERS.get(problem.cause, headers), PROBLEM_JSON)
 
 
 async def on_invalid_request(request: Request, error: RequestValidationError) -> NoReturn:
@@ -47,7 +55,7 @@ async def on_http_error(request: Request, error: HTTPException) -> Response:
         return (
             dakera.error_response(problem)
             if dakera.is_meant(request.scope)
-            else problem_response(problem, error.headers)
+            else problem_response(request.scope, problem, error.headers)
         )
     if error.status_code == 404:
         raise Problem(Cause.ROUTE_NOT_FOUND, f"There is no route {route}")

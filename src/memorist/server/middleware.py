@@ -4,6 +4,7 @@ import asyncio
 import logging
 import traceback
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -31,7 +32,7 @@ class RequestMiddleware:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        respond = dakera.error_response if dakera.is_meant(scope) else problem_response
+        respond = dakera.error_response if dakera.is_meant(scope) else partial(problem_response, scope)
         try:
             engine: Engine = scope["app"].state.engine
             scope[CALLER] = (
