@@ -190,9 +190,16 @@ def test_no_word_of_the_sites_pages_or_of_a_random_text_is_lost():
 
 
 @pytest.mark.parametrize(
-    "saved", [lambda text: "\ufeff" + text.replace("\n", "\r\n"), lambda text: text.replace("\n", "\r"), str.rstrip]
+    "saved",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        str.rstrip,
+        lambda text: text.replace(" ", "\xa0"),
+        lambda text: text.replace("\n", "  \n"),
+    ],
 )
-def test_line_endings_and_a_byte_order_mark_change_nothing(saved):
+def test_line_endings_stray_spaces_and_a_byte_order_mark_change_nothing(saved):
     assert chunks_of(saved(HANDBOOK), "markdown") == chunks_of(HANDBOOK, "markdown")
 
 

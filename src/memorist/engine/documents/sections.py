@@ -40,12 +40,13 @@ class Section(NamedTuple):
 
 def sections_of(text: str, format: DocumentFormat) -> Iterator[Section]:
     """Yield the sections in order. A heading with no text is yielded only if no subsection names it."""
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    # A no-break space after `#` is a common slip, which would turn a heading into text.
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")).replace("\xa0", " ")
     headings: dict[int, str] = {}
     if format == "markdown" and (front_matter := _FRONT_MATTER.match(text)):
         title = _TITLE.search(front_matter["fields"])
         headings, text = {1: _shortened(title[1].rstrip("\"' \t"))} if title else {}, text[front_matter.end() :]
-    blocks, lines, empty_level = list[Block](), text.split("\n"), 0
+    blocks, lines, empty_level = list[Block](), [line.rstrip() for line in text.split("\n")], 0
     for token, *inner in _top_level(_parser(format).parse(text)):
         if token.type == "heading_open" and (heading := _plain(inner[0].content, format)):
             level = int(token.tag[1:])
