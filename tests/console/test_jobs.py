@@ -37,7 +37,7 @@ def test_find_trace_correct_export_and_erase(signed_in, staged, key):
 
         records = console.export_the_user(page, page)
         assert {each["user_id"] for each in records if "user_id" in each} == {"maya"} and RIGHT in str(records)
-        expect(page.get_by_text("1 unfinished run is not in the export")).to_be_visible()
+        expect(page.get_by_text("has the input of 1 unfinished run")).to_be_visible()
         [before] = staged.client.users.iterate(prefix="maya")
         receipt = console.erase_the_user(page, page, "maya")
         assert (receipt["counts"]["memories"], receipt["counts"]["messages"]) == (before.memories, before.messages)

@@ -12,11 +12,12 @@ export interface User {
   memories: number;
   conversations: number;
   messages: number;
+  documents: number;
   unfinished_runs: number;
   last_active_at: string | null;
 }
 
-export interface Receipt extends Record<"memories" | "revised" | "conversations" | "messages" | "runs" | "buffered", number> {
+export interface Receipt extends Record<"memories" | "revised" | "conversations" | "messages" | "documents" | "runs" | "buffered", number> {
   rebuilds: string[];
 }
 
@@ -44,6 +45,11 @@ export interface MemoryVersion {
   reason?: string;
 }
 
+export interface Citation {
+  name: string;
+  section: string[];
+}
+
 export interface Memory extends MemoryVersion {
   id: string;
   created_at: string;
@@ -52,6 +58,7 @@ export interface Memory extends MemoryVersion {
   user_id?: string;
   properties?: Record<string, string>;
   key?: string;
+  document?: Citation;
   uses: number;
 }
 
@@ -113,6 +120,7 @@ export interface Candidate {
   conversation_id?: string;
   sequence?: number;
   role?: string;
+  document?: Citation;
 }
 
 export interface Explanation {

@@ -93,7 +93,7 @@ function card(candidate, floor, user, group) {
     "li",
     "card candidate",
     element("div", "spread", clipped(text, "text", 500), badge(label, tone)),
-    facts(said_on, ...memories, message),
+    facts(candidate.document ? [candidate.document.name, ...candidate.document.section].join(" > ") : said_on, ...memories, message),
     figures ? disclosure("", figures, () => [why && element("p", "", why), signalBars(score_parts)]) : element("p", "muted", why),
   );
 }

@@ -14,6 +14,7 @@ const COUNTS = /** @type {const} */ ([
   ["memories", "Memories removed"],
   ["conversations", "Conversations removed"],
   ["messages", "Messages removed"],
+  ["documents", "Documents removed"],
   ["runs", "Runs removed"],
   ["buffered", "Buffered items removed"],
   ["revised", "Shared memories revised"],
@@ -34,13 +35,13 @@ export async function dataView({ user }) {
 /** @param {User} user */
 function exportCard({ user_id, unfinished_runs }) {
   const unfinished = [
-    `The input of ${counted(unfinished_runs, "unfinished run")} is not in the export. `,
+    `The export has the input of ${counted(unfinished_runs, "unfinished run")}, but no memories from that yet. `,
     link(addressOf("runs", { user: user_id }), "See the runs"),
     ".",
   ];
   const form = actionForm({
     fields: [
-      element("p", "", "Download this user's conversations and memories, with every version and source, as a JSON Lines file. It leaves out what they contributed to shared topics."),
+      element("p", "", "Download this user's conversations, documents and memories, with every version and source, as a JSON Lines file. It also has what they wrote in shared topics."),
       unfinished_runs > 0 && element("p", "callout warn", unfinished),
     ],
     verb: "Download the data",
@@ -61,7 +62,7 @@ function eraseCard({ user_id }) {
   typed.oninput = () => typed.setCustomValidity(typed.value === user_id.replace(/[\r\n]/g, "") ? "" : "This is not the user's id.");
   const form = actionForm({
     fields: [
-      element("p", "", "Delete every memory, conversation and run of ", element("strong", "", name(user_id)), " in all groups, and their words in shared topics. This cannot be undone."),
+      element("p", "", "Delete every memory, conversation, document and run of ", element("strong", "", name(user_id)), " in all groups, and their words in shared topics. This cannot be undone."),
       field("Type the user's id to confirm", typed),
     ],
     verb: "Erase this user",

@@ -20,7 +20,7 @@ const LONGEST_REMARK = 1000;
  * @param {Group} group
  */
 export function mayChange(memory, group) {
-  return session.mayWrite(group.topics.find((topic) => topic.topic_name === memory.topic));
+  return !memory.document && session.mayWrite(group.topics.find((topic) => topic.topic_name === memory.topic));
 }
 
 /**

@@ -84,6 +84,7 @@ function historyList(versions, end, user, onRestore) {
  * @param {string | undefined} user
  */
 function origins(memory, versions, user) {
+  if (memory.document) return element("p", "", "This is a chunk of the document ", element("strong", "", memory.document.name), ". To change it, store that document again.");
   const sourced = versions.findLast(({ sources }) => sources.length > 0);
   if (!sourced) {
     const hidden = !memory.user_id && " If a user said it, the source shows only when you open the memory from that user's page.";

@@ -48,6 +48,7 @@ function summary(user) {
     counted(user.memories, "memory", "memories"),
     counted(user.conversations, "conversation"),
     counted(user.messages, "message"),
+    user.documents > 0 && counted(user.documents, "document"),
     user.last_active_at && ["Last activity ", time(user.last_active_at)],
   );
 }
