@@ -12,7 +12,6 @@ from memorist import Memorist
 from memorist.cli import app
 from memorist.cli.examples import EXAMPLES
 from tests.support.chat_exports import chatgpt, zipped
-from tests.support.helpers import said
 from tests.support.helpers import said, topic
 
 ROOT = typer.main.get_command(app)

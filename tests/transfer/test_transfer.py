@@ -49,7 +49,42 @@ def source(tmp_path):
         rig.work(after_seconds=600)
         rig.client.conversations.append("ours", [said("Line\u2028break", name="Émile"), said("Gone", id="gone")])
         rig.client.erase(conversation_id="ours", message_id="gone")
+        rig.client.documents.put("hives.md", "# Hives\n\nInspect them weekly.", user_id="ann", tags=["bees"])
+        rig.client.documents.put("hives.md", "# Hives\n\nInspect them monthly.", user_id="ann", conversation_id="up")
+        rig.client.documents.put("retries", "Wait between retries.", group="lessons", format="text")
         yield rig
+
+
+def test_an_imported_document_is_recalled_and_erased_as_it_was(source, location, tmp_path):
+    done("export", file := tmp_path / "all.jsonl", "--db", source.path)
+    assert "Documents: 2." in done("import", file, "--db", location)
+    with Rig(location, embeds=False) as rig:
+        assert "- [hives.md > Hives] Inspect them monthly." in recalled(rig, "inspect")
+        assert rig.client.erase(user_id="ann", conversation_id="up").documents == 1
+
+
+def test_a_users_export_has_all_of_their_words_and_nothing_of_anyone_else(rig, location, tmp_path):
+    client, team = rig.client, {"group": "team"}
+    client.groups.put("team", topics=[topic("Tips", user=False)])
+    client.groups.put("others", topics=[topic("Plans", "OTHER plans.")])
+    for user_id, mark in (("ann", "own"), ("bo", "OTHER")):
+        who = {"user_id": user_id}
+        client.memories.add(f"What is {mark}-question?", **who)
+        client.memories.add([PreExtractedItem(content=f"{mark}-fact", topic="Tips")], **who, **team)
+        put(client, f"{mark}-tip", key="tip", **who, **team)
+        client.documents.put(user_id, f"{mark}-shared-document", topic="Tips", **who, **team)
+        rig.work()
+        client.memories.add(f"I said {mark}-queued.", **who)
+    client.memories.update(client.memories.lookup("tip", **team).id, content="own-edit", user_id="ann", **team)
+    put(client, "OTHER", user_id="bo", group="others")
+    done("export", file := tmp_path / "ann.jsonl", "--user", "ann", "--db", rig.path)
+    text = file.read_text()
+    assert "OTHER" not in text and '"bo"' not in text
+    assert set(re.findall(r"own-[\w-]+", text)) == {
+        f"own-{each}" for each in ("question", "fact", "tip", "shared-document", "queued", "edit")
+    }
+    imported = command("import", file, "--db", location)
+    assert imported.exit_code == 0 and "6 run inputs and contributions" in imported.stderr
 
 
 def test_export_import_export_gives_the_same_file_and_a_second_import_adds_nothing(source, location, tmp_path):
@@ -87,7 +122,9 @@ def test_one_user_goes_into_another_project_of_the_same_database(source, tmp_pat
     for _ in range(2):
         done("import", file, "--project", "copy", "--db", source.path)
     copied = list(map(json.loads, done("export", "--project", "copy", "--db", source.path).split("\n")[:-1]))
-    assert [line | {"id": ""} for line in copied] == [line | {"id": ""} for line in lines]
+    assert [line | {"id": ""} for line in copied[:-1]] == [
+        line | {"id": ""} for line in lines[:-1] if line["type"] != "run"
+    ]
     assert done("export", "--db", source.path) == before
     (settings := tmp_path / "settings.json").write_text('{"theme": "dark"}')
     assert [
@@ -115,10 +152,10 @@ def test_an_export_that_was_saved_as_a_json_array_is_read_alike(indent, tmp_path
     ("old", "new", "named"),
     [
         (END, b"", "cut short"),
-        (END, END.replace(b"23", b"24"), "written with 24 records, and has 23"),
+        (END, END.replace(b"24", b"25"), "written with 25 records, and has 24"),
         (END, RELEASED.read_bytes(), "Another export begins"),
-        (b'"format":2', b'"format":3', "format 3"),
-        (b'"format":2', b'"format":"2"', "must be a number from 1 to 2"),
+        (b'"format":3', b'"format":4', "format 4"),
+        (b'"format":3', b'"format":"3"', "must be a number from 1 to 3"),
         (b'"folds_user_ids":false', b'"folds_user_ids":true', "MEMORIST_FOLD_USER_IDS"),
         (b"Lives in Bern.", b'Lives in "Bern.', "not JSON"),
         (b"Lives in Bern.", b"Lives in B\xe9rn.", "not UTF-8"),
@@ -155,7 +192,7 @@ def test_what_stays_as_it_is_but_differs_from_the_file_is_reported(rig, tmp_path
     result = command("import", file, "--db", rig.path)
 
     assert "Already there: 2" in result.stdout and rig.client.groups.get("notes") == newer
-    for warning in ("2 groups or memories differ", "1 messages were left out", "memorist reembed"):
+    for warning in ("2 groups, memories or documents differ", "1 messages were left out", "memorist reembed"):
         assert warning in result.stderr
 
 
@@ -249,7 +286,7 @@ def test_long_commands_show_progress_apart_from_their_output(tmp_path, monkeypat
     monkeypatch.setattr("memorist.cli.common._SECONDS_BETWEEN_LINES", -1)
     database = ("--db", tmp_path / "db")
     imported, exported = command("import", RELEASED, *database), command("export", *database)
-    assert {"Checking: 1", "Writing: 24 of 24"} <= set(imported.stderr.splitlines())
+    assert {"Checking: 1", "Writing: 25 of 25"} <= set(imported.stderr.splitlines())
     assert imported.stdout.startswith("Imported.")
     assert re.search(r"(?m)^Exporting: ([1-9]\d*) of \1$", exported.stderr) and "Exporting" not in exported.stdout
     monkeypatch.delenv("MEMORIST_EMBEDDER")

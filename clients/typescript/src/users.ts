@@ -24,7 +24,7 @@ export class Users {
     );
   }
 
-  /** Downloads a user's conversations and memories, as the text of a JSON Lines file in the export format. */
+  /** Downloads everything stored about a user, as the text of a JSON Lines file in the export format. */
   export(userId: string, options: RequestOptions = {}): Promise<string> {
     return this.#transport.call("export_user", { ...options, userId });
   }

@@ -9,8 +9,7 @@ from typing import Annotated
 
 import typer
 
-from memorist.cli import data, doctor, evaluating, groups, importing, keys, memories, serving
-from memorist.cli import data, doctor, documents, evaluating, groups, keys, memories, serving
+from memorist.cli import data, doctor, documents, evaluating, groups, importing, keys, memories, serving
 from memorist.cli.examples import epilog
 from memorist.models.version import VERSION
 

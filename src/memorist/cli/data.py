@@ -21,9 +21,9 @@ def export(
     user: Annotated[str | None, typer.Option(metavar="ID", help="Export only this user's data.")] = None,
     db: Db = None,
 ) -> None:
-    """Export a project's groups, conversations and memories as JSON Lines, with their history and sources."""
+    """Export a project's groups, conversations, memories and documents as JSON Lines, with history and sources."""
     from memorist.engine.exports import exporting
-    from memorist.storage.queries import backlog, groups, settings
+    from memorist.storage.queries import backlog, groups, partitions, settings
 
     with plain_errors(), opened(db) as database, database.read() as tx, ExitStack() as stack:
         if (project_id := groups.find_project(tx, checked_project(project))) is None:
@@ -31,7 +31,7 @@ def export(
         folds = settings.get(tx, "fold_user_ids") == "true"
         user = user.lower() if checked_user(user) and user and folds else user
         total, unfinished = exporting.count(tx, project_id, user), backlog.count_unfinished(tx, project_id, user)
-        if user and not (total or unfinished):
+        if user and not partitions.of_user(tx, project_id, user):
             raise SetupError(f"Project {project!r} has no conversation or memory of the user {user!r}.")
         tell = stack.enter_context(progress())
         output = (
@@ -44,10 +44,10 @@ def export(
             tell("Exporting", min(done, total), total)
         output.flush()
         stack.close()
-        typer.echo(f"Exported {total:,} conversations, messages and memories.", err=True)
+        typer.echo(f"Exported {total:,} conversations, messages, memories and documents.", err=True)
         if unfinished:
             advice = "Let them finish, flush the buffers, retry those that failed, and export again."
-            warn(f"The input of {unfinished:,} unfinished runs is not in the export. {advice}")
+            warn(f"An import will not have the memories of {unfinished:,} unfinished runs. {advice}")
 
 
 def backup(

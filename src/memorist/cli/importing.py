@@ -102,12 +102,15 @@ def _check_options(kind: str, user: str | None, remember: bool, group: str | Non
 
 def _print_counts(counts: "Counter[str]") -> None:
     kinds = {"Groups": "group", "Conversations": "conversation", "Messages": "message", "Memories": "memory"}
+    kinds |= {"Documents": "document"} if counts["document"] else {}
     added = " ".join(f"{label}: {counts[kind]:,}." for label, kind in kinds.items())
     typer.echo(f"Imported. {added} Already there: {counts['kept']:,}.")
     if differing := counts["differs"]:
-        warn(f"{differing:,} groups or memories differ from those here, which stay as they are.")
+        warn(f"{differing:,} groups, memories or documents differ from those here, which stay as they are.")
     if passed := counts["passed"]:
         warn(f"{passed:,} messages were left out, since their conversations here have gone past them.")
+    if skipped := counts["skipped"]:
+        warn(f"{skipped:,} run inputs and contributions to shared topics were left out. They are only for reading.")
 
 
 def _print_report(report: "Report", remember: bool) -> None:

@@ -29,7 +29,7 @@ class Users(Resource[Session]):
 
     @operation
     def export(self, user_id: str) -> Call[bytes]:
-        """Download a user's conversations and memories, with their history and sources.
+        """Download a user's conversations, memories with their history, documents and run inputs.
 
         Args:
             user_id: The user to export.

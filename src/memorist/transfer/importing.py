@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice
 
-from memorist.engine.exports.records import MemoryRecord, MessageRecord
+from memorist.engine.documents.chunking import chunks_of
+from memorist.engine.exports.records import DocumentRecord, MemoryRecord, MessageRecord
 from memorist.engine.services import Services
 from memorist.models.messages import ChatMessage, searchable_text
 from memorist.pipeline.secrets import History, mask_model
@@ -106,4 +107,6 @@ def _masked_memory(record: MemoryRecord) -> MemoryRecord:
 def _texts_of(record: object) -> list[str]:
     if isinstance(record, MessageRecord):
         return [searchable_text(ChatMessage.model_validate(record.message))]
+    if isinstance(record, DocumentRecord):
+        return [chunk.content for chunk in chunks_of(record.content, record.format)]
     return [version.content for version in record.versions] if isinstance(record, MemoryRecord) else []

@@ -7,8 +7,12 @@ from uuid import UUID, uuid5
 
 from memorist.engine import scoping
 from memorist.engine.dakera.repository import key_to_keep_id
+from memorist.engine.documents.chunking import chunks_of
+from memorist.engine.documents.writing import NewDocument, with_name, write_document
 from memorist.engine.exports.records import (
+    ContributionRecord,
     ConversationRecord,
+    DocumentRecord,
     GroupRecord,
     Header,
     IngredientRecord,
@@ -16,6 +20,7 @@ from memorist.engine.exports.records import (
     MessageRecord,
     Record,
     RetractionRecord,
+    RunRecord,
     SourceRecord,
     Speaker,
     VersionRecord,
@@ -28,7 +33,17 @@ from memorist.models.messages import ChatMessage, searchable_text
 from memorist.pipeline.drafts import Draft
 from memorist.search.text.encoding import fingerprint
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries import bulk, conversations, groups, imports, memories, partitions, retractions, versions
+from memorist.storage.queries import (
+    bulk,
+    conversations,
+    documents,
+    groups,
+    imports,
+    memories,
+    partitions,
+    retractions,
+    versions,
+)
 from memorist.storage.queries.bulk import Row
 from memorist.storage.queries.conversations import NewMessage, StoredConversation
 from memorist.storage.queries.groups import StoredGroup
@@ -37,8 +52,9 @@ from memorist.storage.queries.retractions import Retraction
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.sources import Origin
 
-ImportOutcome = Literal["added", "kept", "differs", "passed"]
-"""It is new; or is there already, the same or not; or is a message whose place in its log has been passed."""
+ImportOutcome = Literal["added", "kept", "differs", "passed", "skipped"]
+"""It is new; or is there already, the same or not; or is a message whose place in its log has been passed; or is only
+for a user to read."""
 
 
 @dataclass
@@ -76,6 +92,10 @@ class RecordWriter:
                 fate = self._message(record, encoded)
             case MemoryRecord():
                 fate = self._memory(record, encoded)
+            case DocumentRecord():
+                fate = self._document(record, encoded)
+            case RunRecord() | ContributionRecord():
+                fate = "skipped"
             case RetractionRecord():
                 return self._retraction(record)
         if (record.type, fate) != ("group", "kept"):
@@ -233,6 +253,18 @@ class RecordWriter:
             raise ValueError(f"Another memory is stored as {key or scope.topic.topic_name!r} in this scope")
         return key, rival.row if rival else None
 
+    def _document(self, record: DocumentRecord, encoded: dict[str, Encoded]) -> ImportOutcome:
+        scope = self._scope(scoping.find_group(self._tx, self._project_id, record.group), record)
+        if known := documents.find(self._tx, scope, record.name):
+            return "kept" if documents.content_of(self._tx, known.row) == record.content else "differs"
+        chunks = chunks_of(record.content, record.format)
+        texts = [chunk.content for chunk in chunks]
+        named = dict(zip(texts, with_name(record.name, map(encoded.__getitem__, texts)), strict=True))
+        new = NewDocument(record.name, record.format, Body(record.content, record.metadata, record.tags), chunks, named)
+        origin, since = Origin(**self._speaker(scope.group, record.source)), record.created_at
+        write_document(self._tx, scope, origin, new, None, record.updated_at, version=record.version, created_at=since)
+        return "added"
+
     def _source(self, scope: Scope, source: SourceRecord) -> Row:
         """Convert a source to a row. For format 1, fill in its speaker, time and message scope from the log."""
         row = self._speaker(scope.group, source)
@@ -270,12 +302,14 @@ class RecordWriter:
         if not retractions.is_recorded(self._tx, partition_row, retraction):
             retractions.add(self._tx, self._project_id, user_id, [retraction])
 
-    def _scope(self, group: StoredGroup, record: MemoryRecord) -> Scope:
+    def _scope(self, group: StoredGroup, record: MemoryRecord | DocumentRecord) -> Scope:
         user_id = self._user(record.user_id)
         [scope] = scoping.for_writing(group, [scoping.find_topic(group, record.topic)], user_id, record.properties)
+        if scope.topic.is_bounded and isinstance(record, DocumentRecord):
+            raise ValueError(f"Topic {record.topic!r} holds one memory, and no document")
         if (scope.user_id, scope.properties) != (user_id, record.properties):
             raise ValueError(
-                f"Topic {scope.topic.topic_name!r} is not scoped as this memory is, so others could read it"
+                f"Topic {scope.topic.topic_name!r} is not scoped as this {record.type} is, so others could read it"
             )
         return scope
 

@@ -35,24 +35,37 @@ def with_name(name: str, encoded: Iterable[Encoded]) -> list[Encoded]:
 
 
 def write_document(
-    tx: Transaction, scope: Scope, origin: Origin, new: NewDocument, known: StoredDocument | None, now: datetime
+    tx: Transaction,
+    scope: Scope,
+    origin: Origin,
+    new: NewDocument,
+    known: StoredDocument | None,
+    now: datetime,
+    *,
+    version: int = 1,
+    created_at: datetime | None = None,
 ) -> StoredDocument:
-    """Store a document in place of the known one. The version rises only if something differs."""
+    """Store a document in place of the known one, whose version rises only if something differs.
+
+    `version` and `created_at` are for a new document that is imported.
+    """
     columns = {"name": new.name, "format": new.format, "chunks": len(new.chunks), "content": new.body.content}
     columns |= {"tags": new.body.tags, "metadata": new.body.metadata}
     if known is None:
-        saved = documents.save(tx, scope, None, origin, **columns, version=1, created_at=now, updated_at=now)
-        write_chunks(tx, scope, saved.row, new, now)
+        saved = documents.save(
+            tx, scope, None, origin, **columns, version=version, created_at=created_at or now, updated_at=now
+        )
+        _write_chunks(tx, scope, saved.row, new, now)
         return saved
     old = Body(documents.content_of(tx, known.row), known.metadata, known.tags)
     if not (old.is_same_as(new.body) and known.format == new.format):
         columns |= {"version": known.version + 1, "updated_at": now}
     has_same_labels = replace(old, content=new.body.content).is_same_as(new.body)
-    write_chunks(tx, scope, known.row, new, now, documents.chunks_of(tx, known.row), keeps=has_same_labels)
+    _write_chunks(tx, scope, known.row, new, now, documents.chunks_of(tx, known.row), keeps=has_same_labels)
     return documents.save(tx, scope, known.row, origin, **columns)
 
 
-def write_chunks(
+def _write_chunks(
     tx: Transaction,
     scope: Scope,
     document_row: int,

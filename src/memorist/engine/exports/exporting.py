@@ -6,7 +6,9 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from memorist.engine.exports.records import (
+    ContributionRecord,
     ConversationRecord,
+    DocumentRecord,
     End,
     FieldSourceRecord,
     GroupRecord,
@@ -16,6 +18,7 @@ from memorist.engine.exports.records import (
     MessageRecord,
     OriginRecord,
     RetractionRecord,
+    RunRecord,
     SourceRecord,
     Speaker,
     VersionRecord,
@@ -30,8 +33,8 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def count(tx: Transaction, project_id: str, user_id: str | None) -> int:
-    """Of conversations, messages and memories."""
-    names: tuple[bulk.Owned, ...] = ("conversations", "messages", "memories")
+    """Count the conversations, messages, memories and documents."""
+    names: tuple[bulk.Owned, ...] = ("conversations", "messages", "memories", "documents")
     return sum(bulk.count(tx, name, project_id, user_id) for name in names)
 
 
@@ -51,6 +54,10 @@ def as_line(record: BaseModel) -> bytes:
 
 def _data(tx: Transaction, project_id: str, user_id: str | None) -> Iterator[BaseModel]:
     of_project = groups.of_project(tx, project_id)
+    if user_id:
+        used = bulk.group_ids_of(tx, project_id, user_id)
+        of_project = [group for group in of_project if group.id in used]
+    names = {group.id: group.name for group in of_project}
     for group in of_project:
         yield GroupRecord(name=group.name, topics=list(group.topics.values()), pipeline=group.pipeline)
     for page in bulk.pages(tx, "conversations", project_id, user_id):
@@ -58,12 +65,28 @@ def _data(tx: Transaction, project_id: str, user_id: str | None) -> Iterator[Bas
     for page in bulk.pages(tx, "messages", project_id, user_id):
         yield from (_record(MessageRecord, row, message=row["body"]) for row in page)
     for page in bulk.pages(tx, "memories", project_id, user_id):
-        yield from _memories(tx, page, {group.id: group.name for group in of_project})
+        yield from _memories(tx, page, names)
     for page in bulk.pages(tx, "retractions", project_id, user_id):
         users = bulk.users_by_partition(tx, list({row["speaker_row"] for row in page}))
         for row in page:
             source = _record(Speaker, row, user_id=users[row["speaker_row"]])
             yield _record(RetractionRecord, row, source=source, terms=row["terms"].hex())
+    for page in bulk.pages(tx, "documents", project_id, user_id):
+        users = bulk.users_by_partition(tx, [row["speaker_row"] for row in page])
+        for row in page:
+            source = _record(Speaker, row, user_id=users[row["speaker_row"]])
+            yield _record(DocumentRecord, row, group=names[row["group_id"]], source=source)
+    if user_id:
+        yield from _for_the_user_to_read(tx, project_id, user_id, names)
+
+
+def _for_the_user_to_read(tx: Transaction, project_id: str, user_id: str, names: dict[str, str]) -> Iterator[BaseModel]:
+    """Yield the user's words that are in no conversation or memory of theirs, which a request for access covers too."""
+    for page in bulk.pages(tx, "runs", project_id, user_id):
+        yield from (_record(RunRecord, row, group=names[row["group_id"]]) for row in page if row["input"])
+    for row in bulk.contributions(tx, project_id, user_id):
+        source = _record(Speaker, row, user_id=user_id)
+        yield _record(ContributionRecord, row, group=names[row["group_id"]], source=source)
 
 
 def _memories(tx: Transaction, page: list[Row], group_names: dict[str, str]) -> Iterator[MemoryRecord]:

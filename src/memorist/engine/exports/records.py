@@ -7,13 +7,14 @@ from uuid import UUID
 from pydantic import AfterValidator, Field, TypeAdapter, model_validator
 
 from memorist.models.base import Request, omitted
+from memorist.models.documents import DocumentContent, DocumentFormat
 from memorist.models.fields import Counter, Id, Importance, Name, Time
 from memorist.models.groups import Pipeline, Topic
 from memorist.models.messages import MessageInput
 from memorist.pipeline.drafts import DerivationKind
 from memorist.storage.queries.sources import Contribution
 
-FORMAT = 2
+FORMAT = 3
 
 _Number = Annotated[int, Field(strict=True, ge=1, lt=2**31)]
 
@@ -169,5 +170,62 @@ class RetractionRecord(Request):
     retracted_at: Time
 
 
-Record = GroupRecord | ConversationRecord | MessageRecord | MemoryRecord | RetractionRecord
+class DocumentRecord(Request):
+    """A document's text. An import cuts it into chunks again."""
+
+    type: Literal["document"] = "document"
+    group: Name
+    topic: Name
+    user_id: Id | None
+    properties: dict[str, Id] = Field(default_factory=dict)
+    name: Id
+    version: _Number
+    format: DocumentFormat
+    tags: list[Id]
+    metadata: dict[str, Any]
+    created_at: Time
+    updated_at: Time
+    source: Speaker
+    """Who last stored it, and in which conversation."""
+    content: DocumentContent
+
+
+class RunRecord(Request):
+    """What was sent for a user to extract memories from. Only a user's export has these, and an import skips them."""
+
+    type: Literal["run"] = "run"
+    id: Id
+    group: Name
+    user_id: Id
+    conversation_id: Id | None
+    properties: dict[str, Id]
+    status: str
+    created_at: Time
+    input: dict[str, Any]
+
+
+class ContributionRecord(Request):
+    """A user's own text in a shared topic. Only a user's export has these, and an import skips them."""
+
+    type: Literal["contribution"] = "contribution"
+    memory_id: UUID
+    group: Name
+    topic: Name
+    properties: dict[str, Id]
+    source: Speaker
+    version: _Number
+    updated_at: Time
+    content: str
+
+
+Record = (
+    GroupRecord
+    | ConversationRecord
+    | MessageRecord
+    | MemoryRecord
+    | RetractionRecord
+    | DocumentRecord
+    | RunRecord
+    | ContributionRecord
+)
 LINE: TypeAdapter[Record | Header | End] = TypeAdapter(Annotated[Record | Header | End, Field(discriminator="type")])

@@ -53,10 +53,10 @@ async def list_users(request: UserListRequest, call: Read) -> UserPage:
     response_description="The user's data as JSON Lines: a header, one record to a line, and a closing line.",
 )
 async def export_user(request: ExportRequest, call: Read) -> Response:
-    """Download one user's conversations and memories, with their history and sources, as JSON Lines.
+    """Download one user's data as JSON Lines: conversations, memories with their history, documents and run inputs.
 
-    The file is the one that `memorist export --user` writes, and `memorist import` reads it. It leaves out the input
-    of unfinished runs, and what the user contributed to shared topics.
+    It also has what the user wrote in shared topics. The file is the one that `memorist export --user` writes, and
+    `memorist import` reads it.
     """
     file = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
     try:
