@@ -140,6 +140,15 @@ def test_the_chat_history_guide_leads_to_recalled_messages_and_memories(terminal
 
 
 @pytest.mark.slow
+def test_the_documents_guide_stores_a_file_that_recall_cites(terminal):
+    guide = Guide("guides/documents")
+    guide.save_files(terminal.home)
+    with terminal.serving(START) as server, Memorist(server.url) as client:
+        terminal.follow(guide["From the command line"])
+        assert client.documents.get("bike.md", user_id="demo-cyclist").content == guide.files["bike.md"]
+
+
+@pytest.mark.slow
 def test_data_moves_from_sqlite_to_postgresql_and_a_worker_joins(terminal_with_postgres):
     terminal = terminal_with_postgres
     with terminal.serving(START) as server:

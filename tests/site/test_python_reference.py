@@ -30,6 +30,7 @@ MODULES = ["memorist", "memorist.testing", *(f"memorist.integrations.{name}" for
 RESOURCES = {
     "client.memories": memorist.Memories,
     "client.conversations": memorist.Conversations,
+    "client.documents": memorist.Documents,
     "client.runs": memorist.Runs,
     "client.groups": memorist.Groups,
     "client.users": memorist.Users,
@@ -231,4 +232,4 @@ def test_every_command_has_its_usage_and_examples(site):
         usage, shown = section_under(page.find(id=f"memorist-{name.replace(' ', '-')}"), "div.highlight")
         assert usage.text.startswith(f"memorist {name}")
         assert all(line in shown.text for line in examples.values())
-    assert "memorist recall QUERY --user ID [--max-tokens " in page.text
+    assert "memorist recall QUERY [--user ID] [--max-tokens " in page.text
