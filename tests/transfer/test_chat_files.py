@@ -199,6 +199,8 @@ UNREADABLE = {
     "no conversations.json": zipped({"users.json": "[]"}),
     "limit of 3": zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": SAVED["zip"]})})}),
     "unpacks to more": zipped({"a.zip": zipped({"conversations.json": TEXT + " " * 2_000_000})}),
+    "format may have changed": [claude("c", [{"content": [{"type": "prose", "text": "I sail."}]}])],
+    "Line 2: It is not valid JSON (Unexpected symbol '/')": b"\n// My export\n" + TEXT.encode(),
     "several Claude accounts": [claude("a", ["Mine"]), claude("b", ["Yours"]) | {"account": {"uuid": "account-2"}}],
 }
 

@@ -20,6 +20,8 @@ UNDECODED = re.compile("[\udc80-\udcff]")
 _LISTS = ("results", "memories", "conversations")
 _CHUNK_CHARACTERS = 16 * 1024
 _MARK_BETWEEN_DOCUMENTS = re.compile(r"(?:^|(?<=[\]}]))\ufeff(?=[\[{])")
+# The parser's positions are not those of the file's lines.
+_POSITION = re.compile(r"(?: at)?: line \d+ column .*$| at \d+$")
 _DEPTHS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
@@ -81,8 +83,8 @@ class _Source:
             for chunk in self._chunks():
                 try:
                     parser.send(chunk.encode())
-                except (JSONError, json.JSONDecodeError):
-                    fault = f"Line {self.line}: It is not valid JSON"
+                except (JSONError, json.JSONDecodeError) as error:
+                    fault = f"Line {self.line}: It is not valid JSON ({_POSITION.sub('', str(error))[:60]})"
                     break
                 self._parsed_through = self.position if parsed else self._parsed_through
                 yield from parsed

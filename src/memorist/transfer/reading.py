@@ -39,7 +39,8 @@ def report_location(place: str, outcome: str = _NOTHING_IMPORTED) -> Iterator[No
 def reason_of(error: Exception) -> str:
     if isinstance(error, ValidationError):
         fault = error.errors()[0]
-        return f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ")
+        message = fault["msg"].partition(" or instance of ")[0]
+        return f"{'.'.join(map(str, fault['loc']))}: {message}".removeprefix(": ")
     if isinstance(error, json.JSONDecodeError):
         return f"It is not JSON ({error.msg}, at column {error.colno})"
     return error.detail if isinstance(error, Problem) else str(error)

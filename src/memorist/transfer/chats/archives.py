@@ -77,6 +77,8 @@ class _Unpacker:
     def _member(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: str, depth: int) -> Found:
         with ExitStack() as stack:
             try:
+                if member.header_offset < 0:
+                    raise zipfile.BadZipFile
                 # Unpacked first, since the checksum is at the end, and garbled text must not be stored.
                 copy = stack.enter_context(copied(stack.enter_context(archive.open(member))))
             except _DAMAGE:

@@ -16,7 +16,7 @@ from memorist.transfer.chats.archives import Found
 from memorist.transfer.chats.batching import batches
 from memorist.transfer.chats.reading import Chat, ChatReader
 from memorist.transfer.chats.remembering import Rememberer
-from memorist.transfer.chats.report import Report
+from memorist.transfer.chats.report import Report, Skipped
 from memorist.transfer.chats.storing import ChatWriter
 from memorist.transfer.destination import open_project, telling_how_to_resume
 from memorist.transfer.pacing import Pacer, Progress
@@ -49,6 +49,8 @@ def import_chats(services: Services, files: Found, into: Destination, report: Re
                 "file itself. If a Claude export came as several ZIP files, give their folder. Nothing was imported."
             )
         if not len(chats):
+            if report.skipped[Skipped.UNKNOWN]:
+                report.add_error("The export", "Its content is of unknown types, so its format may have changed")
             return
         # Exports begin with the newest. A user's list of conversations, and their runs, go by the order of storing.
         order = np.lexsort((updated, created))

@@ -4,7 +4,7 @@ import hmac
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from memorist.engine.unit_of_work import UnitOfWork
@@ -119,7 +119,7 @@ class ChatWriter:
 
 
 def _details(chat: Chat) -> dict[str, str]:
-    updated_at = chat.updated_at.isoformat() if chat.is_dated else None
+    updated_at = chat.updated_at.astimezone(UTC).isoformat() if chat.is_dated else None
     details = {"title": chat.title, "source": chat.product, _SOURCE_UPDATED_AT: updated_at}
     return {name: value for name, value in details.items() if value}
 
