@@ -42,8 +42,9 @@ class Ledger(NamedTuple):
         return self._hash("message", message.id)
 
     def _hash(self, *parts: object) -> str:
-        named = json.dumps(["import", self.partition_row, self.chat.id, *parts])
-        return hmac.new(self.secret, named.encode(), "sha256").hexdigest()[:32]
+        """A conversation's hashes begin alike, so that a write changes few pages of their index, however large."""
+        names = (json.dumps(["import", self.partition_row, self.chat.id, *each]) for each in ((), parts))
+        return "".join(hmac.digest(self.secret, name.encode(), "sha256").hex()[:16] for name in names)
 
 
 class ChatWriter:
