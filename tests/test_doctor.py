@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 
 from memorist import Memorist
 from memorist.cli import app
+from tests.engine.test_calibration import narrow_embeddings
 from tests.providers.test_served_embedder import embeddings
 from tests.support.model_server import ModelServer, Raw
 
@@ -52,6 +53,17 @@ def test_it_says_what_is_wrong_with_a_model(answer, advice):
 def test_it_finds_an_embedder_that_gives_every_text_the_same_vector():
     with ModelServer(embeddings) as server:
         assert "cannot tell related texts" in doctor(embedder_url=server.url, embedder_model="pets")
+
+
+def test_it_reports_the_calibration_of_another_embedder_or_that_there_can_be_none():
+    def only_knows_music(request):
+        return embeddings({"input": ["dog" * ("teach" in text) for text in request["input"]]})
+
+    with ModelServer(narrow_embeddings) as server:
+        settings = {"MEMORIST_EMBEDDER_URL": server.url, "MEMORIST_EMBEDDER_MODEL": "m"}
+        assert "have a similarity of 0.81" in CliRunner().invoke(app, ["doctor"], env=settings).stdout
+        server.otherwise = only_knows_music
+        assert "cannot be calibrated" in doctor(embedder_url=server.url, embedder_model="m")
 
 
 @pytest.mark.parametrize(

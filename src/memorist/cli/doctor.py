@@ -91,8 +91,8 @@ class _Checks:
             )
         how = f", with {embedder}" if isinstance(embedder, SentenceModel) else ""
         return (
-            f"{embedder.name} finds a related text{how}. The relevance floor is calibrated to it: unrelated texts in "
-            f"English have a similarity of {calibration.means[0]:.2f} ± {calibration.deviations[0]:.2f}."
+            f"{embedder.name} finds a related text{how}. The relevance floor is calibrated to it: unrelated texts "
+            f"have a similarity of {calibration.means[0]:.2f}."
         )
 
     def model(self) -> str:

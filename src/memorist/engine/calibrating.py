@@ -12,6 +12,8 @@ from memorist.search.text.encoding import Encoder
 from memorist.storage.database.base import Database
 from memorist.storage.queries import settings
 
+# Raise this when the measuring changes, so that databases are calibrated again.
+_METHOD = 2
 _UNCALIBRATED = (
     "%s could not be calibrated: %s. The relevance floor takes its cosines for those of the built-in model, so "
     "recall may return too much or too little. Run `memorist doctor`."
@@ -28,7 +30,7 @@ def calibration_for(database: Database, encoder: Encoder) -> Calibration | None:
     if encoder.embedder is None or encoder.is_built_in:
         return None
     name = encoder.embedder.name
-    key = hashlib.sha256((name + samples()).encode()).hexdigest()
+    key = hashlib.sha256(f"{_METHOD} {name} {samples()}".encode()).hexdigest()
     with database.read() as tx:
         stored = json.loads(settings.get(tx, settings.CALIBRATION) or "{}")
     if key in stored:

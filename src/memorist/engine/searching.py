@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple, Protocol, TypeVar
 
 from memorist.engine.services import Services
-from memorist.models.reads import RetrievalType
+from memorist.models.reads import MinSimilarity, RetrievalType
 from memorist.search.index.segment import Mask, Segment
 from memorist.search.ranking.candidates import CandidateSet
 from memorist.search.text.encoding import Query, shortened
@@ -36,6 +36,7 @@ def searching(
     asked_at: datetime | None,
     find: Callable[[Transaction, Query], Found],
     retrieval: RetrievalType = "hybrid",
+    min_similarity: MinSimilarity | None = None,
 ) -> Iterator[tuple[Transaction, Found, Parsed]]:
     """Yield a transaction, the candidates that `find` reads in it, and the parsed query.
 
@@ -43,7 +44,7 @@ def searching(
     that happens between two transactions, since none may stay open while a model runs.
     """
     database, encoder, text = services.database, services.encoder, shortened(text)
-    query, today = encoder.query(text, retrieval), (asked_at or services.clock()).date()
+    query, today = encoder.query(text, retrieval, min_similarity), (asked_at or services.clock()).date()
     with database.read() as tx:
         found = find(tx, query)
         names = speakers_in(found) if retrieval == "hybrid" else ()
@@ -54,7 +55,7 @@ def searching(
     terms, name_terms = (
         encoder.query(each, "bm25").terms for each in (mentions.without_speakers, " ".join(mentions.speakers))
     )
-    in_first_person = encoder.query(mentions.in_first_person, "hybrid")
+    in_first_person = encoder.query(mentions.in_first_person, "hybrid", min_similarity)
     query = in_first_person._replace(terms=terms, names=name_terms, vector_with_names=query.vector)
     with database.read() as tx:
         yield tx, find(tx, query), Parsed(query, mentions)

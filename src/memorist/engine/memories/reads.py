@@ -49,7 +49,10 @@ class Retrieval:
             chosen = selection_of(tx, services, caller, request, request.as_of, has_chunks=True)
             return find_candidates(tx, services.indexes, chosen, query, decays=request.half_life_days is not None)
 
-        with searching(services, request.query, request.asked_at, find, config.retrieval_type) as (tx, found, parsed):
+        search = searching(
+            services, request.query, request.asked_at, find, config.retrieval_type, request.min_similarity
+        )
+        with search as (tx, found, parsed):
             best = search_memories(
                 tx,
                 found,

@@ -106,7 +106,8 @@ class Contexts:
             chosen = selection_of(tx, services, caller, request, has_chunks=True)
             return find_candidates(tx, services.indexes, chosen, parsed, decays=request.half_life_days is not None)
 
-        with searching(services, query, request.asked_at, find) as (tx, candidates, parsed):
+        search = searching(services, query, request.asked_at, find, min_similarity=request.min_similarity)
+        with search as (tx, candidates, parsed):
             return self._build(tx, caller, request, candidates.selection, (candidates, parsed))
 
     def _build(

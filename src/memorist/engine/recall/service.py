@@ -70,7 +70,8 @@ class Recalls:
         """Find the passages that a request may use, and keep the transaction open for presenting them."""
         services = self._services
         find = partial(find_sources, services=services, caller=caller, request=request)
-        with searching(services, request.query, request.asked_at, find) as (tx, sources, parsed):
+        search = searching(services, request.query, request.asked_at, find, min_similarity=request.min_similarity)
+        with search as (tx, sources, parsed):
             pinned = self._pinned(sources)
             passages, ranking, splitter, chunks = self._passages(tx, caller, request, sources, parsed)
             count, labels_users = tokens.COUNTS[request.counting], len(speakers_in(sources, "user")) > 1

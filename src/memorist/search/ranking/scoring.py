@@ -54,7 +54,7 @@ def matched(
     cosines = pool.cosines(query.vector)
     typical_spread = TYPICAL_COSINE_SPREAD * query.scale.slope
     if keywords is None:
-        return best(pool, _alone("meaning", cosines, typical_spread, fading), limit, among)
+        return best(pool, _alone("meaning", cosines + query.scale.shift, typical_spread, fading), limit, among)
     parts = {
         "meaning": standardised(cosines, typical_spread),
         "keywords": standardised(keywords, TYPICAL_BM25_SPREAD),

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from memorist.models import limits
 from memorist.models.problems import Cause, Problem
-from memorist.models.reads import RetrievalType
+from memorist.models.reads import MinSimilarity, RetrievalType
 from memorist.providers import tracing
 from memorist.providers.embedder import Embedder, Vectors, embed_queries
 from memorist.providers.minilm import MiniLM
@@ -65,14 +65,19 @@ class Encoder:
         }
         return [encoded[text] for text in texts]
 
-    def query(self, text: str, retrieval: RetrievalType) -> Query:
+    def query(self, text: str, retrieval: RetrievalType, min_similarity: MinSimilarity | None = None) -> Query:
         text = shortened(text)
         terms = None if retrieval == "vector" else np.frombuffer(hashed(query_terms(text)), TERM)
         if retrieval == "bm25" or (retrieval == "hybrid" and self.embedder is None):
             return Query(terms, None)
         mean = self._embed([text], as_queries=True)[0].mean(axis=0)
         vector = mean / np.linalg.norm(mean)
-        return Query(terms, vector, scale=self.calibration.scale_for(text, vector) if self.calibration else UNCHANGED)
+        if self.calibration is None:
+            return Query(terms, vector)
+        # A caller who gives a threshold, or who asks for cosines as scores, means the embedder's own.
+        corrects = min_similarity == "auto" or (min_similarity is None and retrieval == "hybrid")
+        vector, scale = self.calibration.applied_to(text, vector, corrects=corrects)
+        return Query(terms, vector, scale=scale)
 
     def measure_calibration(self) -> Calibration | None:
         return Calibration.measure(partial(self._embed, as_queries=True), self._embed)

@@ -4,7 +4,8 @@ import re
 
 # Not "was", "me" or "in", which other languages have too.
 _ENGLISH = re.compile(
-    r"\b(?:the|what|where|when|who|which|how|why|are|my|our|your?|and|does|did|with|about|for|should|can|this|that)\b",
+    r"\b(?:the|what|where|when|who|which|how|why|are|my|our|your?|and|does|did|with|about|for|should|can|this|that"
+    r"|(?-i:I)|i'm|i've)\b",
     re.I,
 )
 _OTHER_SCRIPT = re.compile("[¿\u0370-\u1dff\u3040-\ud7ff]")
@@ -23,7 +24,7 @@ PERSONAL = _any_of(
     r"|necesit|quier|suel|llev|pag|guard|le|com|beb)o|(?:dónde|cuándo|cómo|qué)(?: \w+)? \w{3,}[éí](?<!aquí)(?<!café)",
     r"ich|mich|mein(?:e[mnrs]?)?|wir|uns|unser(?:e[mnrs]?)?|(?:von|zu|bei|mit) mir",
     r"(?<![给給帮幫诉訴自])我(?![国國])|咱",
-    r"私(?![立鉄])|わたし|僕|ぼく|俺|自分の|うちの|我が家|っけ|^(?:妻|夫|娘|息子|[母父兄姉弟妹]|祖[母父])[のはが]",
+    r"私(?![立鉄])|わたし|僕|ぼく|俺|自分の|うちの|我が家|家族|っけ|(?<!れ)[てで]いますか|^(?:妻|夫|娘|息子|[母父兄姉弟妹]|祖[母父])[のはが]",
 )
 ADVICE = _any_of(
     r"recom(?:i[eé]nd|end)\w+|sug(?:i[eé]r|er)\w+|consejos?|aconsej\w+|ideas|recetas?|deber[ií]a(?:mos)?|debo"
