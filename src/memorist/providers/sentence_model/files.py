@@ -44,7 +44,7 @@ def external_data(graph: Path) -> list[Path]:
 def from_hub(name: str) -> Path:
     """Return the folder of a model on the hub. A complete copy in the cache is used without any request."""
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import errors, list_repo_files, snapshot_download
+    from huggingface_hub import errors, model_info, snapshot_download
 
     for graph in GRAPHS:
         with suppress(errors.LocalEntryNotFoundError):
@@ -52,7 +52,8 @@ def from_hub(name: str) -> Path:
             if _usual_graph(folder) == folder / graph:
                 return folder
     try:
-        listed = list_repo_files(name)
+        # This fails at once without a network, where listing the files would retry for half a minute.
+        listed = [file.rfilename for file in model_info(name).siblings or ()]
         if offered := next((graph for graph in GRAPHS if graph in listed), None):
             log.info("Downloading the embedding model %s. This happens once.", name)
             return Path(snapshot_download(name, allow_patterns=_patterns(offered)))
