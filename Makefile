@@ -4,7 +4,7 @@ TYPESCRIPT := clients/typescript
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: docs tutorials test test-slow install site preview proofs bench bench-site bench-documents bench-scaling bench-users bench-console bench-streaming bench-recall bench-recall-speed bench-speed bench-databases bench-extraction classifier fit lint lint-js typescript snippets screenshots spec constraints
+.PHONY: docs tutorials test test-slow install site preview proofs bench bench-site bench-documents bench-scaling bench-users bench-console bench-streaming bench-recall bench-recall-speed bench-speed bench-databases bench-extraction bench-languages classifier fit lint lint-js typescript snippets screenshots spec constraints
 
 docs: .venv/.docs  ## Serve the handbook, with a temporary API for its examples. PORT=9000 for another port.
 	@echo "To run an example, open another terminal here and run:  source .venv/bin/activate"
@@ -56,6 +56,9 @@ bench-databases: install
 
 bench-extraction: install  ## Measure the built-in extractor. With LOCOMO and LONGMEMEVAL, on their evidence too.
 	$(BIN)/python -m benchmarks.extraction $(if $(LOCOMO)$(LONGMEMEVAL),$(DATA)) $(ARGS)
+
+bench-languages: install  ## Measure recall and extraction in five languages. ARGS="MODEL ..." names the embedders.
+	$(BIN)/python -m benchmarks.languages $(ARGS)
 
 classifier: install  ## Train the built-in extractor's classifier on training/, and write its weights.
 	$(BIN)/python -m training.train $(ARGS)
