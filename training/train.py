@@ -1,6 +1,7 @@
 """Trains the built-in extractor's classifier, and writes its weights into the package.
 
 Each folder here is a task, each file in it a label, and each line an example. All are model-written and model-labelled.
+`other-languages` has more sentences, for the classifier that reads no embedding and so has only their words to go by.
 """
 
 import argparse
@@ -16,12 +17,13 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from memorist.pipeline.rules import classifier
-from memorist.pipeline.rules.classifier import KEEP_FROM, KEPT_LABELS, Regression, Task
+from memorist.pipeline.rules.classifier import KEEP_FROM, KEPT_LABELS, NO_VECTOR, Regression, Task
 from memorist.pipeline.rules.features import surface_features
 from memorist.providers.minilm import load_minilm
 
 FOLDER = Path(__file__).parent
 WEIGHTS = Path(classifier.__file__).with_name(classifier.WEIGHTS_FILE)
+SURFACE_WEIGHTS = WEIGHTS.with_name(classifier.SURFACE_WEIGHTS_FILE)
 
 STEPS = 200
 LEARNING_RATE = 0.1
@@ -53,8 +55,10 @@ class Example(NamedTuple):
     label: str
 
 
-def examples_of(task):
+def examples_of(task, weights=WEIGHTS):
     paths = sorted((FOLDER / task).glob("*.txt"))
+    if (task, weights) == ("sentences", SURFACE_WEIGHTS):
+        paths += sorted((FOLDER / "other-languages").glob("*.txt"))
     return [Example(line, path.stem) for path in paths for line in path.read_text("utf-8").splitlines() if line]
 
 
@@ -75,13 +79,17 @@ def embed(text):
     return load_minilm().embed([text])[0].mean(axis=0)
 
 
+def vector_for(text, weights):
+    return embed(text) if weights == WEIGHTS else NO_VECTOR
+
+
 def in_pairs(examples):
     """Join chatter two by two, as in "Hi, good morning". Neighbours in its file are mostly in one language."""
     chatter = [each.text for each in examples if each.label == "chatter"]
     return [Example(f"{one.rstrip('.!。！')}, {other}", "chatter") for one, other in pairwise(chatter)][::3]
 
 
-def fit(examples):
+def fit(examples, file=WEIGHTS):
     """Fit a multinomial logistic regression with an L2 penalty, by full-batch Adam."""
     examples = examples + in_pairs(examples)
     labels = sorted({example.label for example in examples})
@@ -89,7 +97,7 @@ def fit(examples):
     rows = {name: row for row, name in enumerate(sorted(name for name, count in seen.items() if count > 1))}
     texts, targets = zip(*((text, each.label) for each in examples for text in variants(each.text)), strict=True)
     wanted = np.eye(len(labels))[[labels.index(label) for label in targets]]
-    dense = np.array([[*embed(text) * EMBEDDING_SCALE, 1] for text in texts])
+    dense = np.array([[*vector_for(text, file) * EMBEDDING_SCALE, 1] for text in texts])
     # The surface features are sparse: a pair for each one that a text has.
     pairs = [(at, rows[name]) for at, text in enumerate(texts) for name in sorted(surface_features(text) & rows.keys())]
     text_at, row_at = np.array(pairs).T
@@ -111,37 +119,37 @@ def _summed(values, groups, count):
     return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
 
 
-def digest():
+def digest(weights=WEIGHTS):
     """Hash all that the weights are made from, so that a test can tell when they are stale."""
-    examples = [each for task in get_args(Task) for each in examples_of(task)]
+    examples = [each for task in get_args(Task) for each in examples_of(task, weights)]
     inputs = [(each.label, text, sorted(surface_features(text))) for each in examples for text in variants(each.text)]
     settings = (load_minilm().name, STEPS, LEARNING_RATE, PENALTY, EMBEDDING_SCALE)
     return hashlib.sha256(ascii((inputs, settings)).encode()).hexdigest()
 
 
-def write_weights():
-    arrays = {"digest": _as_array([digest()])}
+def write_weights(weights):
+    arrays = {"digest": _as_array([digest(weights)])}
     for task in get_args(Task):
-        fitted = fit(examples := examples_of(task))
+        fitted = fit(examples := examples_of(task, weights), weights)
         arrays |= {f"{task}.labels": _as_array(fitted.labels), f"{task}.features": _as_array(fitted.rows)}
         for name in ("surface", "embedding", "bias"):
             arrays[f"{task}.{name}"] = getattr(fitted, name).astype("<f2")
         print(f"{task}: {len(examples):,} examples, {len(fitted.rows):,} surface features")
-    np.savez_compressed(WEIGHTS, **arrays)
-    print(f"Wrote {WEIGHTS.stat().st_size:,} bytes to {WEIGHTS}")
+    np.savez_compressed(weights, **arrays)
+    print(f"Wrote {weights.stat().st_size:,} bytes to {weights}")
 
 
 def _as_array(lines):
     return np.frombuffer("\n".join(lines).encode(), np.uint8)
 
 
-def cross_validate():
+def cross_validate(weights):
     """Print the share of each label's sentences that are kept by weights that were fitted without them."""
-    examples, kept = examples_of("sentences"), Counter()
+    examples, kept = examples_of("sentences", weights), Counter()
     for fold in range(FOLDS):
-        fitted = fit([each for at, each in enumerate(examples) if at % FOLDS != fold])
+        fitted = fit([each for at, each in enumerate(examples) if at % FOLDS != fold], weights)
         for text, label in examples[fold::FOLDS]:
-            found = fitted.probabilities(text, embed(text))
+            found = fitted.probabilities(text, vector_for(text, weights))
             kept[label] += sum(found[name] for name in KEPT_LABELS) >= KEEP_FROM
     for label, count in Counter(each.label for each in examples).items():
         print(f"{label:12} {kept[label] / count:6.1%} of {count} kept")
@@ -152,4 +160,8 @@ if __name__ == "__main__":
     parser.add_argument(
         "--cross-validate", action="store_true", help="score the sentences in five folds; write nothing"
     )
-    cross_validate() if parser.parse_args().cross_validate else write_weights()
+    parser.add_argument("--surface", action="store_true", help="only the classifier that reads no embedding")
+    arguments = parser.parse_args()
+    for file in [SURFACE_WEIGHTS] if arguments.surface else [WEIGHTS, SURFACE_WEIGHTS]:
+        print(file.name)
+        (cross_validate if arguments.cross_validate else write_weights)(file)

@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 from cache import package_sources
 
+from benchmarks import languages
 from memorist.pipeline.rules import classifier
+from memorist.search.text.calibration import samples
 from training import train
 
 
-def test_the_weights_were_made_from_the_training_data():
-    with np.load(train.WEIGHTS) as stored:
-        assert stored["digest"].tobytes().decode() == train.digest(), "Run `make classifier`"
+@pytest.mark.parametrize("weights", [train.WEIGHTS, train.SURFACE_WEIGHTS], ids=lambda path: path.name)
+def test_the_weights_were_made_from_the_training_data(weights):
+    with np.load(weights) as stored:
+        assert stored["digest"].tobytes().decode() == train.digest(weights), "Run `make classifier`"
 
 
 def test_training_again_gives_the_same_probabilities():
@@ -31,6 +34,12 @@ def test_the_weights_give_most_examples_their_label(task):
     found = [weights.probabilities(text, train.embed(text)) for text, _ in sample]
     right = [max(each, key=each.get) == example.label for each, example in zip(found, sample, strict=True)]
     assert np.mean(right) > 0.9
+
+
+def test_no_text_of_the_languages_benchmark_is_trained_or_calibrated_on():
+    used = {each.text for each in train.examples_of("sentences", train.SURFACE_WEIGHTS)} | set(samples().splitlines())
+    by_language = languages.read_texts(languages.TEXTS).values()
+    assert used & {text for kinds in by_language for texts in kinds.values() for text in texts} == set()
 
 
 def test_the_browser_gets_the_weights():

@@ -8,7 +8,6 @@ from memorist.pipeline.rules import statements
 from memorist.pipeline.rules.classifier import Classifier
 from memorist.pipeline.rules.replies import statements_of
 from memorist.pipeline.rules.wording import Wording
-from tests.support.engines import Rig
 from tests.support.helpers import contents, said
 from training.train import embed
 
@@ -204,12 +203,35 @@ def test_a_kept_sentence_is_embedded_once(rig, monkeypatch):
     assert embedded == contents(rig.client.memories.iterate(user_id="ann")) == ["I keep bees."]
 
 
-def test_another_embedder_gets_the_rules(tmp_path):
-    with Rig(tmp_path / "memorist.db") as rig:
-        chat = [said("Sounds like you had a lovely time!")]
-        assert extraction.extracted(rig.client, chat) == []
-        rig.embedder.name = "another"
-        assert extraction.extracted(rig.client, chat) == ["Sounds like you had a lovely time!"]
+def test_the_vectors_of_another_embedder_are_not_classified(rig):
+    rig.embedder.name, rig.embedder.meanwhile = "another", lambda: pytest.fail("A sentence was embedded")
+    assert extraction.extracted(rig.client, [said("Sounds like you had a lovely time!")]) == []
+
+
+@pytest.mark.parametrize("judge", [CLASSIFIER, Classifier(None)], ids=["built-in embedder", "another"])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Buenos días. Vivo en Lima. ¿Qué tiempo hace?", ["Vivo en Lima."]),
+        ("Soy vegana, ¿qué puedo cenar?", ["Soy vegana"]),
+        ("Trabajo con la Dra. Ruiz. Muchas gracias.", ["Trabajo con la Dra. Ruiz."]),
+        ("Vielen Dank! Am 3. Mai ziehe ich nach Köln. Was kostet das?", ["Am 3. Mai ziehe ich nach Köln."]),
+        ("Ich wohne im 4. Stock. Ich mag z. B. Jazz.", ["Ich wohne im 4. Stock.", "Ich mag z. B. Jazz."]),
+        ("I am 30. April is my busiest month.", ["I am 30.", "April is my busiest month."]),
+        ("你好！我住在北京。明天会下雨吗？非常感谢。", ["我住在北京。"]),
+        ("我是素食者，晚饭吃什么好？", ["我是素食者"]),
+        ("こんばんは。東京に住んでいます。駅はどこですか。", ["東京に住んでいます。"]),
+    ],
+)
+def test_other_languages_keep_statements_and_lose_questions_and_pleasantries(text, expected, judge):
+    assert statements.find(text, judge) == expected
+
+
+@pytest.mark.parametrize(
+    "question", ["¿Quién es mi casero?", "我的房租交给谁？", "私が使っている薬は？", "弟は元気ですか。"]
+)
+def test_with_another_embedder_a_question_about_the_speaker_is_no_fact(question):
+    assert statements.find(question, Classifier(None)) == []
 
 
 PIECES = [

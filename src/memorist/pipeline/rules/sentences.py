@@ -10,6 +10,15 @@ _ENDS_IN_ABBREVIATION = re.compile(rf"(?:\b(?i:{_ABBREVIATIONS})|\b(?:\w\.)+[^\W
 _OPENS_SENTENCE = re.compile(
     r"(?:I|My|We|Our|It|He|She|They|The|This|That|Wh[a-z]+|How|Can|Could|Should|Would|Do|Does|Is|Are|Any)\b(?!\.)"
 )
+# German and Spanish phrases whose full stops end no sentence: ordinals, as in "am 3. Mai", and abbreviations.
+_HOLDS_A_STOP = re.compile(
+    r"\b(?:\d{1,2}\. (?:Januar|Jänner|Februar|März|Mai|Ju[nl]i|Oktober|Dezember)\b"
+    r"|(?<!\b[Ii] )(?:[Aa]m|[Aa]b|[Bb]is|[Ss]eit) \d{1,2}\. (?:April|August|September|November)"
+    r"|(?:[Ii]m(?= \d+\. (?:Stock|Semester|Monat|Jahr|Lehrjahr|Bezirk))"
+    r"|[Dd]e[mnr]|[Zz]u[mr]|[Vv]om|[Bb]eim|[Mm]eine[mnr]) \d{1,3}\. "
+    r"|z\. ?B\. |d\. ?h\. |u\. ?a\. |p\. ?ej\. |(?:ca|Nr)\. \d|(?:bzw|ggf|inkl|evtl|Sra|Srta|Dra)\. )"
+)
+_AROUND_A_STOP = 15
 _ENDS_IN_LIST_NUMBER = re.compile(r"(?:^|\n)[ \t]*\d{1,3}\.$")
 _LIST_ITEM = re.compile(r"[-*•]\s|\d{1,3}[.)]\s|```")
 
@@ -38,7 +47,7 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
     after = _NEXT_WORD.match(text, boundary.end())
     following = after[1] if after else ""
     if boundary.lastgroup == "stop":
-        if _ENDS_IN_TITLE.search(before) or _ENDS_IN_LIST_NUMBER.search(before):
+        if _ENDS_IN_TITLE.search(before) or _ENDS_IN_LIST_NUMBER.search(before) or _is_in_phrase(text, boundary):
             return False
         if _ENDS_IN_ABBREVIATION.search(before):
             return bool(_OPENS_SENTENCE.match(following))
@@ -53,6 +62,11 @@ def _ends_sentence(text: str, start: int, boundary: re.Match[str]) -> bool:
         # Lower case after a single break is a wrapped line.
         return boundary.group().count("\n") > 1 or not following[:1].islower()
     return boundary.lastgroup != "code"
+
+
+def _is_in_phrase(text: str, stop: re.Match[str]) -> bool:
+    near = _HOLDS_A_STOP.finditer(text, max(stop.start() - _AROUND_A_STOP, 0), stop.end() + _AROUND_A_STOP)
+    return any(phrase.start() < stop.start() < phrase.end() for phrase in near)
 
 
 def _trimmed(text: str, start: int, end: int) -> Span:

@@ -17,7 +17,17 @@ _PHRASE = re.compile(
     |(?:hold|hang)\ on|(?:one|just\ a)\ (?:sec|second|moment|minute)|wait|brb|nvm|ugh|oops|omg|um+|lmao|gotcha
     |ok|okay|k|alright|all\ right|sure|yes|yeah|yep|no|nope|please|sorry|oh|ah|hmm+|wow|lol|(?:ha)+|well|and
     |hola|gracias|bonjour|salut|merci(?:\ beaucoup)?|hallo|danke|ciao|grazie|obrigad[oa]|спасибо|привет
-    |你好|谢谢|こんにちは|ありがとう(?:ございます)?|안녕하세요|감사합니다)\ """,
+    |(?:muchas|muchísimas|mil)\ gracias|por\ (?:todo|favor|(?:tu|su|la)\ ayuda)|de\ (?:nada|acuerdo)
+    |muy\ (?:bien|amable)|perfecto|entendido|lo\ siento
+    |buen[oa]s\ (?:días|tardes|noches)|hasta\ (?:luego|mañana|pronto)|adiós|chao|(?:ja){2,}
+    |(?:vielen|besten|herzlichen)\ dank|danke\ (?:schön|sehr|dir|ihnen)|dankeschön
+    |für\ (?:alles|(?:die|deine|ihre)\ hilfe)|guten\ (?:morgen|tag|abend)|gute\ nacht
+    |tschüss|auf\ wiedersehen|bis\ (?:bald|später|morgen|dann)
+    |alles\ klar|verstanden|sehr\ gut|perfekt|kein\ problem|entschuldigung
+    |(?:非常|太|十分)?(?:感谢|谢谢|多谢|謝謝)[你您]?[了啦]?|您好|早上好|晚上好|晚安|再见|拜拜|好的|明白了|知道了|没问题|不客气|哈哈+
+    |(?:どうも|本当に)?ありがと(?:う(?:ございま(?:す|した))?|ね)?|おはよう(?:ございます)?|こんばんは|おやすみ(?:なさい)?
+    |さようなら|またね|バイバイ|(?:わ|分)かりました|了解(?:です|しました)?|なるほど|すみません|よろしくお願いします
+    |你好|こんにちは|안녕하세요|감사합니다)\ """,
     re.VERBOSE,
 )
 _GREETS_BY_NAME = re.compile(r"(?i:hi|hello|hey|thanks|thank you),? [A-Z]\w+[!.,]*")

@@ -18,7 +18,6 @@ from memorist.pipeline.rules.replies import Statement, statements_of, without_pa
 from memorist.pipeline.rules.wording import Wording
 from memorist.pipeline.steps.base import Execution, Progress, StepHandler
 from memorist.providers.embedder import Vectors
-from memorist.providers.minilm import MiniLM
 from memorist.search.index.segment import Segment
 from memorist.search.ranking.scoring import rank
 from memorist.search.text.encoding import unpacked
@@ -130,14 +129,14 @@ def _statements(chunk: list[Passage], earlier: list[Passage], judge: Judge) -> l
 
 
 def _judge(context: StepContext, *, is_chat: bool) -> Judge:
-    """Choose the classifier if the embedder is the one that it was trained on."""
+    """Choose the classifier, which reads embeddings only if they are those that it was trained on."""
 
     def embed(text: str) -> Vectors:
         windows = unpacked(context.encode_all([text])[0].vectors).reshape(-1, DIMENSIONS)
         return np.asarray(windows.mean(axis=0))
 
-    embedder = context.dependencies.encoder.embedder
-    return Classifier(embed, is_chat=is_chat) if embedder and embedder.name == MiniLM.name else Wording()
+    encoder = context.dependencies.encoder
+    return Classifier(embed if encoder.is_built_in else None, is_chat=is_chat) if encoder.embedder else Wording()
 
 
 def _nearest(context: StepContext, texts: list[str], topics: list[Topic], now: datetime) -> list[Topic]:
