@@ -43,6 +43,7 @@ def test_each_chunk_has_the_headings_above_it():
             [(("News", "Closed on Friday"), ""), (("News", "Parking"), "Free.")],
         ),
         ("---\ntitle: 'Trips'\n---\n# Travel\nText.", [(("Travel",), "Text.")]),
+        ("<!-- Never closed.\n\nText.", [((), "<!-- Never closed.\nText.")]),
         ('+++\ntitle = "Trips"\n+++\nText.', [(("Trips",), "Text.")]),
         ("---\n\nNo front matter.\n\n---\nMore.", [((), "No front matter.\n\nMore.")]),
         (

@@ -21,7 +21,7 @@ _KINDS: dict[str, BlockKind] = {
 }
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?P<fields>(?:#.*\n)*+[\w-]+ *[:=].*\n(?:.*\n)*?)\1[ \t]*(?:\n|\Z)")
 _TITLE = re.compile(r"""^title *[:=] *["']?(\w.*?)["']?$""", re.MULTILINE)
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(?:(?P<end>-->)|\Z)", re.DOTALL)
 _ANCHOR = re.compile(r"\{:? *#[^{}]*\}$")
 _PADDING = re.compile(r"([ -])\1{3,}")
 
@@ -90,7 +90,7 @@ def _block(token: Token, inner: list[Token], lines: list[str]) -> Block:
     elif kind == "table":
         pieces = [_PADDING.sub(r"\1", each) for each in ("\n".join(pieces[:2]), *pieces[2:])]
     elif token.type == "html_block":
-        pieces = _COMMENT.sub("", "\n".join(pieces)).split("\n")
+        pieces = _COMMENT.sub(lambda found: "" if found["end"] else found[0], "\n".join(pieces)).split("\n")
     return Block(kind, [each.rstrip() for each in pieces if kind == "code" or each.strip()])
 
 
