@@ -1,7 +1,7 @@
 from memorist import Memorist
 
 client = Memorist()
-user = {"group": "demo-helpdesk", "user_id": "demo-noor"}
+user = {"group": "demo-staff-desk", "user_id": "demo-staff-ewa"}
 
 shared = {"user_scoped": False}
 topics = [
@@ -19,8 +19,8 @@ Can I expense alcohol?
 
 Only at client dinners.
 """
-client.groups.put("demo-helpdesk", topics=topics)
-client.documents.put("handbook", handbook, group="demo-helpdesk")
+client.groups.put("demo-staff-desk", topics=topics)
+client.documents.put("handbook", handbook, group="demo-staff-desk")
 
 trip = {"key": "trip", "content": "Flies to Tokyo in May.", "topic": "Profile"}
 client.memories.put([trip | {"event_time": "2026-03-02T09:00Z"}], **user)

@@ -3,7 +3,7 @@ import asyncio
 from memorist import AsyncMemorist
 
 client = AsyncMemorist()
-user = {"group": "demo-helpdesk", "user_id": "demo-noor"}
+user = {"group": "demo-staff-desk", "user_id": "demo-staff-ewa"}
 
 shared = {"user_scoped": False}
 topics = [
@@ -24,8 +24,8 @@ Only at client dinners.
 
 
 async def main():
-    await client.groups.put("demo-helpdesk", topics=topics)
-    await client.documents.put("handbook", handbook, group="demo-helpdesk")
+    await client.groups.put("demo-staff-desk", topics=topics)
+    await client.documents.put("handbook", handbook, group="demo-staff-desk")
 
     trip = {"key": "trip", "content": "Flies to Tokyo in May.", "topic": "Profile"}
     await client.memories.put([trip | {"event_time": "2026-03-02T09:00Z"}], **user)

@@ -36,7 +36,7 @@ def test_the_reference_lists_every_method_and_error():
     page, source = (ROOT / "docs/reference/typescript.md").read_text(), CLIENT / "src"
     methods = {
         f"client.{owner}.{name}(".replace("client.client.", "client.")
-        for owner in ("client", "memories", "conversations", "runs", "groups", "users", "changes")
+        for owner in ("client", "memories", "conversations", "documents", "runs", "groups", "users", "changes")
         for name in re.findall(r"(?m)^  (?:async \*?)?(?!constructor)(\w+)[(<]", (source / f"{owner}.ts").read_text())
     }
     assert methods == set(re.findall(r"client\.[\w.]+\(", page))

@@ -31,7 +31,8 @@ async def main():
     - [policy.md > Returns] Send anything back within 30 days.
     '''
 
-    await client.documents.delete("policy.md", **shop)
+    async for document in client.documents.iterate(**shop):
+        await client.documents.delete(document.name, **shop)
 
 
 asyncio.run(main())
