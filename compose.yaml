@@ -6,6 +6,8 @@ x-memorist: &memorist
   stop_grace_period: 45s
   depends_on:
     database: {condition: service_healthy}
+  # This starts with the image's embedding model, and keeps any other that is downloaded.
+  volumes: [models:/app/models]
   environment:
     MEMORIST_DB: postgresql://memorist@database/memorist
     PGPASSWORD: ${POSTGRES_PASSWORD:?Set it in .env}
@@ -17,6 +19,9 @@ x-memorist: &memorist
     MEMORIST_LLM_API_KEY: ${MEMORIST_LLM_API_KEY:-}
     MEMORIST_LLM_TIMEOUT: ${MEMORIST_LLM_TIMEOUT:-}
     MEMORIST_LLM_CONCURRENCY: ${MEMORIST_LLM_CONCURRENCY:-}
+    MEMORIST_EMBEDDER: ${MEMORIST_EMBEDDER:-}
+    MEMORIST_EMBEDDER_QUERY_PREFIX: ${MEMORIST_EMBEDDER_QUERY_PREFIX:-}
+    MEMORIST_EMBEDDER_PASSAGE_PREFIX: ${MEMORIST_EMBEDDER_PASSAGE_PREFIX:-}
     MEMORIST_EMBEDDER_URL: ${MEMORIST_EMBEDDER_URL:-}
     MEMORIST_EMBEDDER_MODEL: ${MEMORIST_EMBEDDER_MODEL:-}
     MEMORIST_EMBEDDER_API_KEY: ${MEMORIST_EMBEDDER_API_KEY:-}
@@ -44,3 +49,4 @@ services:
 
 volumes:
   database:
+  models:
