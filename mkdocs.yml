@@ -55,6 +55,7 @@ nav:
           - guides/privacy.md
       - Shaping memory:
           - guides/language-model.md
+          - guides/languages.md
           - guides/pipeline.md
       - When it goes wrong:
           - guides/runs.md

@@ -22,6 +22,7 @@ from docs.hooks.snippets import DIRECTIVE, LANGUAGE_MODEL, SNIPPETS, forms_of, n
 from memorist import Memorist
 from tests.support.forking import Forker
 from tests.support.model_server import ModelServer, answer_to_snippets
+from tests.support.onnx_models import MULTILINGUAL, real_model
 from tests.support.other_stores import OtherStores, dakera_memory, engram_memory, engram_topic
 from tests.support.processes import IS_FULL, ROOT, require, running
 
@@ -32,11 +33,12 @@ PAGES = {path: path.read_text() for path in (ROOT / "docs").rglob("*.md")}
 # These reach Memorist past httpx, or from another process, where the mock cannot answer.
 NEED_A_REAL_SERVER = {"dakera", "memorist[mcp]"}
 FILES = {"users.txt": "demo-moved\n", "agents.txt": "demo-moved\n"}
+MULTILINGUAL_MODEL = "a download of 470 MB"
 PROVIDED = {
     *(LANGUAGE_MODEL, "an Engram project", "a Dakera server", *FILES, *NEED_A_REAL_SERVER),
     *("openai", "langchain-openai", "pydantic-ai-slim[openai]", "pytest", "weaviate-engram"),
     *(f"memorist[{extra}]" for extra in ("ag-ui", "griptape", "langchain", "nat", "openai-agents", "pydantic-ai")),
-    *("ai", "@ai-sdk/openai", "MEMORIST_MASK_SECRETS=everywhere"),
+    *("ai", "@ai-sdk/openai", "MEMORIST_MASK_SECRETS=everywhere", MULTILINGUAL_MODEL),
 }
 COLUMNS = 88
 API_KEY = "the-key-of-the-snippets-server"
@@ -55,7 +57,7 @@ def snippet_of(path):
 SEED = os.environ.get("SNIPPET_SEED") or os.environ.get("PYTEST_XDIST_TESTRUNUID") or str(random.random())
 NOT_TYPESCRIPT = PYTHON + CURL  # tests/typescript/ runs the rest.
 # One that brings its own server can meet nothing that an earlier run has left.
-USE_THE_SERVER = [path for path in NOT_TYPESCRIPT if "with MockServer(" not in path.read_text()]
+USE_THE_SERVER = [path for path in NOT_TYPESCRIPT if not re.search(r"with MockServer\(|embedder=", path.read_text())]
 # The forms of one snippet have the same ids and make the same calls, so each is already a repeat of the others.
 TWICE = NOT_TYPESCRIPT + [
     path for path in USE_THE_SERVER if IS_FULL or len(forms_of(snippet_of(path)).keys() - {"TypeScript"}) == 1
@@ -83,8 +85,20 @@ def surroundings():
         yield {"OPENAI_BASE_URL": model.url, "OPENAI_API_KEY": "unused", **stores.environment}
 
 
+@pytest.fixture(scope="module")
+def multilingual_model(tmp_path_factory):
+    folder = real_model(MULTILINGUAL, tmp_path_factory.mktemp("models") / "multilingual")
+    yield folder
+    shutil.rmtree(folder)
+
+
 @pytest.fixture
-def tmp_path(tmp_path):
+def tmp_path(tmp_path, request):
+    path = request.node.callspec.params.get("path") if hasattr(request.node, "callspec") else None
+    if path and MULTILINGUAL_MODEL in needs_of(path.read_text()):
+        # A folder with the model's name comes before the hub.
+        (link := tmp_path / MULTILINGUAL).parent.mkdir()
+        link.symlink_to(request.getfixturevalue("multilingual_model"))
     for file_name, text in FILES.items():
         (tmp_path / file_name).write_text(text)
     return tmp_path
