@@ -176,6 +176,13 @@ def test_a_pattern_on_a_phone_has_its_output_in_the_code_and_its_buttons_under_i
         assert panel.bounding_box()["y"] >= block.bounding_box()["y"] + block.bounding_box()["height"]
 
 
+def test_the_chunks_of_a_document_are_among_what_an_example_stored(reader, host):
+    follow(reader, f"{host.url}/patterns/knowledge-base/")
+    output_of_run(panel := reader.locator(".run-panel:visible"))
+    expect(open_tab(panel, "Memories (3)").get_by_text("document: handbook")).to_have_count(2)
+    follow(reader, f"{host.url}/concepts/")
+
+
 def open_tab(panel, name):
     panel.get_by_role("tab", name=name).click()
     return panel.get_by_role("tabpanel")

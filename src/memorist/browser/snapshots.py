@@ -72,11 +72,13 @@ def _memories(engine: Engine, caller: Caller, groups: list[Group]) -> Sample:
     sample = Sample()
     for request in (request for group in groups for request in _list_requests(engine, group)):
         if (room := MOST_MEMORIES - len(sample.items)) == 0:
-            sample.total += engine.retrieval.count(caller, request).count
+            sample.total += engine.retrieval.count(caller, request, has_chunks=True).count
             continue
-        page = engine.retrieval.list_page(caller, request.model_copy(update={"limit": room}))
+        page = engine.retrieval.list_page(caller, request.model_copy(update={"limit": room}), has_chunks=True)
         sample.items += [_with_history(engine, caller, memory) for memory in reversed(page.memories)]
-        sample.total += engine.retrieval.count(caller, request).count if page.next_cursor else page.total
+        sample.total += (
+            engine.retrieval.count(caller, request, has_chunks=True).count if page.next_cursor else page.total
+        )
     return sample
 
 

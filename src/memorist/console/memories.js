@@ -38,6 +38,7 @@ function memoryCard(memory, history) {
     "mem-memory",
     content(memory),
     chips([
+      memory.document && `document: ${memory.document.name}`,
       memory.key && `key: ${memory.key}`,
       ...factsOf(memory, memory.version > 1),
       memory.uses > 0 && `used ${counted(memory.uses, "time")}`,

@@ -67,12 +67,14 @@ class Retrieval:
             result.score, result.score_parts = hit.score, hit.parts if request.explain else None
         return MemoryList(memories=results, total=len(results))
 
-    def list_page(self, caller: Caller, request: ListRequest) -> MemoryPage:
-        return self._page(caller, request, request.limit or cursors.PAGE_SIZE, request.order, request.cursor)
+    def list_page(self, caller: Caller, request: ListRequest, *, has_chunks: bool = False) -> MemoryPage:
+        return self._page(
+            caller, request, request.limit or cursors.PAGE_SIZE, request.order, request.cursor, has_chunks
+        )
 
-    def count(self, caller: Caller, request: CountRequest) -> Count:
+    def count(self, caller: Caller, request: CountRequest, *, has_chunks: bool = False) -> Count:
         with self._services.database.read() as tx:
-            chosen = selection_of(tx, self._services, caller, request, request.as_of)
+            chosen = selection_of(tx, self._services, caller, request, request.as_of, has_chunks=has_chunks)
             return Count(count=filtering.count(tx, self._services.indexes, chosen))
 
     def lookup(self, caller: Caller, request: LookupRequest) -> Lookup:
@@ -93,9 +95,17 @@ class Retrieval:
                 memory=presenting.as_memories(tx, group, [memory], presenting.speakers_for(caller, user_id))[0]
             )
 
-    def _page(self, caller: Caller, request: FindRequest, limit: int, order: Order, cursor: str | None) -> MemoryPage:
+    def _page(
+        self,
+        caller: Caller,
+        request: FindRequest,
+        limit: int,
+        order: Order,
+        cursor: str | None,
+        has_chunks: bool = False,
+    ) -> MemoryPage:
         with self._services.database.read() as tx:
-            chosen = selection_of(tx, self._services, caller, request, request.as_of)
+            chosen = selection_of(tx, self._services, caller, request, request.as_of, has_chunks=has_chunks)
             found = filtering.page(
                 tx, self._services.indexes, chosen, limit + 1, order, cursors.place_in(cursor, order)
             )
