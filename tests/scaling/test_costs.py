@@ -174,3 +174,17 @@ def test_a_long_input_is_read_once_unless_an_erasure_rewrites_it(tmp_path, monke
             other.client.erase(conversation_id="chat", message_id="m449", **ANN)
         rig.work()
         assert (len(parsed), len(set(map(id, parsed))), rig.client.memories.count(**ANN)) == (4, 2, 449)
+
+
+def test_an_add_takes_sqlite_no_more_steps_behind_a_long_queue_of_the_same_user(tmp_path):
+    def count_steps(connection, cursor, *_):
+        cursor.connection.set_progress_handler(lambda: steps.append(None), 1)
+
+    with Rig(tmp_path / "db", embeds=False) as rig:
+        event.listen(rig.engine.database._engine, "before_cursor_execute", count_steps)
+        costs = []
+        for _ in range(40):
+            steps = []
+            rig.client.memories.add("I keep bees.", **ANN)
+            costs.append(len(steps))
+    assert 0 < costs[-1] <= costs[3] * 1.05

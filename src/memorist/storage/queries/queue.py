@@ -35,9 +35,11 @@ def is_active(table: FromClause = runs) -> ColumnElement[bool]:
 
 _QUEUED = select(_other.c.row).where(_other.c.partition_row == bindparam("partition"), _other.c.status == "running")
 _FRONT = _QUEUED.order_by(_other.c.row).limit(1).scalar_subquery()
+# A query of its own, or SQLite would walk the partition's whole queue to find it.
+_ACTIVE = select(_other.c.row).where(_other.c.partition_row == bindparam("partition"), is_active(_other))
 _STEP_BACK = (
     update(runs)
-    .where(runs.c.partition_row == bindparam("partition"), is_active(), runs.c.lease.is_(None), runs.c.row > _FRONT)
+    .where(runs.c.row == _ACTIVE.scalar_subquery(), is_active(), runs.c.lease.is_(None), runs.c.row > _FRONT)
     .values(due_at=NEVER)
 )
 _MOVE_UP = (
