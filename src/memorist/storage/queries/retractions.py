@@ -89,7 +89,8 @@ def is_recorded(tx: Transaction, partition_row: int, retraction: Retraction) -> 
     """
     fields, speaker = retraction._asdict(), tables.partitions
     user_id = select(speaker.c.user_id).where(speaker.c.row == fields.pop("speaker_row")).scalar_subquery()
-    same = select(retractions.c.row).filter_by(partition_row=partition_row, **fields)
+    # The sum keeps SQLite to the index of conversations. By the other, it would read all of the user's retractions.
+    same = select(retractions.c.row).filter_by(**fields).where(retractions.c.partition_row + 0 == partition_row)
     same = same.where(retractions.c.speaker_row.in_(select(speaker.c.row).where(speaker.c.user_id == user_id)))
     return tx.scalar(same.limit(1)) is not None
 
