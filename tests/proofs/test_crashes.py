@@ -105,6 +105,8 @@ def test_a_full_disk_is_a_clear_error_and_passes(kind):
                 with pytest.raises(ServerError, match=r"disk is full|No space left"):
                     client.memories.put([{"content": token_hex(2000)} for _ in range(1000)], user_id="ann")
                 assert client.memories.count(user_id="ann") == 0
+                eventually(lambda: httpx.get(f"{server.url}/health/ready").status_code == 503)
+            eventually(lambda: httpx.get(f"{server.url}/health/ready").is_success)
             wait_for_writes(ledgers, 10)
         for ledger in ledgers:
             ledger.check()

@@ -32,6 +32,7 @@ from memorist.providers.language_model import LanguageModel
 from memorist.search.index.cache import IndexCache
 from memorist.search.text.encoding import Encoder
 from memorist.storage.database.base import Database, Transaction
+from memorist.storage.database.locks import NO_PARTITIONS
 from memorist.storage.database.opening import open_database
 from memorist.storage.migrations import migrate
 from memorist.storage.queries import groups, settings
@@ -89,8 +90,13 @@ class Engine:
         self.worker = Worker(services, options.keep_runs)
 
     def check(self) -> None:
-        """Raise a Problem unless the database answers, and is still one that this process can use."""
+        """Raise a Problem unless the database answers, takes writes, and is still one that this process can use."""
         self.database.require_writable()
+        # Only then, since a trial waits behind other writers.
+        if self.database.has_refused_write:
+            with self.database.write(NO_PARTITIONS) as tx:
+                settings.write_trial(tx)
+            self.database.has_refused_write = False
         with self.database.read() as tx:
             embedder_guard.guard(self.services.encoder.embedder)(tx)
 

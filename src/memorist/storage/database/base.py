@@ -55,6 +55,8 @@ class Database(ABC):
     has_parallel_writers: bool
     needs_scrub: bool
     """Whether `scrub` can remove anything."""
+    has_refused_write = False
+    """Set when a write fails for the database's own reason, such as a full disk. The readiness check clears it."""
     _transaction_type = Transaction
 
     def __init__(self, url: str, **options: Any) -> None:
@@ -82,11 +84,15 @@ class Database(ABC):
     @contextmanager
     def write(self, locks: Locks = WHOLE_DATABASE) -> Iterator[Transaction]:
         """Open a transaction that is on disk when the block ends, or else leaves no trace."""
-        with self._writer_lock(locks), self._connection() as tx:
-            self._begin_write(tx)
-            tx.acquire(locks)
-            yield tx
-            self._commit(tx)
+        try:
+            with self._writer_lock(locks), self._connection() as tx:
+                self._begin_write(tx)
+                tx.acquire(locks)
+                yield tx
+                self._commit(tx)
+        except Problem as problem:
+            self.has_refused_write |= problem.cause is Cause.STORAGE_UNAVAILABLE
+            raise
 
     def require_writable(self) -> None:  # noqa: B027
         """Raise a Problem if the database would refuse every write, as a standby does. It waits for no writer."""

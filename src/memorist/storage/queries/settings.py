@@ -1,5 +1,7 @@
 """Facts that a database records about itself."""
 
+from secrets import token_hex
+
 from sqlalchemy import bindparam, delete, insert, select, text
 
 from memorist.models.problems import Cause, Problem
@@ -8,6 +10,7 @@ from memorist.storage.tables import settings
 
 EMBEDDER, LACKS_VECTORS, CALIBRATION = "embedder", "lacks_vectors", "calibration"
 
+_TRIAL_BYTES = 2**18
 _GET = select(settings.c.value).where(settings.c.name == bindparam("name"))
 _PUT_IF_ABSENT = text("INSERT INTO settings (name, value) VALUES (:name, :value) ON CONFLICT DO NOTHING")
 
@@ -26,6 +29,12 @@ def put(tx: Transaction, name: str, value: str) -> None:
 def clear(tx: Transaction, name: str) -> None:
     tx.memo.pop(("setting", name), None)
     tx.execute(delete(settings).where(settings.c.name == name))
+
+
+def write_trial(tx: Transaction) -> None:
+    """Store a large value and delete it. A small one might fit in room that a file on a full disk has already."""
+    put(tx, name := f"trial {token_hex(8)}", token_hex(_TRIAL_BYTES // 2))
+    clear(tx, name)
 
 
 def get_or_put(tx: Transaction, name: str, value: str) -> str:
