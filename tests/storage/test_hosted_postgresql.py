@@ -9,7 +9,9 @@ import pytest
 from memorist import Memorist, ServerError, SetupError
 from memorist.storage.database.opening import open_database
 from tests.support.helpers import contents, put, remember, said
+from tests.support.ledgers import eventually
 from tests.support.pgbouncer import pooled
+from tests.support.postgres import Postgres, all_rows
 from tests.support.processes import run, running
 
 pytestmark = pytest.mark.slow
@@ -60,6 +62,26 @@ def test_it_is_not_ready_on_a_read_only_server_and_recovers_by_itself(postgres, 
             put(Memorist(server.url, max_retries=1), "After.")
             assert contents(client.memories.iterate(user_id="ann")) == ["After.", "Before."]
             assert httpx.get(ready).status_code == 200
+
+
+def test_given_two_hosts_it_follows_a_real_failover():
+    with Postgres() as primary, Postgres(standby_of=primary) as standby:
+        url = primary.url.replace(primary.host, f"{standby.host},{primary.host}")
+        with running("serve", "--db", url, env={"MEMORIST_EMBEDDER": "none"}) as server:
+            client, ready = Memorist(server.url, max_retries=0), f"{server.url}/health/ready"
+            put(client, "Before.")
+            eventually(lambda: "Before." in all_rows(standby.url))
+
+            primary.crash()
+            assert httpx.get(ready).status_code == 503
+            with pytest.raises(ServerError):
+                put(client, "Refused.")
+
+            standby.promote()
+            assert httpx.get(ready).status_code == 200
+            remember(client, "I teach cello.", user_id="ann")
+            assert contents(client.memories.iterate(user_id="ann")) == ["I teach cello.", "Before."]
+            assert "trial" not in all_rows(standby.url)
 
 
 def test_an_unknown_option_is_named_and_the_password_is_not():

@@ -21,39 +21,32 @@ def programs():
 
 
 class Postgres:
-    def __init__(self, *, is_durable=False, inside=None):
-        self._programs, self._numbers = programs(), count()
+    def __init__(self, *, is_durable=False, inside=None, standby_of=None):
+        self._programs, self._numbers, self._primary = programs(), count(), standby_of
         self._folder = Path(tempfile.mkdtemp(dir=inside))
         # It refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        self.url = f"postgresql://memorist:hunter2@127.0.0.1:{port}/postgres"
+        self.host = f"127.0.0.1:{port}"
+        self.url = f"postgresql://memorist:hunter2@{self.host}/postgres"
         self._options = f"-h 127.0.0.1 -p {port} -k {self._folder} -c fsync={'on' if is_durable else 'off'}"
 
     def __enter__(self):
         (password := self._folder / "password").write_text("hunter2")
         if self._user:
             shutil.chown(self._folder, self._user)
-        self._call(
-            "initdb",
-            "-U",
-            "memorist",
-            "--pwfile",
-            password,
-            "-A",
-            "password",
-            "-E",
-            "UTF8",
-            "--locale",
-            "C",
-            "--no-sync",
-        )
+        if self._primary:
+            self._call("pg_basebackup", "-d", self._primary.url, "--write-recovery-conf", "-c", "fast", "--no-sync")
+        else:
+            login = ("-U", "memorist", "--pwfile", password, "-A", "password")
+            self._call("initdb", *login, "-E", "UTF8", "--locale", "C", "--no-sync")
         self.start()
         return self
 
     def __exit__(self, *error):
-        self.crash()
+        if (self._folder / "data/postmaster.pid").exists():
+            self.crash()
         shutil.rmtree(self._folder)
 
     def start(self):
@@ -61,6 +54,9 @@ class Postgres:
 
     def crash(self):
         self._call("pg_ctl", "stop", "--wait", "--mode", "immediate")
+
+    def promote(self):
+        self._call("pg_ctl", "promote", "--wait")
 
     def new_database(self):
         with psycopg.connect(self.url, autocommit=True) as connection:
