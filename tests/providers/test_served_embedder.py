@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -47,6 +48,10 @@ def test_a_server_that_cannot_be_used_stops_the_start(server, monkeypatch):
     server.otherwise = Raw(401)
     with pytest.raises(SetupError, match="check its key"):
         Memorist.embedded(":memory:")
+    server.otherwise = Raw(404)
+    monkeypatch.setenv("MEMORIST_EMBEDDER_URL", server.url.removesuffix("/v1"))
+    with pytest.raises(SetupError, match="usually ends in /v1"):
+        Memorist.embedded(":memory:")
     monkeypatch.delenv("MEMORIST_EMBEDDER_MODEL")
     with pytest.raises(SetupError, match="Set both"):
         Memorist.embedded(":memory:")
@@ -74,6 +79,24 @@ def test_a_cap_on_a_batch_is_learnt(server, cap, status):
         server.requests.clear()
         assert are_pets(embedder, ["dog" if is_pet else "boat" for is_pet in pets]) == pets
     assert cap / 2 < max(len(request["input"]) for request in server.requests) <= cap
+
+
+def test_requests_shrink_and_grow_with_the_speed_of_the_server(server, monkeypatch):
+    """The server moves the embedder's clock on, instead of taking its time."""
+    spent = []
+
+    def slowly(request):
+        spent.append(seconds_a_character * sum(map(len, request["input"])))
+        return embeddings(request)
+
+    monkeypatch.setattr("memorist.providers.served_embedder.monotonic", lambda: time.monotonic() + sum(spent))
+    server.otherwise, seconds_a_character = slowly, 0.01
+    embedder, texts = ServedEmbedder(server.url, "tiny", None), ["boat " * 60, "dog " * 70] * 32
+    assert are_pets(embedder, texts) == [False, True] * 32
+    assert max(spent) < embedder.timeout / 2
+    seconds_a_character = 0
+    embedder.embed(texts)
+    assert max(len(request["input"]) for request in server.requests) == 32
 
 
 def test_a_text_with_too_many_tokens_is_embedded_to_its_end_and_batches_stay_whole(server):

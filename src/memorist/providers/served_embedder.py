@@ -1,7 +1,9 @@
 """An embedder behind any server that speaks OpenAI's embeddings API."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate
 from time import monotonic
 
 import numpy as np
@@ -18,6 +20,7 @@ OVERLAP_CHARACTERS = 100
 WINDOWS_IN_A_REQUEST = 32
 
 _SHORTEST_HALVED = 32
+_FIRST_CHARACTERS = 1000
 _ABOUT_SIZE = re.compile("too (large|long|big)|token|context|length|batch", re.IGNORECASE)
 
 
@@ -27,7 +30,7 @@ class ServedEmbedder:
     def __init__(self, url: str, model: str, key: str | None, prefixes: Prefixes = UNSTATED) -> None:
         self._endpoint = Endpoint(url, key, self.timeout)
         self._model, self._prefixes = model, prefixes
-        self._batch = WINDOWS_IN_A_REQUEST
+        self._batch, self._characters = WINDOWS_IN_A_REQUEST, float(_FIRST_CHARACTERS)
         self._names_format = True
         try:
             probe = self._request(["Memorist"])
@@ -54,9 +57,24 @@ class ServedEmbedder:
     def _in_batches(self, windows: list[str], prefix: str) -> Vectors:
         done, at = [], 0
         while batch := windows[at : at + self._batch]:
-            done.append(self._within_caps(batch, prefix)[0])
-            at += len(batch)
+            count = sum(total <= self._characters for total in accumulate(map(len, batch))) or 1
+            with self._paced(sum(map(len, batch[:count]))):
+                done.append(self._within_caps(batch[:count], prefix)[0])
+            at += count
         return np.concatenate(done)
+
+    @contextmanager
+    def _paced(self, characters: int) -> Iterator[None]:
+        """Size later requests to a quarter of the timeout. A large model on a CPU is too slow for a full batch."""
+        aim, began = self.timeout / 4, monotonic()
+        try:
+            yield
+        finally:
+            fitting = characters * aim / max(seconds := monotonic() - began, 0.001)
+            if seconds > aim:
+                self._characters = fitting
+        # A short request is mostly overhead, so a quick one never lowers the size.
+        self._characters = max(self._characters, fitting)
 
     def _within_caps(self, windows: list[str], prefix: str) -> tuple[Vectors, bool]:
         """Halve what the server finds too large. Returns the vectors, and whether a window itself was too large.

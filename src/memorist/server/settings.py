@@ -158,7 +158,9 @@ class Settings(BaseSettings):
                     str(self.embedder_url), str(self.embedder_model), reveal(self.embedder_api_key), prefixes
                 )
             except ModelError as error:
-                raise SetupError(f"MEMORIST_EMBEDDER_URL cannot be used. {error.detail}.") from None
+                lacks_version = error.status == 404 and "/v1" not in str(self.embedder_url)
+                advice = " The address usually ends in /v1." if lacks_version else ""
+                raise SetupError(f"MEMORIST_EMBEDDER_URL cannot be used. {error.detail}.{advice}") from None
         folder = Path(self.embedder).expanduser()
         if self._is_built_in:
             if any(prefixes):
