@@ -251,6 +251,10 @@ def test_no_two_snippets_share_an_id():
         snippet = snippet_of(path)
         for found in re.findall(r'"(demo-[\w-]+)"', path.read_text()):
             assert owners.setdefault(found, snippet) == snippet, found
+    # A list by prefix would show another snippet's user, if that one happened to run first.
+    for path in ALL:
+        for prefix in re.findall(r'prefix(?:=|: )"(demo-[\w-]+)"', path.read_text()):
+            assert {owner for found, owner in owners.items() if found.startswith(prefix)} == {snippet_of(path)}, prefix
 
 
 def test_every_snippet_is_on_a_page():

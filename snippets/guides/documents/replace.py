@@ -1,7 +1,7 @@
 from memorist import Memorist
 
 client = Memorist()
-shop = {"group": "demo-shop-help"}
+shop = {"group": "demo-store-help"}
 
 shared = {"user_scoped": False}
 topics = [{"topic_name": "Help", "description": "Help articles.", "scoping": shared}]
@@ -11,7 +11,7 @@ Send anything back within 14 days.
 ## Delivery
 Parcels arrive in two working days.
 """
-client.groups.put("demo-shop-help", topics=topics)
+client.groups.put("demo-store-help", topics=topics)
 client.documents.put("policy.md", policy, **shop)
 
 # The same name replaces the document.

@@ -1,7 +1,7 @@
 import { Memorist } from "memorist";
 
 const client = new Memorist();
-const shop = { group: "demo-shop-help" };
+const shop = { group: "demo-store-help" };
 
 const shared = { userScoped: false };
 const topics = [{ topicName: "Help", description: "Help articles.", scoping: shared }];
@@ -11,7 +11,7 @@ Send anything back within 14 days.
 ## Delivery
 Parcels arrive in two working days.
 `;
-await client.groups.put("demo-shop-help", { topics });
+await client.groups.put("demo-store-help", { topics });
 await client.documents.put("policy.md", policy, shop);
 
 // The same name replaces the document.

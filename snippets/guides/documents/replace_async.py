@@ -3,7 +3,7 @@ import asyncio
 from memorist import AsyncMemorist
 
 client = AsyncMemorist()
-shop = {"group": "demo-shop-help"}
+shop = {"group": "demo-store-help"}
 
 shared = {"user_scoped": False}
 topics = [{"topic_name": "Help", "description": "Help articles.", "scoping": shared}]
@@ -16,7 +16,7 @@ Parcels arrive in two working days.
 
 
 async def main():
-    await client.groups.put("demo-shop-help", topics=topics)
+    await client.groups.put("demo-store-help", topics=topics)
     await client.documents.put("policy.md", policy, **shop)
 
     # The same name replaces the document.

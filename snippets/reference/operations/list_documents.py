@@ -1,7 +1,7 @@
 from memorist import Memorist
 
 client = Memorist()
-user = {"user_id": "demo-api-list-documents"}
+user = {"user_id": "demo-api-documents"}
 client.documents.put("notes.txt", "The bins go out on Monday.", format="text", **user)
 
 page = client.documents.list(**user)

@@ -1,7 +1,7 @@
 import { Memorist } from "memorist";
 
 const client = new Memorist();
-const user = { userId: "demo-api-list-documents" };
+const user = { userId: "demo-api-documents" };
 await client.documents.put("notes.txt", "The bins go out on Monday.", {
   format: "text",
   ...user,
