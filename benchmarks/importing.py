@@ -66,7 +66,7 @@ def growth(folder: Path) -> Iterator[Row]:
     cases = [
         ("ChatGPT's ZIP file", write_history, 3000, USER, KEYWORDS_ONLY),
         ("The same, with `--remember`", write_history, 3000, (*USER, "--remember"), KEYWORDS_ONLY),
-        ("The same, with the default embedder", write_history, 400, USER, {}),
+        ("ChatGPT's, with the default embedder", write_history, 400, USER, {}),
         ("A Memorist export", write_export, 3000, (), KEYWORDS_ONLY),
     ]
     for number, (name, write, few, options, env) in enumerate(cases):
