@@ -36,14 +36,23 @@ def test_it_passes_sound_settings_and_changes_nothing(path):
     assert not doctor() and not path.exists()
     Memorist.embedded(path).close()
     before = path.read_bytes()
-    with ModelServer({"content": "Teaches cello."}) as model:
-        assert not doctor(llm_url=model.url, llm_model="m")
+    with ModelServer({"memories": [{"content": "Teaches cello.", "topic": "UserKnowledge"}]}) as model:
+        done = CliRunner().invoke(app, ["doctor"], env={"MEMORIST_LLM_URL": model.url, "MEMORIST_LLM_MODEL": "m"})
+    assert done.exit_code == 0 and 'extracted "Teaches cello."' in done.stdout
     assert (len(model.requests), path.read_bytes()) == (1, before)
 
 
 @pytest.mark.parametrize(
     ("answer", "advice"),
-    [(Raw(401), "MEMORIST_LLM_API_KEY"), (Raw(404, '{"error": "Pull it first"}'), "Pull it first"), ("Hello!", "JSON")],
+    [
+        (Raw(401), "MEMORIST_LLM_API_KEY"),
+        (Raw(404, '{"error": "Pull it first"}'), "Pull it first"),
+        (Raw(429, '{"error": {"code": "insufficient_quota"}}'), "Add credit"),
+        (Raw(200, '{"choices": [{"finish_reason": "length"}]}'), "limit on a reply's tokens"),
+        ("Hello!", "not a JSON object. If that happens again, name a larger model"),
+        # A context that is too small for a real prompt.
+        (lambda request: Raw(400) if len(str(request["messages"])) > 1000 else {"content": "Hi."}, "context of"),
+    ],
 )
 def test_it_says_what_is_wrong_with_a_model(answer, advice):
     with ModelServer(answer) as model:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,18 @@ from memorist.models.problems import Problem
 
 if TYPE_CHECKING:
     from memorist.server.settings import Settings
+
+_SAMPLE = "I teach cello."
+_CHECK_ADDRESS = "Check MEMORIST_LLM_URL, which usually ends in /v1, and MEMORIST_LLM_MODEL"
+_ADVICE: dict[object, str] = {
+    **dict.fromkeys((400, 413, 422), "Check that MEMORIST_LLM_MODEL is a chat model, with a context of 8,192 tokens"),
+    **dict.fromkeys((401, 403), "Set MEMORIST_LLM_API_KEY"),
+    429: "Wait, or lower MEMORIST_LLM_CONCURRENCY",
+    "timeout": "Raise MEMORIST_LLM_TIMEOUT, or choose a faster model",
+    "no credit": "Add credit, or set another MEMORIST_LLM_API_KEY",
+    "cut off": "In the model server, raise the context window and the limit on a reply's tokens",
+    "unusable": "If that happens again, name a larger model in MEMORIST_LLM_MODEL",
+}
 
 
 def doctor(db: Db = None) -> None:
@@ -75,7 +88,7 @@ class _Checks:
         encoder = Encoder(embedder)
         try:
             [question] = embed_queries(embedder, ["Which instrument do I teach?"])
-            related, unrelated = embedder.embed(["I teach cello.", "The invoice is overdue."])
+            related, unrelated = embedder.embed([_SAMPLE, "The invoice is overdue."])
             if question[0] @ related[0] <= question[0] @ unrelated[0]:
                 raise SetupError(f"{embedder.name} cannot tell related texts from others. Name an embedding model.")
             embedder_guard.require_same(self._recorded_embedder or embedder.name, embedder)
@@ -96,22 +109,18 @@ class _Checks:
         )
 
     def model(self) -> str:
-        from memorist.pipeline.llm import prompts
+        """Make a real extraction, since a shorter request can pass where the context or the reply is too small."""
+        from memorist.engine.groups.templates import USER_KNOWLEDGE
+        from memorist.pipeline.chunking import Passage
+        from memorist.pipeline.llm.extraction import extraction_request
         from memorist.providers.language_model import ModelError
 
         if (model := self._settings.load_model()) is None:
             return "None is set, so the built-in extractor is used."
+        request, read = extraction_request([Passage(_SAMPLE)], None, [USER_KNOWLEDGE], datetime.now(UTC))
         try:
-            prompts.probe(model)
+            found = read(model.complete(request).whole_text())
         except ModelError as error:
-            advice = {
-                401: "Set MEMORIST_LLM_API_KEY",
-                403: "Set MEMORIST_LLM_API_KEY",
-                429: "Wait, or lower MEMORIST_LLM_CONCURRENCY",
-            }.get(error.status or 0, "Check MEMORIST_LLM_URL, which usually ends in /v1, and MEMORIST_LLM_MODEL")
-            if "timed out" in error.detail:
-                advice = "Raise MEMORIST_LLM_TIMEOUT, or choose a faster model"
-            elif "credit" in error.detail:
-                advice = "Add credit, or set another MEMORIST_LLM_API_KEY"
-            raise SetupError(f"{error.detail}. {advice}.") from None
-        return f"{self._settings.llm_model} answers in valid JSON."
+            raise SetupError(f"{error.detail}. {_ADVICE.get(error.kind or error.status, _CHECK_ADDRESS)}.") from None
+        facts = ", ".join(f'"{each.content}"' for each in found) or "nothing, so try a larger model"
+        return f'{self._settings.llm_model} answers in valid JSON. From "{_SAMPLE}" it extracted {facts}'

@@ -132,9 +132,7 @@ class StepContext:
         self.dependencies.counters.update(
             prompt_tokens=completion.prompt_tokens, completion_tokens=completion.completion_tokens
         )
-        if completion.was_cut_off:
-            raise ModelError("The model's reply was cut off by its length limit or by its server")
-        return read(completion.text)
+        return read(completion.whole_text())
 
 
 def reason_for(error: Exception) -> str:

@@ -59,7 +59,7 @@ class Endpoint:
         try:
             return answer.result(max(deadline - monotonic(), 0))
         except (TimeoutError, openai.APITimeoutError):
-            raise ModelError("The model server timed out") from None
+            raise ModelError("The model server timed out", kind="timeout") from None
 
     def _send(self, call: Call, private: str, deadline: float) -> Json:
         body = bytearray()

@@ -1,6 +1,6 @@
 """What the engine asks of a language model."""
 
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from memorist.models.problems import Cause, Problem
 
@@ -20,6 +20,12 @@ class Completion(NamedTuple):
     completion_tokens: int = 0
     was_cut_off: bool = False
 
+    def whole_text(self) -> str:
+        """Return the text, or raise ModelError if it did not reach its end."""
+        if self.was_cut_off:
+            raise ModelError("The model's reply was cut off by its length limit or by its server", kind="cut off")
+        return self.text
+
 
 class ModelError(Problem):
     """The detail is logged, so it holds no word of the prompt. `reply` is the server's whole answer, which may."""
@@ -32,12 +38,14 @@ class ModelError(Problem):
         retry_after: float = 0,
         reply: str | None = None,
         status: int | None = None,
+        kind: Literal["timeout", "no credit", "cut off", "unusable"] | None = None,
     ) -> None:
         super().__init__(Cause.MODEL_FAILED, detail)
         self.is_transient = is_transient
         self.retry_after = retry_after
         self.reply = reply
         self.status = status
+        self.kind = kind
 
     @classmethod
     def of_status(cls, status: int, retry_after: float = 0, reply: str | None = None, reason: str = "") -> "ModelError":

@@ -19,7 +19,7 @@ def error_of(status: int | None, headers: Mapping[str, str], body: str, private:
     reason = _without(private, _reason_in(body))
     if "insufficient_quota" in body:
         detail = "The account at the model server has run out of credit (insufficient_quota)"
-        return ModelError(detail, is_transient=False, reply=body)
+        return ModelError(detail, is_transient=False, reply=body, kind="no credit")
     if status is None:
         return ModelError("The model server reported an error" + (f": {reason}" if reason else ""), reply=body)
     return ModelError.of_status(status, _pause_in(headers), body, reason)

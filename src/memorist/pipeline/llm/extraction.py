@@ -1,5 +1,6 @@
 """Extraction by a language model."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -7,8 +8,8 @@ from pydantic import BaseModel
 
 from memorist.models.groups import Topic
 from memorist.pipeline.chunking import Passage
-from memorist.pipeline.context import StepContext
 from memorist.pipeline.llm import prompts, replies
+from memorist.providers.language_model import CompletionRequest
 
 _FEWEST_BYTES_IN_A_FACT = 6
 _PREVIOUS_CHARACTERS = 1000
@@ -47,10 +48,13 @@ class _Reply(BaseModel):
     memories: list[_Memory]
 
 
-def extract_by_model(
-    context: StepContext, chunk: list[Passage], previous: Passage | None, topics: list[Topic], arrived_at: datetime
-) -> list[Found]:
-    """Ask the model for a piece's facts. `previous` is the message before the piece, which is numbered 0."""
+def extraction_request(
+    chunk: list[Passage], previous: Passage | None, topics: list[Topic], arrived_at: datetime
+) -> tuple[CompletionRequest, Callable[[str], list[Found]]]:
+    """Return the request for a piece's facts, and the reader of its reply.
+
+    `previous` is the message before the piece, which is numbered 0.
+    """
     numbered = dict(enumerate(chunk, 1))
     names = [topic.topic_name for topic in topics]
     data: dict[str, Any] = {"topics": [{"name": each.topic_name, "description": each.description} for each in topics]}
@@ -81,7 +85,7 @@ def extract_by_model(
         return [checked(found) for found in memories if not (previous and set(found.messages) == {0})]
 
     instructions = _INSTRUCTIONS + (_ABOUT_CONTEXT if previous else "")
-    return context.ask(prompts.build_request("extract", instructions, data, schema), read)
+    return prompts.build_request("extract", instructions, data, schema), read
 
 
 def _shown(number: int, passage: Passage, arrived_at: datetime) -> dict[str, Any]:

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, StringConstraints
 
 from memorist.pipeline.context import StepContext
-from memorist.pipeline.llm.replies import parse, unusable
-from memorist.providers.language_model import CompletionRequest, LanguageModel
+from memorist.pipeline.llm.replies import parse
+from memorist.providers.language_model import CompletionRequest
 
 LONGEST_TEXT = 4000
 Written = Annotated[
@@ -47,12 +47,3 @@ def list_of(items: dict[str, Any], at_most: int) -> dict[str, Any]:
 def dated(moment: datetime) -> str:
     """Format a time with its weekday, which a model needs for "next Friday" and is poor at working out."""
     return f"{moment:%A} {moment.isoformat(timespec='minutes')}"
-
-
-def probe(model: LanguageModel) -> None:
-    """Ask a sample question as the pipeline would. Raises ModelError unless the answer can be used."""
-    schema = object_of(content={"type": "string"})
-    completion = model.complete(build_request("rewrite", "Restate the fact.", {"fact": "I teach cello."}, schema))
-    if completion.was_cut_off:
-        raise unusable("it was cut off")
-    parse(_Text, completion.text)

@@ -31,7 +31,7 @@ def parse(kind: type[Reply], text: str) -> Reply:
 
 
 def unusable(reason: str) -> ModelError:
-    return ModelError(f"The model's reply cannot be used: {reason}")
+    return ModelError(f"The model's reply cannot be used: {reason}", kind="unusable")
 
 
 def _objects_in(text: str) -> list[str]:

@@ -10,7 +10,7 @@ from memorist.pipeline import chunking, graph
 from memorist.pipeline.chunking import EARLIER_MESSAGES, Passage
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Task
-from memorist.pipeline.llm.extraction import Found, extract_by_model
+from memorist.pipeline.llm.extraction import Found, extraction_request
 from memorist.pipeline.masking import mask_replies
 from memorist.pipeline.rules.classifier import DIMENSIONS, Classifier
 from memorist.pipeline.rules.judge import Judge
@@ -94,7 +94,8 @@ def _by_model(
 ) -> list[Found]:
     # A summary is about all that was said, so it does not compete with other topics.
     rivals = [topic for topic in topics if not is_summary(topic)]
-    found = extract_by_model(context, chunk, earlier[-1] if earlier else None, rivals, arrived_at) if rivals else []
+    previous = earlier[-1] if earlier else None
+    found = context.ask(*extraction_request(chunk, previous, rivals, arrived_at)) if rivals else []
     for summary in filter(is_summary, topics):
         found += [Found(f"{each.speaker}: {each.text}", summary.topic_name, [each], None) for each in chunk]
     return found
