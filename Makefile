@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TYPESCRIPT := clients/typescript
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 export NO_MKDOCS_2_WARNING := 1
 
 .PHONY: docs tutorials test test-slow install site preview proofs bench bench-site bench-documents bench-scaling bench-users bench-importing bench-console bench-streaming bench-recall bench-recall-speed bench-speed bench-databases bench-extraction bench-languages classifier fit lint lint-js typescript snippets screenshots spec constraints
@@ -13,11 +14,11 @@ docs: .venv/.docs  ## Serve the handbook, with a temporary API for its examples.
 tutorials: .venv/.tutorials  ## Open the tutorials in JupyterLab, with a temporary server. ARGS="--no-browser" goes to JupyterLab.
 	@$(BIN)/python docs/hooks/open_tutorials.py $(ARGS)
 
-test: install  ## Run the tests but for their slow repeats. TESTS=full runs all; ARGS="tests/engine -x" goes to pytest.
-	$(BIN)/pytest --numprocesses 3 --dist loadfile $(if $(filter full,$(TESTS)),,-m "not slow") $(ARGS)
+test: install  ## Run the tests but for their slow repeats. TESTS=all adds those; ARGS="tests/engine -x" goes to pytest.
+	$(PYTEST) $(if $(filter all full,$(TESTS)),,-m "not slow") $(ARGS)
 
 test-slow: install  ## Run the slow repeats: on PostgreSQL, against a live server, on every page, and after kills.
-	$(BIN)/pytest --numprocesses 3 --dist loadfile -m slow $(ARGS)
+	$(PYTEST) -m slow $(ARGS)
 
 install: .venv/.all  ## Set up .venv with every extra and test dependency.
 

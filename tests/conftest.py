@@ -1,3 +1,4 @@
+import gc
 import os
 from collections import Counter
 
@@ -22,10 +23,25 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ |= {"NAT_TELEMETRY_ENABLED": "false", "LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
 os.environ["OPENAI_AGENTS_DISABLE_TRACING"] = "true"
 
+# They start first, so that no worker is left alone with one at the end.
+LONGEST_FILES = ("test_installation.py", "site/test_snippets.py", "site/test_browser.py", "site/test_running.py")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Keep the garbage collector from walking the agent frameworks, which collection imports, again and again."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Mark as slow the run on PostgreSQL of each test that runs on both databases, and the later cases of `repeats`."""
+    items.sort(key=lambda item: not item.path.as_posix().endswith(LONGEST_FILES))
     seen = Counter()
     for item in items:
         if repeats := item.get_closest_marker("repeats"):
