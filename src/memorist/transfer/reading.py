@@ -135,7 +135,7 @@ def _checked(value: Any) -> Any:
     if isinstance(value, Oversized):
         raise ValueError(value.reason)
     # A line holds metadata a few levels deeper than a request does.
-    check_value(value, "it", depth=-4)
+    check_value(value, "record", depth=-4)
     return value
 
 
