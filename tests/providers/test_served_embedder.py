@@ -1,11 +1,16 @@
 import json
 import time
+from collections import Counter
 
 import pytest
+from typer.testing import CliRunner
 
 from memorist import Memorist, ServerError, SetupError
+from memorist.cli import app
 from memorist.providers.language_model import ModelError
 from memorist.providers.served_embedder import ServedEmbedder
+from tests.engine.test_calibration import narrow_embeddings
+from tests.support.chat_exports import claude
 from tests.support.helpers import contents, put
 from tests.support.model_server import ModelServer, Raw
 
@@ -97,6 +102,50 @@ def test_requests_shrink_and_grow_with_the_speed_of_the_server(server, monkeypat
     seconds_a_character = 0
     embedder.embed(texts)
     assert max(len(request["input"]) for request in server.requests) == 32
+
+
+@pytest.fixture
+def quota(server, monkeypatch):
+    """The server takes 100 texts a minute, by a clock that sleeping moves on."""
+    slept, used = [], Counter()
+
+    def limited(request):
+        minute = sum(slept) // 60
+        if used[minute] + len(request["input"]) > 100:
+            return Raw(429, '{"error": "Too fast"}')
+        used[minute] += len(request["input"])
+        return narrow_embeddings(request)
+
+    monkeypatch.setattr("memorist.providers.quotas.sleep", slept.append)
+    server.otherwise = limited
+    return slept
+
+
+def test_a_start_an_import_and_a_reembed_outlast_a_quota_but_a_request_does_not_wait(quota, tmp_path, caplog):
+    turns = [f"Note {number}." for number in range(250)]
+    (history := tmp_path / "conversations.json").write_text(json.dumps([claude("chat", turns)]))
+    for command, env, outcome in [
+        (["import", str(history), "--user", "ann"], {}, "Messages: 250."),
+        (["reembed"], {"MEMORIST_EMBEDDER_MODEL": "other"}, "Embedded 250 texts."),
+    ]:
+        quota.append(60)
+        done = CliRunner().invoke(app, [*command, "--db", str(tmp_path / "db")], env=env)
+        assert (done.exit_code, outcome in done.stdout) == (0, True), done.output
+    assert "Too fast" in caplog.text and "could not be calibrated" not in caplog.text
+
+    quota.append(60)
+    with Memorist.embedded(":memory:") as client, pytest.raises(ServerError, match="Too fast"):
+        client.memories.put([{"content": text} for text in turns], user_id="ann")
+
+
+def test_a_run_outlasts_the_embedders_quota(server, rig):
+    served, start = ServedEmbedder(server.url, "tiny", None), rig.now
+    server.otherwise = Raw(429)
+    receipt = rig.client.memories.add("I teach cello.", user_id="ann")
+    for _ in range(90):
+        rig.embedder.meanwhile = (lambda: served.embed(["Cello"])) if (rig.now - start).total_seconds() <= 62 else None
+        rig.work(after_seconds=1)
+    assert rig.client.runs.get(receipt.run_id).status == "completed"
 
 
 def test_a_text_with_too_many_tokens_is_embedded_to_its_end_and_batches_stay_whole(server):

@@ -51,6 +51,7 @@ def import_(
     Servers can keep running. An import overwrites no message or memory, and is safe to run again.
     """
     from memorist.engine import embedder_guard
+    from memorist.providers.quotas import waiting_for_quotas
     from memorist.server.settings import Settings
     from memorist.transfer import formats, importing, mem0, reading
     from memorist.transfer.chats import archives
@@ -67,7 +68,7 @@ def import_(
         _check_options(kind, user, remember, group, topic)
         engine = stack.enter_context(closing(Settings.read(db=db).open_engine()))
         counts = None
-        with progress() as tell:
+        with progress() as tell, waiting_for_quotas():
             if source and kind != "chats":
                 records = reading.read(source, kind, mem0.Destination(user, group, topic))
                 counts = importing.import_records(engine.services, project, records, tell)

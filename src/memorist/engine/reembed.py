@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 
 from memorist.engine import embedder_guard
 from memorist.providers.embedder import Embedder
+from memorist.providers.quotas import waiting_for_quotas
 from memorist.search.text.encoding import Encoder
 from memorist.storage.database.base import Database
 from memorist.storage.queries import searchable, settings
@@ -27,6 +28,7 @@ def change_to(database: Database, embedder: Embedder) -> None:
         settings.note_texts_without_vectors(tx)
 
 
+@waiting_for_quotas()
 def embed_missing(database: Database, encoder: Encoder, progress: Progress | None = None) -> int:
     """Embed the texts that have no vectors, as after a start with keywords only. Return how many there were."""
     with database.read() as tx:

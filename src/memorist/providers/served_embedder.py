@@ -14,6 +14,7 @@ from memorist.providers.embedder import Vectors
 from memorist.providers.endpoint import Endpoint, not_in_format
 from memorist.providers.language_model import ModelError
 from memorist.providers.prefixes import UNSTATED, Prefixes
+from memorist.providers.quotas import within_quota
 
 WINDOW_CHARACTERS = 500
 OVERLAP_CHARACTERS = 100
@@ -82,7 +83,7 @@ class ServedEmbedder:
         Servers do not publish their caps on a batch or on a text's tokens, and word their refusals differently.
         """
         try:
-            vectors = self._request([prefix + window for window in windows])
+            vectors = within_quota(lambda: self._request([prefix + window for window in windows]))
         except ModelError as error:
             is_about_size = error.status == 413 or bool(_ABOUT_SIZE.search(error.reply or ""))
             if error.status not in (400, 413, 422) and not (error.status == 500 and is_about_size):

@@ -18,6 +18,7 @@ from memorist.pipeline.queue.maintenance_runs import drop_deleted_inputs
 from memorist.pipeline.steps.base import Execution
 from memorist.providers import tracing
 from memorist.providers.language_model import ModelError
+from memorist.providers.quotas import RATE_LIMIT_BACK_OFF_SECONDS
 from memorist.storage.database.base import Transaction
 from memorist.storage.database.locks import NO_PARTITIONS, Locks
 from memorist.storage.queries import groups, memories, run_states, traces
@@ -26,8 +27,6 @@ from memorist.storage.queries.sources import Origin
 
 LEASE = timedelta(seconds=15)
 BACK_OFF_SECONDS = (1, 2, 4, 8)
-RATE_LIMIT_BACK_OFF_SECONDS = (2, 8, 25, 45)
-"""After a 429. Together they outlast a quota for a minute, whatever shorter pause the server suggests."""
 
 log = logging.getLogger("memorist")
 
@@ -151,9 +150,11 @@ class Attempt:
         trace = "" if isinstance(error, Problem) else "\n" + "".join(traceback.format_tb(error.__traceback__))
         self._context.dependencies.counters["failed_attempts"] += 1
         log.warning("Attempt %d at run %s failed. %s%s", run.failures + 1, run.id, reason, trace)
-        is_transient, pause = (error.is_transient, error.retry_after) if isinstance(error, ModelError) else (True, 0)
+        is_transient = not isinstance(error, ModelError) or error.is_transient
+        # An embedding server's answer is the cause of the embedder's failure.
+        answer = error if isinstance(error, ModelError) else error.__cause__
+        is_limited, pause = (answer.status == 429, answer.retry_after) if isinstance(answer, ModelError) else (False, 0)
         if will_retry := is_transient and run.failures < len(BACK_OFF_SECONDS):
-            is_limited = isinstance(error, ModelError) and error.status == 429
             pause = max((RATE_LIMIT_BACK_OFF_SECONDS if is_limited else BACK_OFF_SECONDS)[run.failures], pause)
         with self._leased_transaction() as tx:
             now = self._clock()

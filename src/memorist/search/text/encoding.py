@@ -16,6 +16,7 @@ from memorist.models.reads import MinSimilarity, RetrievalType
 from memorist.providers import tracing
 from memorist.providers.embedder import Embedder, Vectors, embed_queries
 from memorist.providers.minilm import MiniLM
+from memorist.providers.quotas import waiting_for_quotas
 from memorist.search.text.calibration import UNCHANGED, Calibration, Scale
 from memorist.search.text.tokens import document_terms, normalise, query_terms
 from memorist.storage.queries.searchable import Encoded
@@ -79,6 +80,7 @@ class Encoder:
         vector, scale = self.calibration.applied_to(text, vector, corrects=corrects)
         return Query(terms, vector, scale=scale)
 
+    @waiting_for_quotas()
     def measure_calibration(self) -> Calibration | None:
         return Calibration.measure(partial(self._embed, as_queries=True), self._embed)
 
