@@ -138,10 +138,10 @@ def test_a_text_that_is_near_to_every_question_is_not_recalled_for_that(server, 
 
 
 def test_a_failed_calibration_is_logged_and_tried_again_at_the_next_start(server, tmp_path, caplog):
-    server.script = [narrow_embeddings, Raw(429)]
+    server.script = [narrow_embeddings, Raw(503)]
     with Memorist.embedded(tmp_path / "db") as client:
         put(client, FACTS[0])
-    assert "could not be calibrated" in caplog.text and "429" in caplog.text
+    assert "could not be calibrated" in caplog.text and "503" in caplog.text
     with Memorist.embedded(tmp_path / "db") as client:
         assert client.recall(UNRELATED[0], user_id="ann").text == ""
 
