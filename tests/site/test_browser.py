@@ -1,5 +1,6 @@
 """The site in Chromium, as `memorist docs` serves it."""
 
+import json
 import re
 
 import pytest
@@ -114,6 +115,25 @@ def test_the_next_page_is_two_presses_of_tab_away_page_after_page(visit):
                 page.keyboard.press(key)
             expect(page).to_have_url(following)
             article.wait_for_element_state("hidden")
+
+
+@pytest.mark.parametrize("path", ["", "guides/store/", "patterns/daily-digest/", "reference/python/client/"])
+def test_a_new_element_does_not_restyle_the_page_around_it(browser, desktop, handbook, path):
+    """A rule with `:has()` can. The theme adds an element for each code block, so long pages would then freeze."""
+    follow(desktop, f"{handbook.url}/{path}")
+    code = desktop.locator("article pre:visible").last.element_handle()
+    browser.start_tracing(page=desktop, categories=["devtools.timeline"])
+    code.evaluate(
+        """code => {
+            code.offsetWidth;
+            console.timeStamp("changing");
+            code.appendChild(document.createElement("div")).offsetWidth;
+        }"""
+    )
+    events = sorted(json.loads(browser.stop_tracing())["traceEvents"], key=lambda event: event["ts"])
+    start = next(at for at, event in enumerate(events) if event["args"].get("data", {}).get("message") == "changing")
+    restyle = next(event for event in events[start:] if event["name"] == "UpdateLayoutTree")
+    assert restyle["args"]["elementCount"] < desktop.locator("article *").count() / 4
 
 
 def test_plots_follow_the_colour_toggle(visit):
