@@ -3,6 +3,8 @@
 Each command imports what it needs late, so that --help is quick.
 """
 
+import atexit
+import gc
 import logging
 from collections.abc import Callable
 from typing import Annotated
@@ -51,3 +53,5 @@ def main(
     log = logging.getLogger("memorist")
     log.handlers = [handler]
     log.setLevel(logging.INFO)
+    # Or Python's last collections would walk all that was imported, which takes a fifth of a short command's time.
+    atexit.register(gc.freeze)
