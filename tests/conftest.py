@@ -25,6 +25,7 @@ os.environ["OPENAI_AGENTS_DISABLE_TRACING"] = "true"
 
 # They start first, so that no worker is left alone with one at the end.
 LONGEST_FILES = ("test_installation.py", "site/test_snippets.py", "site/test_browser.py", "site/test_running.py")
+LONGEST_FILES += ("site/test_operating.py", "typescript/test_snippets.py", "typescript/test_client.py")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -74,6 +74,11 @@ def test_serve_and_docs_work_where_it_is_installed(source, repository, cache, tm
         console = ROOT / "src/memorist/console"
         for name in (name for name in files_in(console) if name.suffix in (".html", ".js", ".css", ".svg")):
             assert httpx.get(f"{server.url}/console/{name}").content == (console / name).read_bytes()
+    sources = next(environment.glob("lib/*/site-packages/memorist/_site"))
+    assert files_in(sources) == {name for name in files_in(repository) if name.parts[0] in SITE_SOURCES}
+    if source == "git":
+        return  # The same files ask for the same extras, and build the same site.
+
     refused = subprocess.run(
         [*command, "docs", "--port", "0"], cwd=tmp_path, capture_output=True, text=True, timeout=120
     )
@@ -84,11 +89,6 @@ def test_serve_and_docs_work_where_it_is_installed(source, repository, cache, tm
         assert f"memorist[{extra}]" in subprocess.run(importing, capture_output=True, text=True).stderr
     refused = subprocess.run([*command, "mcp", "--user", "ann"], capture_output=True, text=True, timeout=120)
     assert refused.stderr.startswith("Error: This needs the extra memorist[mcp]")
-
-    sources = next(environment.glob("lib/*/site-packages/memorist/_site"))
-    assert files_in(sources) == {name for name in files_in(repository) if name.parts[0] in SITE_SOURCES}
-    if source == "git":
-        return  # The same files build the same site.
 
     call(*install, f"memorist[docs] @ {address}")
     with running("docs", command=command, cwd=tmp_path, env={"XDG_CACHE_HOME": str(cache)}) as server:

@@ -1,5 +1,6 @@
 """Every snippet runs, and prints what its page shows."""
 
+import inspect
 import json
 import os
 import random
@@ -8,9 +9,11 @@ import runpy
 import shutil
 import sys
 import sysconfig
+import traceback
 from contextlib import contextmanager
 from pathlib import Path
 from textwrap import indent
+from types import SimpleNamespace
 
 import pytest
 from bs4 import BeautifulSoup
@@ -157,6 +160,11 @@ def is_test(path):
     return "pytest" in needs_of(path.read_text())
 
 
+def bare_stack():
+    frames = traceback.walk_stack(sys._getframe(1))
+    return [SimpleNamespace(frame=frame, filename=frame.f_code.co_filename) for frame, _ in frames]
+
+
 @pytest.mark.parametrize("path", PYTHON, ids=name)
 def test_shown_output_against_the_mock(
     path, memorist_server, eval_example, surroundings, monkeypatch, tmp_path, request
@@ -169,6 +177,8 @@ def test_shown_output_against_the_mock(
     for variable, value in (request.getfixturevalue("reader").environment if is_live else surroundings).items():
         monkeypatch.setenv(variable, value)
     monkeypatch.chdir(tmp_path)
+    # pytest-examples reads the stack at each print, and `inspect` would search all modules for each frame's source.
+    monkeypatch.setattr("pytest_examples.run_code.inspect", SimpleNamespace(**vars(inspect) | {"stack": bare_stack}))
     example = CodeExample.create(path.read_text(), path=path, end_index=len(path.read_text()))
     # Wide enough that a print of one line stays a `#>` line.
     eval_example.set_config(line_length=200)
