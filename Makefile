@@ -5,7 +5,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: docs tutorials test test-slow collect install site preview proofs bench bench-site bench-documents bench-scaling bench-users bench-importing bench-console bench-streaming bench-recall bench-recall-speed bench-speed bench-databases bench-extraction bench-languages classifier fit lint lint-js typescript snippets screenshots spec constraints
+.PHONY: docs tutorials test test-slow install site preview proofs bench bench-site bench-documents bench-scaling bench-users bench-importing bench-console bench-streaming bench-recall bench-recall-speed bench-speed bench-databases bench-extraction bench-languages classifier fit lint lint-js typescript snippets screenshots spec constraints
 
 docs: .venv/.docs  ## Serve the handbook, with a temporary API for its examples. PORT=9000 for another port.
 	@echo "To run an example, open another terminal here and run:  source .venv/bin/activate"
@@ -19,9 +19,6 @@ test: install  ## Run the tests but for their slow repeats. TESTS=all adds those
 
 test-slow: install  ## Run the slow repeats: on PostgreSQL, against a live server, on every page, and after kills.
 	$(PYTEST) -m slow $(ARGS)
-
-collect: install  ## Import the tests without running them. Then their workers need not each compile the agent frameworks.
-	$(BIN)/pytest --collect-only --quiet --quiet
 
 install: .venv/.all  ## Set up .venv with every extra and test dependency.
 
