@@ -10,10 +10,10 @@ import pytest
 
 from memorist import Memorist
 from memorist.providers.minilm import load_minilm
-from memorist.search.text.calibration import Calibration
-from memorist.search.text.mentions import mentions_in
+from memorist.search.calibration import Calibration
 from memorist.server.settings import Settings
 from memorist.testing import MockServer
+from memorist.text.mentions import mentions_in
 from tests.support.engines import Rig
 from tests.support.helpers import contents, put, remember, said
 from tests.support.model_server import ModelServer, Raw

@@ -6,7 +6,7 @@ from cache import package_sources
 
 from benchmarks import languages
 from memorist.pipeline.rules import classifier
-from memorist.search.text.calibration import samples
+from memorist.search.calibration import samples
 from training import train
 
 

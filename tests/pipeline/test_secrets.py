@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from memorist.pipeline.rules.replies import IN_REPLY
-from memorist.pipeline.secrets import mask
+from memorist.text.secrets import mask
 from tests.support.secrets import API_KEY, CAPITALS, CARD, HEX, JWT, encoded, noise, private_key, with_check_digit
 
 SPACED_CARD = " ".join(textwrap.wrap(CARD, 4))

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from memorist.search.text.dates import periods_in
-from memorist.search.text.mentions import mentions_in
+from memorist.text.dates import periods_in
+from memorist.text.mentions import mentions_in
 
 pytestmark = pytest.mark.parametrize("either_database", ["sqlite"], indirect=True)
 WEDNESDAY = date(2026, 3, 18)

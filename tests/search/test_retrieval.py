@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from memorist import InvalidRequestError, Memorist, SetupError
 from memorist.engine import Engine, Options
 from memorist.providers.clock import system_clock
-from memorist.search.text.tokens import document_terms, query_terms
+from memorist.text.terms import document_terms, query_terms
 from tests.support.engines import Rig, WatchedEmbedder
 from tests.support.helpers import contents, put, said
 

@@ -132,7 +132,7 @@ def test_a_fault_of_the_server_is_a_500_that_logs_no_text(http, monkeypatch, cap
     def fail(text):
         raise KeyError(text)
 
-    monkeypatch.setattr("memorist.search.text.encoding.document_terms", fail)
+    monkeypatch.setattr("memorist.search.encoding.document_terms", fail)
     reply = http.post(PUT, json={"items": [{"content": "private words"}], "user_id": "ann"})
     assert (reply.status_code, reply.json()["code"]) == (500, "internal")
     assert "KeyError" in caplog.text

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from memorist.search.text.encoding import Encoder
+from memorist.search.encoding import Encoder
 from tests.support.chat_exports import START, chatgpt, claude
 from tests.support.engines import Rig
 from tests.support.helpers import contents, said, topic

@@ -72,7 +72,7 @@ def reembed(db: Db = None) -> None:
     Stop the servers first. If the command is interrupted, run it again to continue.
     """
     from memorist.engine.reembed import change_to, embed_missing
-    from memorist.search.text.encoding import Encoder
+    from memorist.search.encoding import Encoder
     from memorist.server.settings import Settings
 
     with plain_errors(), opened(db) as database:

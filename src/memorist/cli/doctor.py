@@ -81,7 +81,7 @@ class _Checks:
         from memorist.engine import embedder_guard
         from memorist.providers.embedder import embed_queries
         from memorist.providers.sentence_model.embedder import SentenceModel
-        from memorist.search.text.encoding import Encoder
+        from memorist.search.encoding import Encoder
 
         if (embedder := self._settings.load_embedder()) is None:
             return "None is set, so search is by keyword only."

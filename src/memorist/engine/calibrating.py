@@ -7,8 +7,8 @@ import logging
 import numpy as np
 
 from memorist.models.problems import Problem
-from memorist.search.text.calibration import Calibration, samples
-from memorist.search.text.encoding import Encoder
+from memorist.search.calibration import Calibration, samples
+from memorist.search.encoding import Encoder
 from memorist.storage.database.base import Database
 from memorist.storage.queries import settings
 

@@ -29,8 +29,8 @@ from memorist.pipeline.queue.worker import Worker
 from memorist.providers.clock import Clock
 from memorist.providers.embedder import Embedder
 from memorist.providers.language_model import LanguageModel
+from memorist.search.encoding import Encoder
 from memorist.search.index.cache import IndexCache
-from memorist.search.text.encoding import Encoder
 from memorist.storage.database.base import Database, Transaction
 from memorist.storage.database.locks import NO_PARTITIONS
 from memorist.storage.database.opening import open_database

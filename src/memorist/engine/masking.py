@@ -13,10 +13,10 @@ from memorist.models.messages import ChatMessage, MessageInput
 from memorist.models.problems import Problem
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.pipeline.preceding import Body, before_overlap
-from memorist.pipeline.secrets import LOOK_BACK, History, mask_model
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, partitions, runs
 from memorist.storage.queries.conversations import StoredMessage
+from memorist.text.secrets import LOOK_BACK, History, mask_model
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from memorist.engine import embedder_guard
 from memorist.providers.embedder import Embedder
 from memorist.providers.quotas import waiting_for_quotas
-from memorist.search.text.encoding import Encoder
+from memorist.search.encoding import Encoder
 from memorist.storage.database.base import Database
 from memorist.storage.queries import searchable, settings
 

@@ -7,11 +7,11 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from memorist.engine.services import Services
 from memorist.models.reads import MinSimilarity, RetrievalType
+from memorist.search.encoding import Query, shortened
 from memorist.search.index.segment import Mask, Segment
 from memorist.search.ranking.candidates import CandidateSet
-from memorist.search.text.encoding import Query, shortened
-from memorist.search.text.mentions import Mentions, mentions_in
 from memorist.storage.database.base import Transaction
+from memorist.text.mentions import Mentions, mentions_in
 
 
 class Searched(Protocol):

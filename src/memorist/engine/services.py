@@ -8,8 +8,8 @@ from typing import Any
 
 from memorist.models.problems import Cause, Problem
 from memorist.pipeline.context import Dependencies
-from memorist.pipeline.secrets import Masking
 from memorist.storage.database.locks import KeyedSemaphore
+from memorist.text.secrets import Masking
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from memorist.models.inputs import Input
 from memorist.models.messages import MessageInput
-from memorist.pipeline.rules import sentences
+from memorist.text import sentences
 
 CHUNK_CHARACTERS = 8000
 CHUNK_PASSAGES = 100

@@ -14,18 +14,18 @@ from memorist.models.runs import Usage
 from memorist.models.traces import ModelCall, StepTrace, TraceItem
 from memorist.pipeline.drafts import Draft
 from memorist.pipeline.input_cache import InputCache
-from memorist.pipeline.secrets import Masking, mask_json
 from memorist.providers import tracing
 from memorist.providers.clock import Clock
 from memorist.providers.language_model import CompletionRequest, LanguageModel, ModelError
+from memorist.search.encoding import Encoder
 from memorist.search.index.cache import IndexCache
-from memorist.search.text.encoding import Encoder
 from memorist.storage.database.base import Database
 from memorist.storage.queries.groups import StoredGroup
 from memorist.storage.queries.memories import Scope, StoredMemory
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.traces import NewTrace
 from memorist.storage.writer import Writer
+from memorist.text.secrets import Masking, mask_json
 
 T = TypeVar("T")
 

@@ -6,9 +6,9 @@ from memorist.models.traces import DryRun
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Task
 from memorist.pipeline.executor import preview_next
-from memorist.pipeline.secrets import mask_model
 from memorist.pipeline.steps.base import Execution
 from memorist.storage.queries.sources import Origin
+from memorist.text.secrets import mask_model
 
 
 def dry_run(context: StepContext, entry: Step, given: Input) -> DryRun:

@@ -6,7 +6,7 @@ from operator import eq
 from memorist.models.inputs import Input
 from memorist.pipeline.chunking import Passage, Position
 from memorist.pipeline.drafts import Draft, Task
-from memorist.pipeline.secrets import History, mask, mask_model
+from memorist.text.secrets import History, mask, mask_model
 
 
 def mask_run(given: Input, pending_tasks: list[Task]) -> tuple[Input, list[Task]]:

@@ -8,11 +8,11 @@ from typing import Any
 
 from memorist.models.messages import MessageInput
 from memorist.pipeline.chunking import EARLIER_MESSAGES, Passage, passage_of
-from memorist.pipeline.secrets import LOOK_BACK, History
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, runs
 from memorist.storage.queries.runs import StoredRun
 from memorist.storage.queries.sources import Origin
+from memorist.text.secrets import LOOK_BACK, History
 
 # More than are used, since each is masked with the messages before it.
 _MESSAGES_READ = EARLIER_MESSAGES + LOOK_BACK

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from memorist.models.filters import NO_FILTER
 from memorist.models.reads import MinSimilarity
+from memorist.search.encoding import Query
 from memorist.search.filtering import Selected, from_index
 from memorist.search.index.cache import IndexCache
 from memorist.search.index.segment import Mask, Segment
@@ -17,13 +18,12 @@ from memorist.search.ranking.relevance import Matches, keyword_shares, relevant
 from memorist.search.ranking.scoring import Hit, best, matched, to_unit_interval
 from memorist.search.ranking.signals import WEIGHTS, weighted
 from memorist.search.ranking.turns import Turns, dated
-from memorist.search.text.encoding import Query
-from memorist.search.text.mentions import Mentions
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, versions
 from memorist.storage.queries.memories import StoredMemory
 from memorist.storage.queries.searchable import MemoryLabel
 from memorist.storage.queries.selection import Match, Selection, matches
+from memorist.text.mentions import Mentions
 
 
 class Candidates(NamedTuple):

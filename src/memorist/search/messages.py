@@ -1,11 +1,11 @@
 """Ranks messages: by their own match, by that of those around them, by their kind, and by what the query names."""
 
+from memorist.search.encoding import Query
 from memorist.search.ranking.candidates import CandidateSet
 from memorist.search.ranking.scoring import Hit, best, to_unit_interval
 from memorist.search.ranking.signals import weighted
 from memorist.search.ranking.turns import Turns
-from memorist.search.text.encoding import Query
-from memorist.search.text.mentions import Mentions
+from memorist.text.mentions import Mentions
 
 
 def rank_messages(pool: CandidateSet, query: Query, mentions: Mentions, limit: int) -> list[Hit]:

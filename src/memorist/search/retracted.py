@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from memorist.search.encoding import TERM, Query, hashed
 from memorist.search.index.cache import IndexCache
 from memorist.search.index.segment import Mask, Segment
-from memorist.search.text.encoding import TERM, Query, hashed
-from memorist.search.text.tokens import stop_terms
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import partitions, retractions
 from memorist.storage.queries.searchable import link_term
+from memorist.text.terms import stop_terms
 
 # Under two thirds, so that "User lives in Paris" is found in "I live in Paris".
 _SHARED_TERMS = 0.6

@@ -11,12 +11,12 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from memorist.engine import Engine, Options
 from memorist.models.errors import SetupError
-from memorist.pipeline.secrets import Masking
 from memorist.providers.clock import system_clock
 from memorist.providers.embedder import Embedder
 from memorist.providers.language_model import LanguageModel, ModelError
 from memorist.providers.minilm import is_copy_in, load_minilm
 from memorist.providers.prefixes import Prefixes
+from memorist.text.secrets import Masking
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 

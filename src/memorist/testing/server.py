@@ -12,7 +12,6 @@ import httpx
 from memorist.client.connection import server_url
 from memorist.engine import Engine, Options
 from memorist.models.errors import SetupError
-from memorist.pipeline.secrets import Masking
 from memorist.server.app import authenticator_for, create_app
 from memorist.server.inline import InlineTransport
 from memorist.server.settings import Settings
@@ -20,6 +19,7 @@ from memorist.storage.database.base import IN_MEMORY
 from memorist.testing.faults import BreakableEmbedder, Fault, FaultKind
 from memorist.testing.interception import intercept
 from memorist.testing.scripted_model import ScriptedModel, ScriptedModelAdapter
+from memorist.text.secrets import Masking
 
 
 class MockServer:

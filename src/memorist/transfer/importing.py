@@ -9,11 +9,11 @@ from memorist.engine.documents.chunking import chunks_of
 from memorist.engine.exports.records import DocumentRecord, MemoryRecord, MessageRecord
 from memorist.engine.services import Services
 from memorist.models.messages import ChatMessage, searchable_text
-from memorist.pipeline.secrets import History, mask_model
 from memorist.storage.database.base import Transaction
 from memorist.storage.database.locks import Locks
 from memorist.storage.queries import field_sources
 from memorist.storage.queries.searchable import Encoded
+from memorist.text.secrets import History, mask_model
 from memorist.transfer.checking import check_records
 from memorist.transfer.destination import open_project, telling_how_to_resume
 from memorist.transfer.pacing import Pacer, Progress

@@ -31,7 +31,7 @@ from memorist.engine.services import Services
 from memorist.models.groups import DEFAULT_GROUP, GroupRequest
 from memorist.models.messages import ChatMessage, searchable_text
 from memorist.pipeline.drafts import Draft
-from memorist.search.text.encoding import fingerprint
+from memorist.search.encoding import fingerprint
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import (
     bulk,

@@ -31,11 +31,11 @@ from memorist.models.inputs import ConversationInput, Input
 from memorist.models.messages import MessageHit, MessageInput, as_original, searchable_text
 from memorist.models.problems import Cause, Problem
 from memorist.models.times import microseconds
+from memorist.search.encoding import Query
 from memorist.search.index.segment import Mask, Segment
 from memorist.search.messages import rank_messages
 from memorist.search.ranking.candidates import CandidateSet
 from memorist.search.ranking.scoring import Hit
-from memorist.search.text.encoding import Query
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, partitions
 from memorist.storage.queries.conversations import NewMessage, StoredConversation, StoredMessage

@@ -13,7 +13,7 @@ from memorist.engine.documents.sections import Block, sections_of
 from memorist.models import limits
 from memorist.models.documents import SECTION_SEPARATOR, DocumentFormat
 from memorist.models.problems import Cause, Problem
-from memorist.pipeline.rules import sentences
+from memorist.text import sentences
 
 # In bytes, which follow a model's tokens better than characters do in Chinese or Japanese.
 _LARGEST = 700

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from memorist.engine.documents.chunking import Chunk
 from memorist.models.documents import DocumentFormat
-from memorist.search.text.encoding import fingerprint, hashed
-from memorist.search.text.tokens import document_terms
+from memorist.search.encoding import fingerprint, hashed
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import documents, memories
 from memorist.storage.queries.documents import StoredChunk, StoredDocument
 from memorist.storage.queries.memories import Body, ChunkPlace, IndexedText, NewMemory, Precedence, Scope
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.sources import Origin
+from memorist.text.terms import document_terms
 
 
 class NewDocument(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Any, cast
 from memorist.models.erasures import ErasureReceipt
 from memorist.pipeline.drafts import DerivationKind, Draft, deferred_drafts
 from memorist.pipeline.queue import maintenance_runs
-from memorist.search.text.encoding import fingerprint
+from memorist.search.encoding import fingerprint
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import (
     changes,

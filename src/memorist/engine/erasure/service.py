@@ -8,10 +8,10 @@ from memorist.engine.services import Caller, Services
 from memorist.engine.unit_of_work import UnitOfWork, Written
 from memorist.models.erasures import ErasureReceipt, ErasureRequest
 from memorist.models.problems import Cause, Problem
-from memorist.search.text.tokens import forget_words
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import partitions, settings
 from memorist.storage.queries.erasure import Target
+from memorist.text.terms import forget_words
 
 # Recorded with the erasure, so that a crash before the scrub leaves a reminder for the next start.
 _SCRUB_DUE = "scrub_due"

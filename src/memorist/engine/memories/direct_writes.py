@@ -7,7 +7,7 @@ from memorist.engine.services import Services
 from memorist.engine.unit_of_work import UnitOfWork, gone
 from memorist.models.memories import Memory
 from memorist.models.problems import Cause, Problem
-from memorist.search.text.encoding import fingerprint
+from memorist.search.encoding import fingerprint
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, partitions, versions
 from memorist.storage.queries.groups import StoredGroup

@@ -20,8 +20,8 @@ from memorist.models.reads import (
     SearchRequest,
 )
 from memorist.search import filtering
+from memorist.search.encoding import Query
 from memorist.search.memories import Candidates, find_candidates, search_memories
-from memorist.search.text.encoding import Query
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, selection, versions
 from memorist.storage.queries.memories import StoredMemory

@@ -9,9 +9,9 @@ from memorist.engine.recall.items import Item, MemoryText
 from memorist.models.recall import RecallRequest
 from memorist.models.times import microseconds
 from memorist.models.traits import checksum
-from memorist.pipeline import secrets
 from memorist.pipeline.rules.replies import IN_REPLY
 from memorist.search.index.segment import Segment
+from memorist.text import secrets
 
 _JUST_NOW_MICROSECONDS = 3600 * 10**6
 

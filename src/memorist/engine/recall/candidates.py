@@ -15,10 +15,10 @@ from memorist.models.recall import RecallRequest
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.models.times import microseconds
 from memorist.models.traits import log_thread_of
+from memorist.search.encoding import Query
 from memorist.search.index.segment import Accept, Mask, Segment
 from memorist.search.memories import Candidates, find_candidates
 from memorist.search.ranking.candidates import CandidateSet
-from memorist.search.text.encoding import Query
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, partitions, selection, sources
 from memorist.storage.queries.memories import StoredMemory

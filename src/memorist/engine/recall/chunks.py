@@ -15,15 +15,15 @@ from memorist.engine.recall.items import ChunkSource, Item, MemoryText, Passage
 from memorist.models import tokens
 from memorist.models.documents import SECTION_SEPARATOR
 from memorist.models.recall import RecallRequest
-from memorist.pipeline.rules import sentences
+from memorist.search.encoding import Query
 from memorist.search.ranking.candidates import CandidateSet
 from memorist.search.ranking.chunks import rank_chunks
-from memorist.search.text.encoding import Query
-from memorist.search.text.mentions import Mentions
-from memorist.search.text.tokens import content_words
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import documents
 from memorist.storage.queries.documents import StoredChunk
+from memorist.text import sentences
+from memorist.text.mentions import Mentions
+from memorist.text.terms import content_words
 
 # The rest is left for the preamble, and for a little of what the user said.
 _SHARE_OF_BUDGET = 0.85

@@ -24,8 +24,8 @@ from memorist.models.groups import is_summary
 from memorist.models.memories import Memory
 from memorist.models.recall import Excerpt, RecallRequest
 from memorist.models.scopes import CONVERSATION_ID
+from memorist.search.encoding import Query
 from memorist.search.memories import Candidates, find_candidates, search_memories
-from memorist.search.text.encoding import Query
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, selection
 from memorist.storage.queries.conversations import StoredConversation, StoredMessage

@@ -5,9 +5,9 @@ import re
 from memorist.engine.recall.items import Item, Passage
 from memorist.models.traits import text_of
 from memorist.pipeline.rules.features import mentions_speaker
-from memorist.pipeline.rules.phrases import QUESTION_MARK, is_plain_question
-from memorist.pipeline.rules.small_talk import is_pleasantry
-from memorist.search.text.tokens import content_words
+from memorist.text.phrases import QUESTION_MARK, is_plain_question
+from memorist.text.small_talk import is_pleasantry
+from memorist.text.terms import content_words
 
 _SHORT_WORDS = 6
 _SHORT_CHARACTERS = 60

@@ -11,12 +11,12 @@ import numpy as np
 from memorist.engine.recall import filler, regions
 from memorist.engine.recall.items import Item, Passage
 from memorist.models.traits import text_of
-from memorist.pipeline.rules import sentences
 from memorist.pipeline.rules.replies import IN_REPLY
+from memorist.search.encoding import Query, unpacked
 from memorist.search.ranking.relevance import NO_FLOOR
-from memorist.search.text.encoding import Query, unpacked
-from memorist.search.text.highlighting import Highlighter
-from memorist.search.text.tokens import content_words
+from memorist.text import sentences
+from memorist.text.highlighting import Highlighter
+from memorist.text.terms import content_words
 
 _LONGEST_SENTENCE = 400
 _STRETCH = re.compile(rf"\S.{{0,{_LONGEST_SENTENCE // 2}}}(?=\s|\Z)|\S{{1,{_LONGEST_SENTENCE // 2}}}")

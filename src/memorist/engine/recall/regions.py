@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memorist.search.text.highlighting import Highlighter
+from memorist.text.highlighting import Highlighter
 
 LONGEST = 4000
 _STRETCH = 500

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from memorist.engine.recall.items import Passage
 from memorist.pipeline.rules.replies import IN_REPLY
-from memorist.search.text.tokens import content_words
+from memorist.text.terms import content_words
 
 _BREAK = re.compile(r"""[.!?…。！？]+(?:["']?:?\s|$)|": |\n""")
 # "I had a migraine today" is news each time that it is said.

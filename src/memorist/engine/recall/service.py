@@ -23,12 +23,12 @@ from memorist.models import limits, tokens
 from memorist.models.memories import Memory
 from memorist.models.recall import Excerpt, Recall, RecallRequest
 from memorist.models.times import microseconds
-from memorist.pipeline import secrets
 from memorist.search.ranking.candidates import CandidateSet
 from memorist.search.retracted import Retractions
-from memorist.search.text.highlighting import Highlighter
-from memorist.search.text.tokens import query_terms
 from memorist.storage.database.base import Transaction
+from memorist.text import secrets
+from memorist.text.highlighting import Highlighter
+from memorist.text.terms import query_terms
 
 _TOKENS_FOR_AN_ITEM = {"estimate": 30, "bytes": 50}
 _CHARACTERS_IN_A_TOKEN = {"estimate": 2, "bytes": 1}

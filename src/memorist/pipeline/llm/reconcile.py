@@ -7,9 +7,9 @@ from pydantic import BaseModel
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Plan
 from memorist.pipeline.llm import prompts, replies
+from memorist.search.encoding import Query
 from memorist.search.index.segment import Segment
 from memorist.search.ranking.scoring import rank
-from memorist.search.text.encoding import Query
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories
 from memorist.storage.queries.memories import Precedence, Scope, StoredMemory

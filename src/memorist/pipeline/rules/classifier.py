@@ -13,10 +13,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from memorist.pipeline.rules.features import mentions_speaker, surface_features
-from memorist.pipeline.rules.phrases import FIRST_PERSON, QUESTION_MARK, SURELY_ASKS
 from memorist.pipeline.rules.wording import plain_verdict
 from memorist.providers.embedder import Vectors
-from memorist.search.text.languages import is_english
+from memorist.text.languages import is_english
+from memorist.text.phrases import FIRST_PERSON, QUESTION_MARK, SURELY_ASKS
 
 Task = Literal["sentences", "questions", "replies"]
 

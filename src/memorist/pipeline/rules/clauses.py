@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from memorist.pipeline.rules.phrases import (
+from memorist.text.phrases import (
     AUXILIARY,
     INVERTED,
     LAST_MEETING,
@@ -15,7 +15,7 @@ from memorist.pipeline.rules.phrases import (
     is_plain_question,
     pattern,
 )
-from memorist.pipeline.rules.sentences import Span
+from memorist.text.sentences import Span
 
 _PAUSE = r"(?:[,;:]\s+|\s[—–-]\s|—)"
 _JOINER = r"(?:(?:so|but|and)\s)?"

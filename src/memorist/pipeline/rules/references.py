@@ -2,8 +2,8 @@
 
 import re
 
-from memorist.pipeline.rules.phrases import LEAD_IN, SELF, pattern
-from memorist.pipeline.rules.small_talk import is_pleasantry
+from memorist.text.phrases import LEAD_IN, SELF, pattern
+from memorist.text.small_talk import is_pleasantry
 
 _PRONOUN = r"(?:he|hes|she|shes|it|its|they|theyre|his|her|their)\b"
 _OPENS_WITH_REFERENCE = pattern(rf"{LEAD_IN}(?:{_PRONOUN}|(?:that|this|these|those)\b)")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from memorist.pipeline.chunking import Passage
 from memorist.pipeline.rules import clauses, references, statements
 from memorist.pipeline.rules.judge import Judge
-from memorist.pipeline.rules.phrases import WH, is_plain_question, pattern
-from memorist.pipeline.rules.sentences import Span
-from memorist.pipeline.rules.small_talk import is_greeting, is_pleasantry
-from memorist.pipeline.secrets.spans import MARKER
+from memorist.text.phrases import WH, is_plain_question, pattern
+from memorist.text.secrets.spans import MARKER
+from memorist.text.sentences import Span
+from memorist.text.small_talk import is_greeting, is_pleasantry
 
 _OPTION = pattern(r"[-*•]\s|\w[.)]\s")
 _ASKS_FOR_DETAIL = pattern(rf"\b(?:tell me|let me know|enter|provide|confirm) (?:about )?(?:your|{WH})\b")

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from memorist.pipeline.rules import clauses, references, sentences
+from memorist.pipeline.rules import clauses, references
 from memorist.pipeline.rules.judge import Judge
-from memorist.pipeline.rules.phrases import LEAD_IN, SELF, SUPPOSING, is_plain_question, pattern
-from memorist.pipeline.rules.sentences import Span
-from memorist.pipeline.rules.small_talk import is_pleasantry
 from memorist.pipeline.rules.structure import own_prose
 from memorist.pipeline.rules.wording import Wording, plain_verdict
-from memorist.pipeline.secrets.spans import MARKER
+from memorist.text import sentences
+from memorist.text.phrases import LEAD_IN, SELF, SUPPOSING, is_plain_question, pattern
+from memorist.text.secrets.spans import MARKER
+from memorist.text.sentences import Span
+from memorist.text.small_talk import is_pleasantry
 
 # A role for the assistant alone is no frame: after "Act as a dietitian", people give their real weight.
 _OPENS_FICTION = pattern(

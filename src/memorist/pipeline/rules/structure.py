@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from memorist.pipeline.rules.phrases import FIRST_PERSON, pattern
-from memorist.pipeline.rules.sentences import Span
+from memorist.text.phrases import FIRST_PERSON, pattern
+from memorist.text.sentences import Span
 
 # Only the start of a line is matched, which bounds the cost of a very long one.
 _LINE_START = 300

@@ -3,8 +3,8 @@
 When in doubt it keeps a sentence: a needless memory does less harm than a lost one.
 """
 
-from memorist.pipeline.rules.phrases import LAST_MEETING, LEAD_IN, ORDER, SUPPOSING, is_plain_question, pattern
-from memorist.pipeline.rules.small_talk import is_pleasantry
+from memorist.text.phrases import LAST_MEETING, LEAD_IN, ORDER, SUPPOSING, is_plain_question, pattern
+from memorist.text.small_talk import is_pleasantry
 
 _REQUESTS = pattern(LEAD_IN + ORDER)
 _LASTING = pattern(r"\b(?:i|my|mine|we|our|always|never|from now on|in future|going forward|by default)\b")

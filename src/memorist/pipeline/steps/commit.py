@@ -13,7 +13,7 @@ from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Plan, Task, by_topic, stored
 from memorist.pipeline.steps.base import Execution, Progress, StepHandler
 from memorist.pipeline.steps.transform import transform_with_context
-from memorist.search.text.encoding import fingerprint
+from memorist.search.encoding import fingerprint
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import derivations, memories, retractions, sources, versions
 from memorist.storage.queries.memories import Body, IndexedText, NewMemory, Scope, StoredMemory

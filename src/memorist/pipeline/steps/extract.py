@@ -18,9 +18,9 @@ from memorist.pipeline.rules.replies import Statement, statements_of, without_pa
 from memorist.pipeline.rules.wording import Wording
 from memorist.pipeline.steps.base import Execution, Progress, StepHandler
 from memorist.providers.embedder import Vectors
+from memorist.search.encoding import unpacked
 from memorist.search.index.segment import Segment
 from memorist.search.ranking.scoring import rank
-from memorist.search.text.encoding import unpacked
 from memorist.storage.queries.memories import Precedence
 from memorist.storage.queries.searchable import Entry
 from memorist.storage.queries.sources import Origin

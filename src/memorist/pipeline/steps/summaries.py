@@ -7,10 +7,10 @@ from memorist.pipeline.chunking import CHUNK_CHARACTERS
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, batched, in_order
 from memorist.pipeline.llm import prompts
-from memorist.pipeline.rules import sentences
-from memorist.pipeline.secrets import mask
-from memorist.search.text.encoding import fingerprint
+from memorist.search.encoding import fingerprint
 from memorist.storage.queries.memories import StoredMemory
+from memorist.text import sentences
+from memorist.text.secrets import mask
 
 SUMMARY_CHARACTERS = 2000
 LINE_CHARACTERS = 500

@@ -8,7 +8,7 @@ from memorist.pipeline.drafts import Draft, Plan, Task, by_topic, in_order
 from memorist.pipeline.llm.reconcile import FACTS_PER_REQUEST, reconcile
 from memorist.pipeline.steps.base import Execution, Transformation
 from memorist.pipeline.steps.summaries import summarise
-from memorist.search.text.encoding import fingerprint
+from memorist.search.encoding import fingerprint
 from memorist.storage.queries import memories
 from memorist.storage.queries.memories import Scope
 

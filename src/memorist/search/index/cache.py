@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from memorist.search.encoding import Query
 from memorist.search.index.attributes import Attributes
 from memorist.search.index.segment import Segment
-from memorist.search.text.encoding import Query
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import attributes, partitions, searchable
 from memorist.storage.queries.partitions import Partition

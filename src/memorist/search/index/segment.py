@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from memorist.models.traits import Traits
 from memorist.providers.embedder import Vectors
-from memorist.search.text.encoding import COMPONENT, TERM, Query, unpacked
+from memorist.search.encoding import COMPONENT, TERM, Query, unpacked
 from memorist.storage.queries.searchable import Entry
 
 Mask = NDArray[np.bool_]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from memorist.models.reads import MinSimilarity
+from memorist.search.encoding import Query
 from memorist.search.index.segment import Mask
 from memorist.search.ranking.bm25 import bm25
 from memorist.search.ranking.candidates import (
@@ -15,8 +16,7 @@ from memorist.search.ranking.candidates import (
     standardised,
 )
 from memorist.search.ranking.relevance import Matches, keyword_shares, relevant
-from memorist.search.text.encoding import Query
-from memorist.search.text.mentions import Mentions
+from memorist.text.mentions import Mentions
 
 _FOR_KEYWORDS = 0.5
 _FEW = 4

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memorist.models.reads import MinSimilarity
+from memorist.search.calibration import Scale
+from memorist.search.encoding import TERM, hashed
 from memorist.search.index.segment import Mask
 from memorist.search.ranking.bm25 import rarity
 from memorist.search.ranking.candidates import Postings, Scores
-from memorist.search.text.calibration import Scale
-from memorist.search.text.encoding import TERM, hashed
-from memorist.search.text.mentions import Mentions
+from memorist.text.mentions import Mentions
 
 
 class _Limits(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from memorist.search.encoding import Query
 from memorist.search.index.segment import Accept, Mask, Segment
 from memorist.search.ranking.bm25 import bm25
 from memorist.search.ranking.candidates import (
@@ -16,7 +17,6 @@ from memorist.search.ranking.candidates import (
     spread,
     standardised,
 )
-from memorist.search.text.encoding import Query
 
 Parts = dict[str, Scores]
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from memorist.search.text.calibration import Calibration
-from memorist.search.text.encoding import unpacked
+from memorist.search.calibration import Calibration
+from memorist.search.encoding import unpacked
 
 
 def most_alike(vectors: dict[int, bytes], threshold: float, limit: int, calibration: Calibration | None) -> list[int]:

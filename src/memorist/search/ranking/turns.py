@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from memorist.search.encoding import TERM, Query, hashed
 from memorist.search.index.segment import Mask
 from memorist.search.ranking.bm25 import bm25, rarity
 from memorist.search.ranking.candidates import (
@@ -25,9 +26,8 @@ from memorist.search.ranking.candidates import (
     standardised,
 )
 from memorist.search.ranking.scoring import Parts
-from memorist.search.text.dates import Period
-from memorist.search.text.encoding import TERM, Query, hashed
-from memorist.search.text.mentions import Mentions
+from memorist.text.dates import Period
+from memorist.text.mentions import Mentions
 
 _REACH = (-2, -1, 1, 2)
 _SHORT_WORDS = 30

@@ -10,7 +10,7 @@ from memorist.engine.services import Services
 from memorist.models.errors import SetupError
 from memorist.models.fields import UNSTORABLE, Id
 from memorist.models.messages import MessageInput
-from memorist.pipeline.secrets import History, mask, mask_model
+from memorist.text.secrets import History, mask, mask_model
 from memorist.transfer.chats import chatgpt, claude
 from memorist.transfer.chats.archives import Found
 from memorist.transfer.chats.report import Note, Report, Skipped

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from memorist.pipeline.secrets import labels
-from memorist.pipeline.secrets.spans import MARKER, Kind, Span, lower
+from memorist.text.secrets import labels
+from memorist.text.secrets.spans import MARKER, Kind, Span, lower
 
 Secrets = dict[str, Kind]
 """The values that earlier messages told, oldest first."""

@@ -4,10 +4,10 @@ import re
 from collections import deque
 from typing import NamedTuple
 
-from memorist.pipeline.secrets import echoes
-from memorist.pipeline.secrets.replies import LONGEST_QUESTION
-from memorist.pipeline.secrets.spans import MARKER
-from memorist.pipeline.secrets.text import Context, Request, mask_and_collect, may_ask
+from memorist.text.secrets import echoes
+from memorist.text.secrets.replies import LONGEST_QUESTION
+from memorist.text.secrets.spans import MARKER
+from memorist.text.secrets.text import Context, Request, mask_and_collect, may_ask
 
 LOOK_BACK = 20
 """How many earlier messages are read, counting those with no text."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memorist.pipeline.secrets.spans import Kind, Span
+from memorist.text.secrets.spans import Kind, Span
 
 _TITLE = r"(?:[A-Z0-9]{1,12} ){0,3}(?:PRIVATE|SECRET) KEY(?: BLOCK)?"
 _BEGIN = re.compile(rf"(?:[-–—]{{1,5}} ?)?BEGIN {_TITLE} ?[-–—]{{1,5}}|Private-Lines: \d+")

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from memorist.pipeline.secrets import labels, vocabulary
-from memorist.pipeline.secrets.labels import PASSWORDS, Label
-from memorist.pipeline.secrets.prose import as_value, phrase_at, words_from
-from memorist.pipeline.secrets.spans import MARKER, Kind, Span, lower
-from memorist.pipeline.secrets.values import is_something_else
+from memorist.text.secrets import labels, vocabulary
+from memorist.text.secrets.labels import PASSWORDS, Label
+from memorist.text.secrets.prose import as_value, phrase_at, words_from
+from memorist.text.secrets.spans import MARKER, Kind, Span, lower
+from memorist.text.secrets.values import is_something_else
 
 LONGEST_QUESTION = 400
 """How many characters at the end of the message before are read."""

@@ -3,8 +3,8 @@
 import re
 import string
 
-from memorist.pipeline.secrets import formats, labels, private_keys, vocabulary
-from memorist.pipeline.secrets.spans import lower
+from memorist.text.secrets import formats, labels, private_keys, vocabulary
+from memorist.text.secrets.spans import lower
 
 _NAMES = {name.rstrip("*") for names in vocabulary.WORD_LABELS.values() for name in names}
 _ALL = _NAMES | {labels.spaced(lower(clue)) for clue in (*formats.CLUES, *private_keys.CLUES)}

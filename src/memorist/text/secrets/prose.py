@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from typing import Literal, NamedTuple
 
-from memorist.pipeline.secrets import vocabulary as words
-from memorist.pipeline.secrets.assignments import QUOTED, is_literal
-from memorist.pipeline.secrets.labels import KEYS, PASSWORDS, UNSPACED, Label
-from memorist.pipeline.secrets.spans import MARKER, Kind, Span
-from memorist.pipeline.secrets.values import UUID, is_something_else, looks_like_password, looks_random, trimmed
+from memorist.text.secrets import vocabulary as words
+from memorist.text.secrets.assignments import QUOTED, is_literal
+from memorist.text.secrets.labels import KEYS, PASSWORDS, UNSPACED, Label
+from memorist.text.secrets.spans import MARKER, Kind, Span
+from memorist.text.secrets.values import UUID, is_something_else, looks_like_password, looks_random, trimmed
 
 _WORDS_READ = 16
 _LONGEST_WORD = 300

@@ -2,7 +2,7 @@
 
 import re
 
-from memorist.search.text.tokens import fold
+from memorist.text.terms import fold
 
 _MOST_TERMS = 32
 

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memorist.providers.embedder import Vectors
-from memorist.search.text.languages import is_english
+from memorist.text.languages import is_english
 
 Cosines = TypeVar("Cosines", float, NDArray[np.float64], NDArray[np.floating[Any]])
 

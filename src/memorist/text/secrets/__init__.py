@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from memorist.pipeline.secrets.documents import mask_json, mask_model
-from memorist.pipeline.secrets.history import LOOK_BACK, History
-from memorist.pipeline.secrets.text import mask
+from memorist.text.secrets.documents import mask_json, mask_model
+from memorist.text.secrets.history import LOOK_BACK, History
+from memorist.text.secrets.text import mask
 
 __all__ = ["LOOK_BACK", "History", "Masking", "mask", "mask_json", "mask_model"]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from memorist.pipeline.secrets.spans import Kind
+from memorist.text.secrets.spans import Kind
 
 
 def _words(listed: str) -> frozenset[str]:

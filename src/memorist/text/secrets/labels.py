@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memorist.pipeline.secrets import vocabulary
-from memorist.pipeline.secrets.spans import MARKER, Kind
-from memorist.pipeline.secrets.values import UUID, looks_like_password, looks_random
+from memorist.text.secrets import vocabulary
+from memorist.text.secrets.spans import MARKER, Kind
+from memorist.text.secrets.values import UUID, looks_like_password, looks_random
 
 KEYS = (Kind.API_KEY, Kind.TOKEN, Kind.SECRET)
 PASSWORDS = (Kind.PASSWORD, Kind.PASSPHRASE)

@@ -17,9 +17,9 @@ from memorist.providers import tracing
 from memorist.providers.embedder import Embedder, Vectors, embed_queries
 from memorist.providers.minilm import MiniLM
 from memorist.providers.quotas import waiting_for_quotas
-from memorist.search.text.calibration import UNCHANGED, Calibration, Scale
-from memorist.search.text.tokens import document_terms, normalise, query_terms
+from memorist.search.calibration import UNCHANGED, Calibration, Scale
 from memorist.storage.queries.searchable import Encoded
+from memorist.text.terms import document_terms, normalise, query_terms
 
 # Little-endian, so that a database file can move between machines.
 TERM = np.dtype("<u8")

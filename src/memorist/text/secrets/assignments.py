@@ -2,9 +2,9 @@
 
 import re
 
-from memorist.pipeline.secrets.labels import KEYS, PASSWORDS, Label
-from memorist.pipeline.secrets.spans import Kind, Span
-from memorist.pipeline.secrets.values import is_placeholder, is_something_else, looks_random, trimmed
+from memorist.text.secrets.labels import KEYS, PASSWORDS, Label
+from memorist.text.secrets.spans import Kind, Span
+from memorist.text.secrets.values import is_placeholder, is_something_else, looks_random, trimmed
 
 QUOTED = re.compile(
     r"""(?:\\"(?P<a>[^"\n]{1,500}?)\\"|"(?P<b>(?:[^"\\\n]|\\.){1,500})"|'(?P<c>[^\n]{1,500}?)'(?!\w)|`(?P<d>[^`\n]{1,500})`"""

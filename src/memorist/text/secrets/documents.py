@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from memorist.models.fields import UNSTORABLE
-from memorist.pipeline.secrets.history import History
-from memorist.pipeline.secrets.text import Context, mask_in_context
+from memorist.text.secrets.history import History
+from memorist.text.secrets.text import Context, mask_in_context
 
 Model = TypeVar("Model", bound=BaseModel)
 

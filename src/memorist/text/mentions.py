@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
-from memorist.search.text import languages
-from memorist.search.text.dates import Period, looks_back, periods_in
+from memorist.text import languages
+from memorist.text.dates import Period, looks_back, periods_in
 
 _WORD = re.compile(r"(\w+)(['’]s\b)?")
 # "How do I sort a list?" and "Tell me a joke" are not about the one who asks.

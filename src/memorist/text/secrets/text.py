@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from memorist.pipeline.secrets import assignments, echoes, formats, labels, numbers, private_keys, prose, replies
-from memorist.pipeline.secrets.prefilter import may_hold_secret
-from memorist.pipeline.secrets.spans import Kind, Span, lower, merged, replaced
+from memorist.text.secrets import assignments, echoes, formats, labels, numbers, private_keys, prose, replies
+from memorist.text.secrets.prefilter import may_hold_secret
+from memorist.text.secrets.spans import Kind, Span, lower, merged, replaced
 
 # Masking one secret can bring a label within reach of another. The bound keeps a contrived text linear.
 _MOST_PASSES = 4

@@ -4,8 +4,8 @@ import re
 from base64 import b64decode
 from collections.abc import Iterator
 
-from memorist.pipeline.secrets.spans import Kind, Span
-from memorist.pipeline.secrets.values import is_placeholder, looks_like_password, looks_random, trimmed
+from memorist.text.secrets.spans import Kind, Span
+from memorist.text.secrets.values import is_placeholder, looks_like_password, looks_random, trimmed
 
 # Lengths are lower bounds, since providers lengthen their keys and people paste parts of them.
 _API_KEYS = r"""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import cycle
 
-from memorist.pipeline.secrets.spans import Kind, Span
-from memorist.pipeline.secrets.vocabulary import OTHER_NUMBERS
+from memorist.text.secrets.spans import Kind, Span
+from memorist.text.secrets.vocabulary import OTHER_NUMBERS
 
 _START = r"(?<![A-Za-z\d_+#])(?<![A-Za-z\d][-./])"
 _END = r"(?![A-Za-z\d_]|[-.]\d|-[A-Za-z\d]{4})"

@@ -1,1 +1,0 @@
-"""Turns text into keyword terms and vectors, and parses queries."""

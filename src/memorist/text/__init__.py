@@ -1,0 +1,1 @@
+"""Pure functions on text: sentences, terms, dates, languages and secrets."""
