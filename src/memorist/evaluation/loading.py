@@ -1,11 +1,10 @@
 """Loads conversations, and waits until their memories have been extracted."""
 
-from collections.abc import Iterator
-
 from memorist import Memorist
 from memorist.evaluation.cases import Conversation
 from memorist.evaluation.errors import EvaluationError
 from memorist.models import limits
+from memorist.models.batches import batched
 from memorist.models.messages import MessageInput
 
 # A run may be waiting for a slow language model.
@@ -14,7 +13,7 @@ _WAIT_SECONDS = 3600
 
 def load(client: Memorist, conversation: Conversation) -> None:
     """Append a conversation with `remember=True`, and wait for its runs, so that every load gives the same memories."""
-    for batch in _batches(conversation.messages):
+    for batch in batched(conversation.messages, _size_of, limits.BODY_BYTES // 4, limits.BATCH):
         appended = client.conversations.append(
             conversation.conversation_id, batch, user_id=conversation.user_id, remember=True
         )
@@ -34,15 +33,5 @@ def wait_for_runs(client: Memorist, user_id: str, group: str | None = None) -> N
         )
 
 
-def _batches(messages: list[MessageInput]) -> Iterator[list[MessageInput]]:
-    """Split messages into batches that keep well within the limits of one request."""
-    batch: list[MessageInput] = []
-    size = 0
-    for message in messages:
-        added = len(message.model_dump_json().encode())
-        if batch and (len(batch) == limits.BATCH or size + added > limits.BODY_BYTES // 4):
-            yield batch
-            batch, size = [], 0
-        batch.append(message)
-        size += added
-    yield batch
+def _size_of(message: MessageInput) -> int:
+    return len(message.model_dump_json().encode())

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import AfterValidator, BaseModel, Field, SkipValidation
 
+from memorist.models import batches
 from memorist.models.traces import Action, TraceItem
 from memorist.pipeline.chunking import Position
 from memorist.storage.queries.memories import Precedence, StoredMemory
@@ -146,16 +147,7 @@ def in_order(drafts: list[Draft]) -> list[Draft]:
 
 def batched(drafts: list[Draft], most_bytes: int) -> Iterator[list[Draft]]:
     """Group drafts in order, as many at a time as fit in `most_bytes` when joined by line breaks."""
-    batch: list[Draft] = []
-    size = 0
-    for draft in drafts:
-        if batch and size + len(draft.content.encode()) > most_bytes:
-            yield batch
-            batch, size = [], 0
-        batch.append(draft)
-        size += len(draft.content.encode()) + 1
-    if batch:
-        yield batch
+    return batches.batched(drafts, lambda draft: len(draft.content.encode()) + 1, most_bytes + 1)
 
 
 def stored(listed: list[Task] | list[Draft]) -> list[dict[str, Any]]:

@@ -10,10 +10,10 @@ import numpy as np
 
 from memorist.engine.services import Caller, Services
 from memorist.engine.unit_of_work import UnitOfWork
+from memorist.models.batches import batched
 from memorist.models.errors import SetupError
 from memorist.models.messages import MessageInput, searchable_text
 from memorist.transfer.chats.archives import Found
-from memorist.transfer.chats.batching import batches
 from memorist.transfer.chats.reading import Chat, ChatReader
 from memorist.transfer.chats.remembering import Rememberer
 from memorist.transfer.chats.report import Report, Skipped
@@ -74,16 +74,13 @@ def import_chats(services: Services, files: Found, into: Destination, report: Re
 def _store(services: Services, chats: Iterable[Chat], writer: ChatWriter, pacer: Pacer) -> None:
     """Embed and write the new messages of a few conversations at a time."""
     pending: list[Chat] = []
-    weight = 0.0
 
     def flush() -> None:
-        nonlocal weight
         texts = [searchable_text(message) for piece in pending for message in piece.messages]
         encoded = iter(services.encoder.encode_all(texts))
         for _ in pacer.write([(piece, list(islice(encoded, len(piece.messages)))) for piece in pending], writer.write):
             pass
         pending.clear()
-        weight = 0
 
     for chat in chats:
         # Two exports in one folder have the same conversation twice.
@@ -91,12 +88,20 @@ def _store(services: Services, chats: Iterable[Chat], writer: ChatWriter, pacer:
             flush()
         with services.database.read() as tx:
             new = writer.what_is_new(tx, chat)
-        for messages in (list(batches(new.messages, _weight)) or [[]]) if new else []:
+        if new is None:
+            continue
+        # A conversation without new messages may still have a new title.
+        for messages in list(batched(new.messages, _length, _CHARACTERS_AT_A_TIME, _MESSAGES_AT_A_TIME)) or [[]]:
             pending.append(chat._replace(messages=messages))
-            if (weight := weight + (sum(map(_weight, messages)) or 1 / _MESSAGES_AT_A_TIME)) >= 1:
+            if _is_full(pending):
                 flush()
     flush()
 
 
-def _weight(message: MessageInput) -> float:
-    return 1 / _MESSAGES_AT_A_TIME + len(message.text) / _CHARACTERS_AT_A_TIME
+def _is_full(pending: list[Chat]) -> bool:
+    lengths = [_length(message) for piece in pending for message in piece.messages]
+    return max(len(pending), len(lengths)) >= _MESSAGES_AT_A_TIME or sum(lengths) >= _CHARACTERS_AT_A_TIME
+
+
+def _length(message: MessageInput) -> int:
+    return len(message.text)

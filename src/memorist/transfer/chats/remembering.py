@@ -9,13 +9,13 @@ from memorist.engine.masking import mask_request
 from memorist.engine.runs import commands
 from memorist.engine.unit_of_work import UnitOfWork
 from memorist.models import limits
+from memorist.models.batches import batched
 from memorist.models.inputs import AddRequest, ConversationInput, Input
 from memorist.models.messages import MessageInput
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.pipeline import graph
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import backlog, conversations, imports
-from memorist.transfer.chats.batching import batches
 from memorist.transfer.chats.reading import Chat
 from memorist.transfer.chats.report import Report
 from memorist.transfer.pacing import Pacer
@@ -66,7 +66,7 @@ class Rememberer:
             log = conversations.find(tx, self._project_id, self._work.user_id, chat.id)
             found = imports.unremembered(tx, log.row, [str(each.id) for each in chat.messages]) if log else {}
         messages = (MessageInput.model_validate(body | {"id": message_id}) for message_id, body in found.items())
-        for batch in batches(messages, lambda each: 1 / limits.BATCH + len(each.text) / _RUN_CHARACTERS):
+        for batch in batched(messages, lambda message: len(message.text), _RUN_CHARACTERS, limits.BATCH):
             request = AddRequest(
                 input=Input(conversation=ConversationInput(messages=batch)),
                 user_id=self._work.user_id,
