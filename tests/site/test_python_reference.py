@@ -25,7 +25,8 @@ from memorist.server.settings import Settings
 from tests.support.pages import ids, parsed
 from tests.support.processes import ROOT
 
-ADAPTERS = [each.name for each in pkgutil.iter_modules(memorist.integrations.__path__) if each.name[0] != "_"]
+MODULE_NAMES = [module.name for module in pkgutil.iter_modules(memorist.integrations.__path__)]
+ADAPTERS = [name for name in MODULE_NAMES if name[0] != "_" and name != "core"]
 MODULES = ["memorist", "memorist.testing", *(f"memorist.integrations.{name}" for name in ADAPTERS)]
 RESOURCES = {
     "client.memories": memorist.Memories,
