@@ -10,9 +10,9 @@ for city in ["Leeds", "Glasgow"]:
 print("Now:", memory.content)
 #> Now: Lives in Glasgow.
 
-for each in client.memories.history(memory.id, user_id="demo-omar"):
-    print(f"Version {each.version}: {each.content}")
-    #> Version 1: Lives in Leeds.
-    #> Version 2: Lives in Glasgow.
+for version in client.memories.history(memory.id, user_id="demo-omar"):
+    print("History:", version.content)
+    #> History: Lives in Leeds.
+    #> History: Lives in Glasgow.
 
 client.erase(user_id="demo-omar")  # Clean up.

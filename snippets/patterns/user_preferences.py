@@ -21,8 +21,8 @@ for memory in client.memories.iterate(where={"tags": ["preference"]}, **user):
 
 if units := client.memories.lookup("units", **user):
     for version in client.memories.history(units.id, **user):
-        print(f"Version {version.version} of units: {version.content}")
-        #> Version 1 of units: Give amounts in cups.
-        #> Version 2 of units: Give amounts in grams.
+        print("History of units:", version.content)
+        #> History of units: Give amounts in cups.
+        #> History of units: Give amounts in grams.
 
 client.erase(**user)  # Clean up.

@@ -24,9 +24,9 @@ async def main():
 
     if units := await client.memories.lookup("units", **user):
         for version in await client.memories.history(units.id, **user):
-            print(f"Version {version.version} of units: {version.content}")
-            #> Version 1 of units: Give amounts in cups.
-            #> Version 2 of units: Give amounts in grams.
+            print("History of units:", version.content)
+            #> History of units: Give amounts in cups.
+            #> History of units: Give amounts in grams.
 
     await client.erase(**user)  # Clean up.
 

@@ -39,7 +39,7 @@ def take_all(browser, staged, folder):
     press(console.card_of(page, console.WRONG), "Edit")
     console.edit(page, console.RIGHT)
     press(page, "Dismiss")
-    console.follow_link(console.card_of(page, console.RIGHT), "2 versions")
+    console.follow_link(console.card_of(page, console.RIGHT), "Version 2")
     expect(page.get_by_role("link", name="How it was extracted")).to_be_visible()
     take("history", 730)
     console.open_tab(page, "Runs")

@@ -31,7 +31,7 @@ def test_add_filter_pin_archive_restore_and_delete(signed_in, staged, user):
         expect(page.get_by_text("The closest 2 of 2 memories")).to_be_visible()
         expect(page.locator("li.card").first).to_contain_text("#out, doors")
 
-        follow_link(page, "2 versions")
+        follow_link(page, "Version 2")
         expect(page.locator(".version")).to_have_count(2)
         press(page, "Edit")
         page.get_by_label("Archived").check()

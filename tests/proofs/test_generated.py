@@ -55,7 +55,7 @@ TEXTS = st.lists(st.sampled_from(WORDS), min_size=1, max_size=2).map(" ".join)
 
 
 def test_the_store_behaves_as_a_few_dicts_do(location, size):
-    steps = []
+    steps, retired = [], defaultdict(int)
 
     class Store(RuleBasedStateMachine):
         def __init__(self):
@@ -65,13 +65,17 @@ def test_the_store_behaves_as_a_few_dicts_do(location, size):
 
         def teardown(self):
             for user_id in {*self.versions, *self.logs}:
-                self.rig.client.erase(user_id=user_id)
+                self.erase(user_id)
             self.rig.engine.close()
+
+        def remove(self, user_id, key):
+            retired[user_id, key] += len(self.versions[user_id].pop(key))
 
         @rule(user_id=USERS, key=KEYS, text=TEXTS, expected=st.none() | st.integers(0, 2))
         def put(self, user_id, key, text, expected):
             known = self.versions[user_id].get(key, [])
-            if expected not in (None, len(known)):
+            expected = expected and retired[user_id, key] + expected
+            if expected not in (None, len(known) and retired[user_id, key] + len(known)):
                 with pytest.raises(ConflictError):
                     put(self.rig.client, text, user_id=user_id, key=key, expected_version=expected)
                 return
@@ -87,10 +91,10 @@ def test_the_store_behaves_as_a_few_dicts_do(location, size):
             assert bool(found) == bool(known)
             if found and action == "delete":
                 memories.delete(found.id, user_id=user_id)
-                del self.versions[user_id][key]
+                self.remove(user_id, key)
                 self.expiries.pop((user_id, key), None)
             elif found and action == "restore":
-                memories.restore(found.id, 1, user_id=user_id)
+                memories.restore(found.id, retired[user_id, key] + 1, user_id=user_id)
                 known += known[:1] if known[0] != known[-1] else []
             elif found and (user_id, key) not in self.expiries:
                 self.expiries[user_id, key] = self.rig.now + timedelta(minutes=1)
@@ -109,7 +113,8 @@ def test_the_store_behaves_as_a_few_dicts_do(location, size):
         def erase(self, user_id):
             receipt = self.rig.client.erase(user_id=user_id)
             assert receipt.messages == len(self.logs.pop(user_id, []))
-            self.versions[user_id] = {}
+            for key in list(self.versions[user_id]):
+                self.remove(user_id, key)
             self.expiries = {place: time for place, time in self.expiries.items() if place[0] != user_id}
 
         @rule(seconds=st.sampled_from([61, 600]))
@@ -117,7 +122,7 @@ def test_the_store_behaves_as_a_few_dicts_do(location, size):
             self.rig.work(after_seconds=seconds)
             while self.expiries:
                 (user_id, key), _ = self.expiries.popitem()
-                del self.versions[user_id][key]
+                self.remove(user_id, key)
 
         @rule()
         def restart(self):

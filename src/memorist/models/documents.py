@@ -50,7 +50,7 @@ class DocumentInfo(Reply):
     format: DocumentFormat
     """How the document's structure was read."""
     version: int
-    """The version number. It starts at 1, and rises with each change. Earlier versions are not kept."""
+    """The version number. It rises with each change, from 1 or from the last number that its name has had."""
     chunks: int
     """The number of chunks that the document was cut into."""
     tags: list[str]

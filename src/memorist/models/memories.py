@@ -35,7 +35,7 @@ class MemoryVersion(Reply):
     content: str
     """The text of the memory."""
     version: int
-    """The version number. It starts at 1, and rises with each change."""
+    """The version number. It rises with each change, from 1 or from the last number that its key has had."""
     metadata: dict[str, Any]
     """Your own data about the memory, as a JSON object."""
     tags: list[str]

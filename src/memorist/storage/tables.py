@@ -257,7 +257,7 @@ documents = _numbered(
     Index(None, "speaker_row", "conversation_id"),
 )
 
-# The last version of each removed memory of a bounded topic. Its successor has the same id, and continues from there.
+# The last version of a removed memory or document, under a hash of its address. Its successor continues from there.
 retired_versions = Table(
     "retired_versions",
     schema,

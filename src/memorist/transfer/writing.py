@@ -1,7 +1,7 @@
 """Writes the records of an import. What is there already stays as it is."""
 
 from collections import Counter
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Literal
 from uuid import UUID, uuid5
 
@@ -131,7 +131,7 @@ class RecordWriter:
             return
         imports.mark_finished(self._tx, "ingredients", row)
         # If the memory has changed since it was written, that may have been an erasure of one of these parts.
-        if not written[0] == record.versions[-1].version == memories.by_rows(self._tx, [row])[row].version:
+        if (written[0], written[-1]) != (record.versions[-1].version, memories.by_rows(self._tx, [row])[row].version):
             return
         rows = []
         for part in record.ingredients:
@@ -215,7 +215,9 @@ class RecordWriter:
         *earlier, current = record.versions
         if known_row:
             known = memories.by_rows(self._tx, [known_row])[known_row]
-            return "kept" if (known.version, known.body.content) == (current.version, current.content) else "differs"
+            is_renumbered = known == known.at(replace(_version_of(current), version=known.version))
+            is_same = (known.version, known.body.content) == (current.version, current.content)
+            return "kept" if is_same or is_renumbered else "differs"
         key, expired_row = self._key_and_expired_holder(scope, record, memory_id)
         if expired_row:
             retractions.remove_memories(self._tx, [expired_row], self._services.clock())
@@ -226,10 +228,14 @@ class RecordWriter:
         new = NewMemory(
             key, version.body, text, None, record.created_at, memory_id, version, record.uses, record.used_at
         )
-        row = memories.create(self._tx, scope, [new], self._services.clock())[0].row
+        [stored] = memories.create(self._tx, scope, [new], self._services.clock())
+        row = stored.row
         # The last version of each replaced text can be searched.
         searched = {each.text_version: each.version for each in record.versions}.values()
         history = [(_version_of(each), encoded[each.content] if each.version in searched else None) for each in earlier]
+        if stored.version != current.version:
+            # Sources and later versions name the file's number, so that stays in the history.
+            history.append((version, None))
         versions.add_earlier(self._tx, row, history)
         bulk.add_to_memory(self._tx, "sources", row, [self._source(scope, each) for each in record.sources])
         bulk.add_to_memory(
@@ -238,7 +244,7 @@ class RecordWriter:
         if not self._state.has_retractions:
             self._retract_earlier_texts(scope.user_id, record)
         if record.ingredients:
-            imports.mark_unfinished(self._tx, "ingredients", row, [current.version])
+            imports.mark_unfinished(self._tx, "ingredients", row, [current.version, stored.version])
         return "added"
 
     def _key_and_expired_holder(

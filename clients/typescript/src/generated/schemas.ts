@@ -438,7 +438,7 @@ export interface components {
              * @enum {string}
              */
             format: "markdown" | "text";
-            /** @description The version number. It starts at 1, and rises with each change. Earlier versions are not kept. */
+            /** @description The version number. It rises with each change, from 1 or from the last number that its name has had. */
             version: number;
             /** @description The number of chunks that the document was cut into. */
             chunks: number;
@@ -481,7 +481,7 @@ export interface components {
              * @enum {string}
              */
             format: "markdown" | "text";
-            /** @description The version number. It starts at 1, and rises with each change. Earlier versions are not kept. */
+            /** @description The version number. It rises with each change, from 1 or from the last number that its name has had. */
             version: number;
             /** @description The number of chunks that the document was cut into. */
             chunks: number;
@@ -587,7 +587,7 @@ export interface components {
              * @enum {string}
              */
             format: "markdown" | "text";
-            /** @description The version number. It starts at 1, and rises with each change. Earlier versions are not kept. */
+            /** @description The version number. It rises with each change, from 1 or from the last number that its name has had. */
             version: number;
             /** @description The number of chunks that the document was cut into. */
             chunks: number;
@@ -988,7 +988,7 @@ export interface components {
             userId?: string | null;
             /** @description The text of the memory. */
             content: string;
-            /** @description The version number. It starts at 1, and rises with each change. */
+            /** @description The version number. It rises with each change, from 1 or from the last number that its key has had. */
             version: number;
             /** @description Your own data about the memory, as a JSON object. */
             metadata: {
@@ -1083,7 +1083,7 @@ export interface components {
         MemoryVersion: {
             /** @description The text of the memory. */
             content: string;
-            /** @description The version number. It starts at 1, and rises with each change. */
+            /** @description The version number. It rises with each change, from 1 or from the last number that its key has had. */
             version: number;
             /** @description Your own data about the memory, as a JSON object. */
             metadata: {

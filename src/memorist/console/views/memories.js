@@ -87,7 +87,7 @@ async function listed({ user, q, tag, show }, group, topics, offered) {
  * @param {Group} group
  */
 function card(memory, user, group) {
-  const history = link(addressOf("memory", { user, group: group.name, id: memory.id }), memory.version > 1 ? `${memory.version} versions` : "Details");
+  const history = link(addressOf("memory", { user, group: group.name, id: memory.id }), memory.version > 1 ? `Version ${memory.version}` : "Details");
   const [source] = memory.sources;
   const about = facts(time(memory.event_time ?? memory.valid_from, false), group.topics.length > 1 && memory.topic, history, source && sourceLink(source, user));
   const body = element("div", "memory-body", clipped(memory.content, "text", PREVIEW_CHARACTERS), labelsOf(memory), about);

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, and_, bindparam, delete, insert, or_, sele
 from memorist.models.documents import DocumentFormat
 from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batches
-from memorist.storage.queries import memories, partitions
+from memorist.storage.queries import memories, partitions, retired_versions
 from memorist.storage.queries.erasure import Target
 from memorist.storage.queries.memories import Scope
 from memorist.storage.queries.searchable import Encoded
@@ -83,9 +83,11 @@ def page(tx: Transaction, scopes: list[Scope], before_row: int | None, limit: in
 
 
 def save(tx: Transaction, scope: Scope, row: int | None, origin: Origin, **columns: Any) -> StoredDocument:
-    """Change the document in a row, or else create one."""
+    """Change the document in a row, or else create one. A new one's version comes after any that its name has had."""
     columns |= {"speaker_row": origin.speaker_row, "conversation_id": origin.conversation_id}
     if row is None:
+        address = scope.address("document", columns["name"])
+        columns["version"] = max(columns["version"], retired_versions.take(tx, [address]).get(address, 0) + 1)
         columns["partition_row"] = partitions.ensure(tx, scope.group.project_id, scope.group.id, scope.user_id)
         columns |= {"topic": scope.topic.topic_name, "properties": scope.properties, "scope": scope.digest}
         row = tx.execute(insert(documents).returning(documents.c.row), columns).scalar_one()
@@ -101,7 +103,14 @@ def remove(tx: Transaction, rows: Sequence[int]) -> None:
     for batch in in_batches(rows):
         chunk_rows = select(tables.memories.c.row).where(tables.memories.c.document_row.in_(batch))
         memories.remove(tx, list(tx.scalars(chunk_rows)))
-        tx.execute(delete(documents).where(documents.c.row.in_(batch)))
+        deletion = delete(documents).where(documents.c.row.in_(batch))
+        gone = tx.execute(deletion.returning(*documents.c["partition_row", "topic", "properties", "name", "version"]))
+        _retire_versions(tx, gone.all())
+
+
+def _retire_versions(tx: Transaction, removed: Sequence[Any]) -> None:
+    scoped = zip(removed, memories.scopes_of(tx, removed), strict=True)
+    retired_versions.record(tx, {scope.address("document", row.name): row.version for row, scope in scoped})
 
 
 def stored_by(tx: Transaction, target: Target) -> list[int]:

@@ -1,6 +1,7 @@
 """Projects and their groups."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import starmap
@@ -10,9 +11,9 @@ from uuid import uuid4
 from sqlalchemy import Text, bindparam, cast, insert, select, update
 
 from memorist.models.groups import Pipeline, Topic
-from memorist.storage.database.base import Transaction
+from memorist.storage.database.base import Transaction, in_batches
 from memorist.storage.queries import changes
-from memorist.storage.tables import groups, projects
+from memorist.storage.tables import groups, partitions, projects
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,12 @@ def by_name(tx: Transaction, project_id: str, name: str) -> StoredGroup | None:
 
 def by_id(tx: Transaction, group_id: str) -> StoredGroup:
     return parsed(*tx.execute(_BY_ID, {"id": group_id}).one())
+
+
+def by_partition(tx: Transaction, partition_rows: Sequence[int]) -> dict[int, StoredGroup]:
+    query = _SELECT.add_columns(partitions.c.row).join_from(groups, partitions, partitions.c.group_id == groups.c.id)
+    queries = (query.where(partitions.c.row.in_(batch)) for batch in in_batches(partition_rows))
+    return {row: parsed(*definition) for query in queries for *definition, row in tx.execute(query)}
 
 
 def save(tx: Transaction, project_id: str, name: str, topics: list[Topic], pipeline: Pipeline) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, NamedTuple
-from uuid import UUID, uuid4, uuid5
+from uuid import uuid4
 
 from sqlalchemy import Select, Table, bindparam, delete, exists, func, insert, select, update
 
@@ -15,7 +15,7 @@ from memorist.models.groups import Topic
 from memorist.models.times import in_zone, utc_offset_of
 from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batches
-from memorist.storage.queries import changes, partitions, retired_versions, traces
+from memorist.storage.queries import changes, groups, partitions, retired_versions, traces
 from memorist.storage.queries.groups import StoredGroup
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.tables import memories
@@ -136,7 +136,16 @@ class Scope:
 
     @property
     def bounded_id(self) -> str:
-        return str(uuid5(UUID(self.group.id), json.dumps([self.digest, self.user_id])))
+        return self.address()
+
+    def address(self, *name: str) -> str:
+        return retired_versions.address_of(self.group.id, self.user_id, self.digest, *name)
+
+    def memory_address(self, key: str | None) -> str | None:
+        """Return the address at which a put finds a memory, or None if only its id leads to it."""
+        if self.topic.is_bounded:
+            return self.bounded_id
+        return None if key is None else self.address("key", key)
 
     def partition(self, tx: Transaction) -> partitions.Partition | None:
         return partitions.find(tx, self.group.project_id, self.group.id, self.user_id)
@@ -160,6 +169,11 @@ IS_NO_CHUNK = memories.c.document_row.is_(None)
 _SELECT = selecting(memories)
 _INSERT = insert(memories).returning(*memories.c["id", "row"])
 UPDATE = update(memories).where(memories.c.row == bindparam("own_row"))
+_DELETE = (
+    delete(memories)
+    .where(memories.c.row.in_(bindparam("rows", expanding=True)))
+    .returning(*memories.c["row", "id", "partition_row", "topic", "properties", "key", "version", "document_row"])
+)
 _BY_ROWS = _SELECT.where(memories.c.row.in_(bindparam("rows", expanding=True)))
 _CONTENTS = select(*memories.c["row", "content"]).where(memories.c.row.in_(bindparam("rows", expanding=True)))
 _IN_SCOPE = _SELECT.where(memories.c.partition_row == bindparam("partition"), memories.c.scope == bindparam("scope"))
@@ -253,7 +267,7 @@ class NewMemory(NamedTuple):
     created_at: datetime | None = None
     id: str | None = None
     version: Version | None = None
-    """For an imported memory, which keeps its version and its use."""
+    """For an imported memory, which keeps its use, and its version's number unless that has been used here."""
     uses: int = 0
     used_at: datetime | None = None
     chunk: ChunkPlace = ChunkPlace()
@@ -268,10 +282,14 @@ def create(tx: Transaction, scope: Scope, news: Sequence[NewMemory], now: dateti
         "properties": scope.properties,
     }
     shared |= {"scope": scope.digest, "stamp": partitions.next_stamp(tx, partition_row)}
-    number = 1 + (retired_versions.take(tx, scope.bounded_id) if scope.topic.is_bounded else 0)
+    addresses = [scope.memory_address(new.key) or new.id or "" for new in news]
+    retired = retired_versions.take(tx, filter(None, addresses))
     firsts, rows = [], list[dict[str, Any]]()
-    for key, body, text, valid_from, created_at, memory_id, version, uses, used_at, chunk in news:
-        since = valid_from or min(text.when.said_at, now)
+    for new, address in zip(news, addresses, strict=True):
+        key, body, text, valid_from, created_at, memory_id, version, uses, used_at, chunk = new
+        number, since = retired.get(address, 0) + 1, valid_from or min(text.when.said_at, now)
+        if version and version.version < number:
+            version = replace(version, version=number)
         firsts.append(version or Version(body, number, number, None, since, *text.when, now, tx.edit or None))
         values = shared | columns_of(firsts[-1]) | text.encoded._asdict()
         values["id"] = memory_id or (scope.bounded_id if scope.topic.is_bounded else str(uuid4()))
@@ -325,18 +343,38 @@ def reinforce(tx: Transaction, uses: Sequence[tuple[StoredMemory, datetime]]) ->
 def remove(tx: Transaction, rows: Sequence[int]) -> None:
     """Remove memories with their versions and sources, and their text from the traces that quote them."""
     removed: dict[int, list[int]] = defaultdict(list)
-    last_versions: dict[str, int] = {}
+    identities: list[Any] = []
     for batch in in_batches(rows):
         traces.redact_quoting(tx, batch)
-        deletion = delete(memories).where(memories.c.row.in_(batch))
-        for found in tx.execute(deletion.returning(*memories.c["partition_row", "row", "id", "version"])):
+        for found in tx.execute(_DELETE, {"rows": batch}):
             removed[found.partition_row].append(found.row)
             changes.record(tx, "memories.deleted", found.partition_row, [found.id])
-            if UUID(found.id).version == 5:  # A derived id, which can come again.
-                last_versions[found.id] = found.version
-    retired_versions.record(tx, last_versions)
+            if found.document_row is None:
+                identities.append(found)
+    _retire_versions(tx, identities)
     for partition_row, gone in removed.items():
         partitions.mark_removed(tx, partition_row, gone)
+
+
+def _retire_versions(tx: Transaction, removed: list[Any]) -> None:
+    """Record the last version of each removed memory whose address can come again."""
+    last_versions: dict[str, int] = {}
+    for memory, scope in zip(removed, scopes_of(tx, removed), strict=True):
+        if address := scope.memory_address(memory.key):
+            last_versions[address] = memory.version
+        elif memory.version > 1:  # An import can bring its id back at an earlier version.
+            last_versions[memory.id] = memory.version
+    retired_versions.record(tx, last_versions)
+
+
+def scopes_of(tx: Transaction, found: Sequence[Any]) -> list[Scope]:
+    """Return the scopes of memories or documents, from their `partition_row`, `topic` and `properties`."""
+    group_of = groups.by_partition(tx, list({row.partition_row for row in found}))
+    scopes = []
+    for row in found:
+        group, user_id = group_of[row.partition_row], partitions.owner_of(tx, row.partition_row) or None
+        scopes.append(Scope(group, group.topics[row.topic], user_id, row.properties))
+    return scopes
 
 
 def columns_of(version: Version) -> dict[str, Any]:

@@ -1,31 +1,42 @@
-"""Keeps a bounded memory's version numbers rising after it is removed.
+"""Keeps version numbers rising after a memory or a document is removed.
 
-Its successor has the same id. If that started at 1 again, a stale edit could pass `expected_version` and bring back
-erased text.
+Its successor has the same address: a key, a name, a bounded topic's scope or, after an import, an id. If the successor
+started at 1 again, a stale write could pass `expected_version`, overwrite it, and bring back erased text.
 """
 
 import hashlib
+import json
+from collections.abc import Iterable
+from uuid import UUID, uuid5
 
-from sqlalchemy import delete, insert
+from sqlalchemy import bindparam, delete, insert
 
 from memorist.storage.database.base import Transaction, in_batches
 from memorist.storage.tables import retired_versions
 
+_DELETE = delete(retired_versions).where(retired_versions.c.id_hash.in_(bindparam("hashes", expanding=True)))
+_TAKE = _DELETE.returning(*retired_versions.c["id_hash", "version"])
+
+
+def address_of(group_id: str, user_id: str | None, scope_digest: str, *name: str) -> str:
+    """Derive the address of a name in a scope. It is a hash salted with the group's id, so it can outlive erasure."""
+    return str(uuid5(UUID(group_id), json.dumps([scope_digest, user_id, *name])))
+
 
 def record(tx: Transaction, last_versions: dict[str, int]) -> None:
-    """Store the last version of each of these memory ids."""
-    rows = [{"id_hash": _hash(memory_id), "version": version} for memory_id, version in last_versions.items()]
-    for batch in in_batches([row["id_hash"] for row in rows]):
-        tx.execute(delete(retired_versions).where(retired_versions.c.id_hash.in_(batch)))
-    if rows:
-        tx.execute(insert(retired_versions), rows)
+    """Store the last version at each of these addresses."""
+    rows = [{"id_hash": _hash(address), "version": version} for address, version in last_versions.items()]
+    for batch in in_batches(rows):
+        tx.execute(_DELETE, {"hashes": [row["id_hash"] for row in batch]})
+        tx.execute(insert(retired_versions), batch)
 
 
-def take(tx: Transaction, memory_id: str) -> int:
-    """Remove and return the last version that this id had, or 0 if it had none."""
-    deletion = delete(retired_versions).where(retired_versions.c.id_hash == _hash(memory_id))
-    return tx.scalar(deletion.returning(retired_versions.c.version)) or 0
+def take(tx: Transaction, addresses: Iterable[str]) -> dict[str, int]:
+    """Remove and return the last version at each of these addresses that has had one."""
+    by_hash = {_hash(address): address for address in addresses}
+    found = (row for batch in in_batches(list(by_hash)) for row in tx.execute(_TAKE, {"hashes": batch}))
+    return {by_hash[id_hash]: version for id_hash, version in found}
 
 
-def _hash(memory_id: str) -> str:
-    return hashlib.sha256(memory_id.encode()).hexdigest()[:32]
+def _hash(address: str) -> str:
+    return hashlib.sha256(address.encode()).hexdigest()[:32]
