@@ -14,11 +14,11 @@ docs: .venv/.docs  ## Serve the handbook, with a temporary API for its examples.
 tutorials: .venv/.tutorials  ## Open the tutorials in JupyterLab, with a temporary server. ARGS="--no-browser" goes to JupyterLab.
 	@$(BIN)/python docs/hooks/open_tutorials.py $(ARGS)
 
-test: install  ## Run the tests but for their slow repeats. TESTS=all adds those; ARGS="tests/engine -x" goes to pytest.
-	$(PYTEST) $(if $(filter all full,$(TESTS)),,-m "not slow") $(ARGS)
+test: install  ## Run the everyday tests. TESTS=all adds the slow ones; ARGS="tests/engine -x" goes to pytest.
+	$(PYTEST) --part=$(if $(filter all full,$(TESTS)),all,everyday) $(ARGS)
 
-test-slow: install  ## Run the slow repeats: on PostgreSQL, against a live server, on every page, and after kills.
-	$(PYTEST) -m slow $(ARGS)
+test-slow: install  ## Run only the tests that `make test` leaves out.
+	$(PYTEST) --part=slow $(ARGS)
 
 install: .venv/.all  ## Set up .venv with every extra and test dependency.
 
@@ -81,7 +81,7 @@ typescript: $(TYPESCRIPT)/node_modules/.package-lock.json  ## Pack the TypeScrip
 	@mkdir -p dist && cd $(TYPESCRIPT) && rm -rf dist && name=$$(npm pack --silent --pack-destination ../../dist) && echo "$(CURDIR)/dist/$$name"
 
 snippets: install  ## Run every snippet, and rewrite the output that it shows.
-	$(BIN)/pytest tests/site/test_snippets.py tests/typescript/test_snippets.py -k shown_output --update-examples
+	$(BIN)/pytest tests/snippets tests/typescript/test_snippets.py -k shown_output --update-examples
 
 screenshots: install  ## Take the console guide's screenshots again. It needs Chromium.
 	PYTHONPATH=docs/hooks $(BIN)/python -m tests.console.screenshots

@@ -1,6 +1,5 @@
 import gc
 import os
-from collections import Counter
 
 import httpx
 import pytest
@@ -10,7 +9,7 @@ from memorist.storage.database.opening import open_database
 from tests.support.engines import Rig
 from tests.support.helpers import IN_POSTGRES
 from tests.support.postgres import Postgres
-from tests.support.processes import running
+from tests.support.processes import ROOT, running
 from tests.support.typescript import installed_project
 
 # A developer's own server and settings must not leak into the tests.
@@ -23,9 +22,25 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ |= {"NAT_TELEMETRY_ENABLED": "false", "LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
 os.environ["OPENAI_AGENTS_DISABLE_TRACING"] = "true"
 
-# They start first, so that no worker is left alone with one at the end.
-LONGEST_FILES = ("test_installation.py", "site/test_snippets.py", "site/test_browser.py", "site/test_running.py")
-LONGEST_FILES += ("site/test_operating.py", "typescript/test_snippets.py", "typescript/test_client.py")
+SLOW_DIRECTORIES = [
+    ROOT / "tests" / name
+    for name in ("deployment", "site", "snippets/slow", "typescript", "console", "proofs", "integrations")
+]
+"""The everyday run does not even import these. Any other directory is part of it."""
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--part",
+        choices=["everyday", "slow", "all"],
+        default="all",
+        help="slow: the slow directories, and other tests' repeats on PostgreSQL. everyday: the rest.",
+    )
+
+
+def pytest_ignore_collect(collection_path, config):
+    """pytest does not ask about a path on the command line, so a slow directory runs when it is named there."""
+    return (config.option.part == "everyday" and collection_path in SLOW_DIRECTORIES) or None
 
 
 @pytest.hookimpl(wrapper=True)
@@ -39,19 +54,30 @@ def pytest_collection():
         gc.enable()
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Mark as slow the run on PostgreSQL of each test that runs on both databases, and the later cases of `repeats`."""
-    items.sort(key=lambda item: not item.path.as_posix().endswith(LONGEST_FILES))
-    seen = Counter()
-    for item in items:
-        if repeats := item.get_closest_marker("repeats"):
-            seen[item.function] += 1
-            if seen[item.function] > repeats.kwargs["after"]:
-                item.add_marker(pytest.mark.slow)
-        given = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        if any(isinstance(each, str) and each.lower() == "postgresql" for each in given):
-            item.add_marker(pytest.mark.slow)
+def pytest_collection_modifyitems(items, config):
+    """Keep the chosen part. The slow directories start first, so that no worker is left alone with one at the end."""
+    items.sort(key=_place_in_schedule)
+    if config.option.part == "everyday":
+        left_out = set(filter(_is_repeat_on_postgresql, items))
+    elif config.option.part == "slow":
+        left_out = {item for item in items if not (_slow_directory(item) or _is_repeat_on_postgresql(item))}
+    else:
+        return
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
+
+
+def _slow_directory(item):
+    return next(filter(item.path.is_relative_to, SLOW_DIRECTORIES), None)
+
+
+def _place_in_schedule(item):
+    return [*SLOW_DIRECTORIES, None].index(_slow_directory(item))
+
+
+def _is_repeat_on_postgresql(item):
+    values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    return any(isinstance(value, str) and value.lower() == "postgresql" for value in values)
 
 
 @pytest.fixture

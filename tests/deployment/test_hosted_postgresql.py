@@ -14,8 +14,6 @@ from tests.support.pgbouncer import pooled
 from tests.support.postgres import Postgres, all_rows
 from tests.support.processes import run, running
 
-pytestmark = pytest.mark.slow
-
 
 @pytest.mark.parametrize("query", ["", "?pgbouncer=true&sslmode=disable"])
 def test_everything_works_through_pgbouncer_in_transaction_mode(postgres, tmp_path, query):

@@ -56,7 +56,6 @@ def cache(tmp_path_factory):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-@pytest.mark.slow
 def test_serve_and_docs_work_where_it_is_installed(source, repository, cache, tmp_path):
     address = f"git+{repository.as_uri()}"
     if source == "wheel":
@@ -99,7 +98,6 @@ def test_serve_and_docs_work_where_it_is_installed(source, repository, cache, tm
 
 
 @pytest.mark.parametrize(("page", "name"), [("openai-agents", "openai_agents"), ("pydantic-ai", "pydantic_agent")])
-@pytest.mark.slow
 def test_an_agent_pages_install_command_is_enough_to_run_its_example(page, name, repository, tmp_path):
     needs = prerequisites.needs_of_page((ROOT / f"docs/integrations/{page}.md").read_text())
     uv, python = [sys.executable, "-m", "uv"], tmp_path / "environment/bin/python"

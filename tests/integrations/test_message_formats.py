@@ -13,6 +13,8 @@ from tests.support.engines import Rig
 from tests.support.helpers import contents, file_bytes, said
 from tests.support.message_formats import ANSWER, ASKED, CALLS, RESULT, THOUGHT, TURNS
 
+pytestmark = pytest.mark.usefixtures("either_database")
+
 ANN = {"user_id": "ann"}
 each_format = pytest.mark.parametrize("name", TURNS)
 

@@ -20,7 +20,6 @@ from tests.support.processes import run, running
 NO_MODEL = {"MEMORIST_EMBEDDER": "none"}
 
 
-@pytest.mark.slow
 def test_kill_9_during_writes_loses_and_doubles_nothing(location, size):
     chance, kills = random.Random(9), size(2, 200)
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -39,7 +38,6 @@ def test_kill_9_during_writes_loses_and_doubles_nothing(location, size):
     print(f"{kills} kills, {written(ledgers):,} acknowledged writes")
 
 
-@pytest.mark.slow
 def test_servers_and_a_worker_share_postgresql_through_its_crashes(postgres, size):
     location, crashes = postgres.new_database(), size(1, 10)
     with ExitStack() as stack:

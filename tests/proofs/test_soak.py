@@ -5,7 +5,6 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
-import pytest
 
 from memorist import Memorist
 from tests.support.helpers import put, said
@@ -21,7 +20,6 @@ def resident_mb(url):
     return float(found[1]) / 1e6 if found else 0
 
 
-@pytest.mark.slow
 def test_many_clients_meet_no_error_and_memory_stays_flat(location, size):
     seconds = size(3, 600)
 

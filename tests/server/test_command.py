@@ -49,7 +49,6 @@ def test_a_taken_port_is_an_error(command):
         ({"MEMORIST_DB": "."}, "is a folder"),
     ],
 )
-@pytest.mark.repeats(after=3)
 def test_a_bad_setting_is_named_without_a_traceback_or_a_secret(env, named):
     done = run("serve", "--port", 0, env=NO_MODEL | {"MEMORIST_DB": ":memory:"} | env)
     assert done.returncode == 1

@@ -27,7 +27,6 @@ assert PAGES.keys() >= ONE_OF_EACH_KIND
 
 
 @pytest.mark.parametrize("viewport", [WIDE, PHONE], ids=["wide", "phone"])
-@pytest.mark.repeats(after=1)
 def test_tabs_are_linked_and_the_copy_button_gives_the_tested_file(visit, viewport):
     with visit("guides/store/", viewport) as page:
         for label, ending in [("Async Python", "_async.py"), ("TypeScript", ".ts"), ("curl", ".sh"), ("Python", ".py")]:
@@ -81,7 +80,6 @@ def desktop(browser, handbook):
 
 
 @pytest.mark.parametrize("path", PAGES)
-@pytest.mark.slow
 def test_a_page_is_whole_and_accessible_on_a_phone_in_the_dark(phone, handbook, path):
     check_page(phone, handbook, path)
     assert labels_smaller_than(phone, 12) == []
@@ -90,7 +88,6 @@ def test_a_page_is_whole_and_accessible_on_a_phone_in_the_dark(phone, handbook, 
 
 
 @pytest.mark.parametrize("path", PAGES if IS_FULL else sorted(ONE_OF_EACH_KIND))
-@pytest.mark.repeats(after=3)
 def test_a_page_is_whole_and_accessible_on_a_wide_screen(desktop, handbook, path):
     check_page(desktop, handbook, path)
 

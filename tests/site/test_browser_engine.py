@@ -5,7 +5,6 @@ import re
 from textwrap import indent
 
 import numpy as np
-import pytest
 from downloads import npm_files
 from playwright.sync_api import expect
 
@@ -111,7 +110,6 @@ print(datetime(2026, 7, 1, tzinfo=ZoneInfo("America/Los_Angeles")).isoformat())"
     assert output_of_run(edit(panel, code)) == "2026-07-01T00:00:00-07:00\n"
 
 
-@pytest.mark.slow
 def test_a_site_that_was_built_without_npm_runs_with_files_from_the_cdn(browser, host, site):
     manifest, pinned = json.loads((site / "assets/engine/manifest.json").read_text()), npm_files("engine")
     manifest["files"] |= {name: file.on_cdn() for name, file in pinned.items()}

@@ -37,7 +37,6 @@ def test_no_link_is_broken(site):
                 assert unquote(address.fragment) in ids(target), f"{page} links to {link}"
 
 
-@pytest.mark.slow
 def test_pages_from_the_cache_are_those_of_a_fresh_build(site, tmp_path):
     (tmp_path / "mkdocs.yml").write_text((ROOT / "mkdocs.yml").read_text().replace("  - docs/hooks/api_pages.py\n", ""))
     for name in ("docs", "snippets", "specs"):
@@ -76,7 +75,6 @@ def empty_cache(tmp_path, monkeypatch):
     downloads._tarball.cache_clear()
 
 
-@pytest.mark.slow
 def test_without_npm_the_build_links_a_cdn_and_says_so(empty_cache, monkeypatch, caplog):
     config = load_config(str(ROOT / "mkdocs.yml"))
     monkeypatch.setenv("PATH", "")

@@ -36,7 +36,6 @@ def tab(host, tmp_path_factory):
 
 
 @pytest.mark.parametrize("path", [path for path, source in PAGES.items() if runnable_on(source)] if IS_FULL else SAMPLE)
-@pytest.mark.slow
 def test_an_unedited_example_prints_what_the_page_shows(tab, host, path):
     follow(tab, f"{host.url}/{path}")
     shown = [["done", snippets.shown_output(code)] for code in runnable_on(PAGES[path])]
@@ -44,7 +43,6 @@ def test_an_unedited_example_prints_what_the_page_shows(tab, host, path):
     assert results and [result for result in results if result not in shown] == []
 
 
-@pytest.mark.slow
 def test_new_text_is_found_by_meaning(tab):
     code = """from memorist import Memorist
 client = Memorist()

@@ -1,6 +1,5 @@
 """The HTTP reference, in Chromium."""
 
-import pytest
 from playwright.sync_api import expect
 
 from memorist.server.openapi import document
@@ -9,7 +8,6 @@ from tests.support.http_reference import open_operation
 from tests.support.processes import IS_FULL
 
 
-@pytest.mark.slow
 def test_every_request_of_the_reference_works_at_the_first_click(visit):
     operations = [each for methods in document()["paths"].values() for each in methods.values()]
     # The server's tests send each example too. Here it takes seconds each.
@@ -33,7 +31,6 @@ def test_the_reference_follows_the_colour_scheme(visit):
         expect(body).to_contain_class("dark-mode")
 
 
-@pytest.mark.slow
 def test_the_engine_answers_the_references_requests(reader, host):
     follow(reader, f"{host.url}/reference/http/")
     dialog = reader.frame_locator(".api-frame").get_by_role("dialog")

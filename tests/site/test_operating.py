@@ -57,7 +57,6 @@ def memories_of(user_id, server, key=None):
         return sorted(contents(client.memories.iterate(user_id=user_id)))
 
 
-@pytest.mark.slow
 def test_the_keys_guide_leaves_its_reader_with_a_working_key(terminal):
     example = SNIPPETS / "guides/operating/authenticate.py"
     with terminal.serving(KEYS["Start the server"]) as server:
@@ -79,7 +78,6 @@ def test_the_keys_guide_leaves_its_reader_with_a_working_key(terminal):
 
 
 @pytest.mark.parametrize("database", ["SQLite", "PostgreSQL"])
-@pytest.mark.slow
 def test_two_backups_are_made_in_a_day_and_the_later_is_restored(database, request):
     is_sqlite = database == "SQLite"
     terminal = request.getfixturevalue("terminal" if is_sqlite else "terminal_with_postgres")
@@ -103,7 +101,6 @@ def test_two_backups_are_made_in_a_day_and_the_later_is_restored(database, reque
         assert memories_of("ann", original) == ["I keep bees.", "I own a kayak."]
 
 
-@pytest.mark.slow
 def test_every_command_of_the_export_guide_keeps_to_the_chosen_project(terminal):
     with terminal.serving(START) as server:
         terminal.type("memorist add 'I am somebody else.' --user demo-server")
@@ -128,7 +125,6 @@ def test_every_command_of_the_export_guide_keeps_to_the_chosen_project(terminal)
     assert (terminal.home / "again.jsonl").read_text() == (terminal.home / "project.jsonl").read_text()
 
 
-@pytest.mark.slow
 def test_the_chat_history_guide_leads_to_recalled_messages_and_memories(terminal):
     guide = Guide("guides/chat-history")
     guide.save_files(terminal.home)
@@ -139,7 +135,6 @@ def test_the_chat_history_guide_leads_to_recalled_messages_and_memories(terminal
         assert memories_of("demo-ines", server) == ["I keep two beehives."]
 
 
-@pytest.mark.slow
 def test_the_documents_guide_stores_a_file_that_recall_cites(terminal):
     guide = Guide("guides/documents")
     guide.save_files(terminal.home)
@@ -148,7 +143,6 @@ def test_the_documents_guide_stores_a_file_that_recall_cites(terminal):
         assert client.documents.get("bike.md", user_id="demo-cyclist").content == guide.files["bike.md"]
 
 
-@pytest.mark.slow
 def test_data_moves_from_sqlite_to_postgresql_and_a_worker_joins(terminal_with_postgres):
     terminal = terminal_with_postgres
     with terminal.serving(START) as server:
@@ -163,7 +157,6 @@ def test_data_moves_from_sqlite_to_postgresql_and_a_worker_joins(terminal_with_p
         assert re.search("is working.*\n +Data: +postgresql:", worker.output)
 
 
-@pytest.mark.slow
 def test_the_upgrade_guide_embeds_the_stored_texts_with_another_model(terminal):
     terminal.type("export MEMORIST_EMBEDDER=none")
     with terminal.serving(START):
@@ -198,7 +191,6 @@ def test_the_deployment_guide_writes_private_secrets_once(terminal):
 
 
 @pytest.mark.parametrize("has_key", [False, True], ids=["without a key", "with a key"])
-@pytest.mark.repeats(after=1)
 def test_the_browser_guide_shows_memories_as_text_through_a_backend(terminal, browser, has_key):
     require(shutil.which("node"), "Node.js")
     BROWSER.save_files(terminal.home)

@@ -20,7 +20,6 @@ from tests.support.processes import IS_FULL
 
 
 @pytest.mark.parametrize("path", [path for path, source in PAGES.items() if runnable_on(source)])
-@pytest.mark.slow
 def test_every_run_button_prints_what_the_page_shows(reader, host, path):
     follow(reader, f"{host.url}/{path}")
     expected = runnable_on(PAGES[path])
@@ -155,7 +154,6 @@ def test_buttons_keep_their_places_and_a_double_click_on_stop_keeps_the_edit(pan
 
 
 @pytest.mark.parametrize("path", [path for path in PAGES if re.fullmatch("patterns/.+", path)])
-@pytest.mark.repeats(after=2)
 def test_a_patterns_output_stands_beside_its_code_and_stays_out_of_the_editor(reader, host, path):
     follow(reader, f"{host.url}/{path}")
     for expected, code in zip(reader.locator(".run-expected pre").all(), runnable_on(PAGES[path]), strict=True):

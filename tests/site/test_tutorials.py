@@ -81,7 +81,6 @@ def test_a_download_links_to_the_published_site(site, notebook):
 
 
 @each_notebook
-@pytest.mark.repeats(after=1)
 def test_a_notebook_stops_with_an_error_when_no_server_answers(notebook, monkeypatch):
     with socket.socket() as not_listening:
         not_listening.bind(("127.0.0.1", 0))
@@ -125,7 +124,6 @@ def tutorials_in(folder):
     assert process.returncode == 0, said
 
 
-@pytest.mark.slow
 def test_one_command_opens_notebooks_that_run_and_keeps_the_readers_changes(browser, tmp_path):
     changed = tmp_path / "notebooks" / "chat-app.ipynb"
     changed.parent.mkdir()

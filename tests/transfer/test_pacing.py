@@ -103,7 +103,6 @@ def long_history(file):
 
 
 @pytest.mark.parametrize("long_file", [long_export, long_history])
-@pytest.mark.repeats(after=1)
 def test_a_server_stores_and_processes_another_users_input_during_an_import(location, long_file, tmp_path, monkeypatch):
     """The import drags on for as long as the other user waits, so only taking turns lets that user finish first."""
     add_messages, pending = conversations.add_messages, []

@@ -95,7 +95,6 @@ def test_the_types_refuse_a_misspelt_option(typescript):
     ("page", "name"),
     [("guides/typescript", "guides/typescript/first"), ("integrations/ai-sdk", "integrations/ai_sdk/generate")],
 )
-@pytest.mark.slow
 def test_a_pages_install_command_is_enough_to_run_its_example(page, name, typescript, environment, tmp_path):
     text = (ROOT / "docs" / f"{page}.md").read_text()
     [install], [(file, command)] = (

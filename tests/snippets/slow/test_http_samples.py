@@ -67,7 +67,6 @@ def finish_runs(client):
 
 
 @pytest.mark.parametrize("language", ["python", *COMMANDS])
-@pytest.mark.repeats(after=1)
 def test_each_sample_prints_its_part_of_the_shown_reply_and_fails_with_a_wrong_key(
     language, tmp_path, monkeypatch, request
 ):
