@@ -48,7 +48,7 @@ def test_a_folder_is_stored_by_path_and_costs_nothing_the_second_time(client):
     [
         ("bad.md", TEXT.encode("cp1252"), "bad.md is not UTF-8 text, from byte 5"),
         ("bad.md", TEXT.encode("utf-16"), "bad.md is not UTF-8"),
-        ("bad.md", "Plain.".encode("utf-16-le"), "UTF-16"),
+        ("bad.md", "Plain.".encode("utf-16-le"), "bad.md: content has a NUL character"),
         ("bad.md", "\n", "bad.md: content: The text is empty"),
         ("bad.pdf", "%PDF-1.4", "Convert it to Markdown"),
         ("bad.txt", "x" * (2**20 + 1), "the limit is 1,048,576"),

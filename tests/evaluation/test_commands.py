@@ -121,6 +121,12 @@ def test_two_reports_are_compared_on_the_questions_that_both_have(stored, tmp_pa
     assert "cannot take --max-tokens" in refusal(command("eval", full, "--max-tokens", 9))
 
 
+def test_a_report_that_was_saved_again_in_another_encoding_is_read_alike_or_refused(stored, tmp_path):
+    first = lines(evaluate([DOG], "--save", file := tmp_path / "report.json"))
+    assert lines(command("eval", "-", given=b"\xef\xbb\xbf" + file.read_bytes())) == first
+    assert "is not UTF-8" in refusal(command("eval", "-", given=file.read_bytes().replace(b"Biscuit", b"Bisc\xfct")))
+
+
 def test_a_report_never_replaces_another_file(tmp_path):
     (file := tmp_path / "questions.jsonl").write_text(as_lines(CHAT, DOG))
     assert "is not an earlier report" in refusal(command("eval", file, "--save", file))

@@ -152,6 +152,11 @@ def test_the_environments_settings_for_openai_go_to_no_other_server(server, monk
     assert "private" not in str(server.headers[0]) and server.keys == ["Bearer own"]
 
 
+def test_an_answer_that_is_not_utf_8_is_refused(server):
+    server.otherwise = Raw(200, [b'{"choices": [{"message": {"content": "Runs a caf\xe9."}}]}'])
+    assert "not UTF-8, from byte 48" in str(failure(server))
+
+
 def test_a_rejected_schema_or_system_role_is_left_out_from_then_on(server):
     def answer(request):
         if request["response_format"]["type"] == "json_schema":

@@ -69,7 +69,7 @@ class _Handler(BaseHTTPRequestHandler):
                 self.send_header(name, value)
             self.end_headers()
             for piece in [answer.body] if isinstance(answer.body, str) else answer.body:
-                self.wfile.write(piece.encode())
+                self.wfile.write(piece if isinstance(piece, bytes) else piece.encode())
 
     def log_message(self, *_):
         pass

@@ -141,6 +141,13 @@ def test_a_file_as_people_save_it_is_read_alike(encoding, tmp_path):
     assert done("export", "--db", tmp_path / "db") == RELEASED.read_text()
 
 
+def test_in_utf_16_a_character_with_the_byte_of_a_line_feed_does_not_end_its_line(tmp_path):
+    text = RELEASED.read_text().replace("Lives in Bern.", "Lives in 上海." + " Far away." * 2000)
+    (tmp_path / "saved").write_bytes(text.encode("utf-16"))
+    done("import", tmp_path / "saved", "--db", tmp_path / "db")
+    assert done("export", "--db", tmp_path / "db") == text
+
+
 @pytest.mark.parametrize("indent", [None, 2])
 def test_an_export_that_was_saved_as_a_json_array_is_read_alike(indent, tmp_path):
     array = json.dumps(list(map(json.loads, RELEASED.read_text().splitlines())), indent=indent)

@@ -30,12 +30,9 @@ class DocumentFile(NamedTuple):
         if (size := path.stat().st_size) > limits.DOCUMENT_BYTES:
             raise SetupError(f"{place} has {size:,} bytes; the limit is {limits.DOCUMENT_BYTES:,}. Split the file.")
         try:
-            text = path.read_text("utf-8-sig")
+            return path.read_text("utf-8-sig")
         except UnicodeDecodeError as error:
             raise SetupError(f"{place} is not UTF-8 text, from byte {error.start:,}. Save it as UTF-8.") from None
-        if "\0" in text:
-            raise SetupError(f"{place} has NUL bytes, as a UTF-16 or binary file does. Save it as UTF-8 text.")
-        return text
 
 
 def find_files(paths: list[Path]) -> list[DocumentFile]:

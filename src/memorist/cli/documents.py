@@ -59,7 +59,7 @@ def _store(client: Memorist, file: DocumentFile, scope: dict[str, Any]) -> bool:
         typer.echo(error, err=True)
         return False
     except MemoristError as error:
-        if getattr(error, "code", None) not in ("empty-content", "too-large"):
+        if getattr(error, "code", None) not in ("empty-content", "invalid-text", "too-large"):
             raise
         typer.echo(f"{shown(file.path)}: {error}", err=True)
         return False

@@ -86,7 +86,9 @@ def read(content: bytes, name: object) -> Report:
     if not is_report(content):
         raise EvaluationError(f"{name} is not a report that `memorist eval --save` wrote.")
     try:
-        return Report.model_validate_json(content.decode("utf-8-sig", "replace"))
+        return Report.model_validate_json(content.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise EvaluationError(f"The report {name} is not UTF-8, from byte {error.start:,}.") from None
     except ValidationError as error:
         raise EvaluationError(f"The report {name} cannot be read. {describe(error)}") from None
 

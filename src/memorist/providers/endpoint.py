@@ -79,9 +79,10 @@ class Endpoint:
                 raise TimeoutError from None
             how = "could not be reached" if isinstance(error, openai.APIConnectionError) else "broke off its answer"
             raise ModelError(f"The model server {how}") from None
-        text = body.decode(errors="replace")
         try:
-            answer = json.loads(text)
+            answer = json.loads(text := body.decode())
+        except UnicodeDecodeError as error:
+            raise ModelError(f"The model server's answer is not UTF-8, from byte {error.start:,}") from None
         except ValueError:
             raise not_in_format(text) from None
         if not isinstance(answer, dict):

@@ -60,7 +60,7 @@ def _check_json(body: bytes, content_type: str) -> None:
     if content_type.partition(";")[0].strip().lower() != "application/json":
         raise Problem(Cause.NOT_JSON, f"Content-Type is {content_type[:80]!r}; it must be application/json")
     try:
-        value = json.loads(_decoded(body, "The body").removeprefix("\ufeff"))
+        value = json.loads(_decoded(body, "The body", "utf-8-sig"))
     except json.JSONDecodeError as error:
         raise Problem(Cause.MALFORMED_JSON, f"The body is not valid JSON: {error}") from None
     except ValueError:
@@ -92,9 +92,9 @@ def _check_text(text: str, place: str) -> None:
         raise Problem(Cause.INVALID_TEXT, f"{place} has {what} at position {found.start()}")
 
 
-def _decoded(raw: bytes, subject: str) -> str:
+def _decoded(raw: bytes, subject: str, encoding: str = "utf-8") -> str:
     try:
-        return raw.decode()
+        return raw.decode(encoding)
     except UnicodeDecodeError as error:
         raise Problem(Cause.INVALID_TEXT, f"{subject} is not valid UTF-8 at byte {error.start}") from None
 

@@ -4,17 +4,17 @@ import json
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import islice
 from typing import IO, Any, Literal
 
 from memorist.models.errors import SetupError
-from memorist.transfer.json_items import BrokenJson, Oversized, Page, as_text, items
+from memorist.transfer.json_items import Oversized, Page, items
+from memorist.transfer.text import UnreadableFile, pieces
 
 Format = Literal["export", "export as JSON", "mem0", "chats"]
 
 _ITEMS_LOOKED_AT = 100
-_LONGEST_HEADER = 4096
 _USE_INSTEAD = "the export's ZIP file, its folder, or its conversations.json"
 _PACKED = {b"\x1f\x8b": "gzip", b"7z\xbc\xaf": "7-Zip", b"Rar!": "RAR", b"\xfd7zX": "xz", b"(\xb5/\xfd": "Zstandard"}
 
@@ -52,19 +52,17 @@ def detect(file: IO[bytes]) -> Format:
         return "chats"
     if packer := next((name for mark, name in _PACKED.items() if _start_of(file).startswith(mark)), None):
         raise _refusal(f"The file is compressed with {packer}. Unpack it first")
-    with as_text(file) as text, suppress(UnicodeError):
-        lines = iter(lambda: text.readline(_LONGEST_HEADER), "")
-        if not (first := next(filter(str.strip, lines), "").lstrip()):
+    try:
+        first = next((piece.lstrip() for _, piece in pieces(file) if piece.strip()), None)
+        if first is None:
             raise SetupError("The file is empty.")
         if first.startswith("<"):
             raise _refusal(f"The file is HTML or XML, such as ChatGPT's chat.html. Give {_USE_INSTEAD}")
-        if _is_header(first):
-            return "export"
-    with as_text(file) as text:
-        try:
-            return _format_of(items(text))
-        except BrokenJson as error:
-            raise _refusal(str(error)) from None
+        if "\0" in first:
+            raise _refusal("The file has NUL bytes, so it is not UTF-8 text. Save it as UTF-8")
+        return "export" if _is_header(first) else _format_of(items(file))
+    except UnreadableFile as error:
+        raise _refusal(str(error)) from None
 
 
 def _format_of(found: Iterator[Any]) -> Format:

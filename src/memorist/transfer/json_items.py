@@ -1,10 +1,9 @@
 """Streams the items of a JSON file, so that only one is in memory at a time."""
 
-import io
 import json
 import re
 from collections.abc import Generator, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from typing import IO, Any, NamedTuple
 
 from ijson import JSONError, ObjectBuilder, sendable_list
@@ -13,20 +12,12 @@ from ijson import JSONError, ObjectBuilder, sendable_list
 from ijson.backends.python import basic_parse_coro
 
 from memorist.transfer import limits
-
-NOT_UTF8 = "It is not UTF-8, and may be Windows-1252. Save the file as UTF-8"
-UNDECODED = re.compile("[\udc80-\udcff]")
+from memorist.transfer.text import CUT_SHORT, PIECE_BYTES, UnreadableFile, pieces
 
 _LISTS = ("results", "memories", "conversations")
-_CHUNK_CHARACTERS = 16 * 1024
-_MARK_BETWEEN_DOCUMENTS = re.compile(r"(?:^|(?<=[\]}]))\ufeff(?=[\[{])")
 # The parser's positions are not those of the file's lines.
 _POSITION = re.compile(r"(?: at)?: line \d+ column .*$| at \d+$")
 _DEPTHS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
-
-
-class BrokenJson(Exception):
-    """The rest of the file cannot be read."""
 
 
 class Oversized:
@@ -42,23 +33,9 @@ class Page(NamedTuple):
     """The object's other fields."""
 
 
-@contextmanager
-def as_text(file: IO[bytes]) -> Iterator[io.TextIOWrapper]:
-    """Read a file from its start. A byte that is not valid becomes half a surrogate pair, so its line can be named."""
-    file.seek(0)
-    encoding = json.detect_encoding(file.read(4))
-    file.seek(0)
-    text = io.TextIOWrapper(file, encoding, errors="surrogateescape")
-    try:
-        yield text
-    finally:
-        if not text.closed:
-            text.detach()
-
-
-def items(text: io.TextIOWrapper) -> Iterator[Any]:
+def items(file: IO[bytes]) -> Iterator[Any]:
     """Yield the items of each array in the file, or of each object's list. Any other value is one item."""
-    source = _Source(text)
+    source = _Source(file)
     with closing(source.events()) as events:
         for event, value in events:
             if event == "start_array":
@@ -72,8 +49,8 @@ def items(text: io.TextIOWrapper) -> Iterator[Any]:
 class _Source:
     """Feeds the parser no more than a line at a time, so that an error's line is known."""
 
-    def __init__(self, text: io.TextIOWrapper) -> None:
-        self._text = text
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
         self.line, self.position, self._parsed_through = 1, 0, 0
 
     def events(self) -> Generator[tuple[str, Any], None, None]:
@@ -84,37 +61,34 @@ class _Source:
                 try:
                     parser.send(chunk.encode())
                 except (JSONError, json.JSONDecodeError) as error:
-                    fault = f"Line {self.line}: It is not valid JSON ({_POSITION.sub('', str(error))[:60]})"
+                    reason = _POSITION.sub("", str(error))[:60].replace(r"symbol '\ufeff'", "byte order mark")
+                    fault = f"Line {self.line}: It is not valid JSON ({reason})"
                     break
                 self._parsed_through = self.position if parsed else self._parsed_through
                 yield from parsed
                 parsed.clear()
             parser.close()
         except JSONError:
-            fault = "The file is cut short. Download or copy it again"
-        except UnicodeError as error:
-            fault = f"The file is not valid {self._text.encoding}: {error}"
+            fault = CUT_SHORT
         finally:
             # Left to the garbage collector, a parser that is in the middle of a value would print a traceback.
             with suppress(JSONError):
                 parser.close()
         yield from parsed
         if fault:
-            raise BrokenJson(fault)
+            raise UnreadableFile(fault)
 
     def _chunks(self) -> Iterator[str]:
         # The parser copies an unfinished string at each chunk, so a long one gets longer chunks.
-        while chunk := self._text.readline(max(_CHUNK_CHARACTERS, (self.position - self._parsed_through) // 8)):
-            self.position += len(chunk)
-            valid, *rest = UNDECODED.split(chunk)
-            if valid := _MARK_BETWEEN_DOCUMENTS.sub("", valid) if "\ufeff" in valid else valid:
-                yield valid
-            # A file that was cut short may end in a part of a character.
-            if rest and (any(rest) or self._text.read(1)):
-                raise BrokenJson(f"Line {self.line}: {NOT_UTF8}")
-            if self.position - self._parsed_through > limits.ITEM_CHARACTERS:
-                raise BrokenJson(f"Line {self.line}: {Oversized.reason}")
-            self.line += chunk.endswith("\n")
+        for line, chunk in pieces(self._file, lambda: max(PIECE_BYTES, self._unparsed // 8)):
+            self.line, self.position = line, self.position + len(chunk)
+            yield chunk
+            if self._unparsed > limits.ITEM_CHARACTERS:
+                raise UnreadableFile(f"Line {self.line}: {Oversized.reason}")
+
+    @property
+    def _unparsed(self) -> int:
+        return self.position - self._parsed_through
 
 
 _Events = Iterator[tuple[str, Any]]
@@ -154,5 +128,5 @@ def _value(event: str, value: Any, events: _Events, source: _Source, start: int)
         if depth == 0:
             return builder.value if is_kept else Oversized()
         if depth > limits.NESTING:
-            raise BrokenJson(f"Line {source.line}: It is nested deeper than the limit of {limits.NESTING:,} levels")
+            raise UnreadableFile(f"Line {source.line}: It is nested deeper than the limit of {limits.NESTING:,} levels")
         event, value = next(events)

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, NamedTuple
 
@@ -14,7 +14,8 @@ from memorist.models.problems import Problem
 from memorist.server.request_validation import check_value
 from memorist.transfer import mem0
 from memorist.transfer.formats import Format
-from memorist.transfer.json_items import NOT_UTF8, UNDECODED, BrokenJson, Oversized, Page, as_text, items
+from memorist.transfer.json_items import Oversized, Page, items
+from memorist.transfer.text import UnreadableFile, lines
 
 _NOTHING_IMPORTED = "Nothing was imported"
 
@@ -47,27 +48,22 @@ def reason_of(error: Exception) -> str:
 
 
 def read(file: IO[bytes], kind: Format, into: mem0.Destination) -> Iterator[Located]:
-    with as_text(file) as text:
-        try:
-            if kind == "mem0":
-                yield from _of_mem0(items(text), into)
-            elif kind == "export":
-                yield from _of_export(_lines(text))
-            else:
-                yield from _of_export((f"Record {number}", value) for number, value in enumerate(items(text), 1))
-        except BrokenJson as error:
-            raise SetupError(f"{error}. {_NOTHING_IMPORTED}.") from None
-        except UnicodeError as error:
-            raise SetupError(f"The file is not valid {text.encoding}: {error}. {_NOTHING_IMPORTED}.") from None
+    try:
+        if kind == "mem0":
+            yield from _of_mem0(items(file), into)
+        elif kind == "export":
+            yield from _of_export(_json_lines(file))
+        else:
+            yield from _of_export((f"Record {number}", value) for number, value in enumerate(items(file), 1))
+    except UnreadableFile as error:
+        raise SetupError(f"{error}. {_NOTHING_IMPORTED}.") from None
 
 
-def _lines(text: Iterable[str]) -> Iterator[tuple[str, Any]]:
-    for number, line in enumerate(text, 1):
+def _json_lines(file: IO[bytes]) -> Iterator[tuple[str, Any]]:
+    for number, line in lines(file):
         if line.strip():
             with report_location(place := f"Line {number}"):
-                if UNDECODED.search(line):
-                    raise ValueError(NOT_UTF8)
-                value = json.loads(line.removeprefix("\ufeff"))
+                value = json.loads(line)
             yield place, value
 
 

@@ -114,8 +114,8 @@ def _declared_prefixes(folder: Path) -> Prefixes | None:
 
 
 def _family_prefixes(folder: Path, names: list[str]) -> Prefixes:
-    card = (folder / "README.md").read_text("utf-8", "replace") if (folder / "README.md").is_file() else ""
+    card = (folder / "README.md").read_bytes() if (folder / "README.md").is_file() else b""
     for family in (_NOMIC, _E5):
-        if all(re.search(f"""["']{prefix}""", card) for prefix in family):
+        if all(re.search(f"""["']{prefix}""".encode(), card) for prefix in family):
             return family
     return _E5 if any(map(_NAMED_E5.search, names)) else UNSTATED

@@ -16,8 +16,9 @@ from memorist.transfer.chats.archives import Found
 from memorist.transfer.chats.report import Note, Report, Skipped
 from memorist.transfer.chats.trees import Node, Tree, current_branch
 from memorist.transfer.formats import product_of
-from memorist.transfer.json_items import BrokenJson, Oversized, Page, as_text, items
+from memorist.transfer.json_items import Oversized, Page, items
 from memorist.transfer.reading import reason_of
+from memorist.transfer.text import UnreadableFile
 
 _TITLE_CHARACTERS = 1000
 _ID = TypeAdapter[str](Id)
@@ -44,8 +45,7 @@ class ChatReader:
     def read(self, files: Found) -> Iterator[Chat]:
         for name, file in files:
             self.files_read += 1
-            with as_text(file) as text:
-                yield from self._of_file(name, (each for each in items(text) if not isinstance(each, Page)))
+            yield from self._of_file(name, (item for item in items(file) if not isinstance(item, Page)))
 
     def _of_file(self, name: str, found: Iterator[Any]) -> Iterator[Chat]:
         number = 0
@@ -57,7 +57,7 @@ class ChatReader:
                     self._report.add_error(f"{name}, conversation {number}", reason_of(error))
                 else:
                     yield from [chat] if chat else []
-        except BrokenJson as error:
+        except UnreadableFile as error:
             self._report.add_error(f"{name}, after conversation {number}" if number else name, str(error))
 
     def _chat(self, item: Any) -> Chat | None:
