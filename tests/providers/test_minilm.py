@@ -20,10 +20,10 @@ def test_the_model_loads_from_a_folder_and_a_damaged_one_is_named(tmp_path):
     with pytest.raises(SetupError, match=r"has no model_quantized\.onnx"):
         minilm.load_minilm(tmp_path)
     (tmp_path / "tokenizer.json").write_text("{}")
-    shutil.copy(minilm._from_hub(minilm.MODEL), tmp_path / "model_quantized.onnx")
+    shutil.copy(minilm.model_files(None)[minilm.MODEL], tmp_path / "model_quantized.onnx")
     with pytest.raises(SetupError, match=r"tokenizer\.json is damaged"):
         minilm.load_minilm(tmp_path)
-    shutil.copy(minilm._from_hub(minilm.TOKENIZER), tmp_path / "tokenizer.json")
+    shutil.copy(minilm.model_files(None)[minilm.TOKENIZER], tmp_path / "tokenizer.json")
     assert (minilm.load_minilm(tmp_path).embed(["bees"])[0] == minilm.load_minilm().embed(["bees"])[0]).all()
 
 

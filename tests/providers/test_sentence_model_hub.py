@@ -41,7 +41,7 @@ def refusal(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("ann/misspelt", "no model on Hugging Face has that name"),
+        ("ann/misspelt", "No model on Hugging Face has that name"),
         ("ann/torch-only", "has no ONNX file"),
         ("ann/gated", "Accept its terms"),
         ("ann/blocked", "answered 403"),

@@ -1,8 +1,6 @@
 """The default embedder: all-MiniLM-L6-v2, quantised, run on the CPU."""
 
 import hashlib
-import logging
-import os
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from memorist.models.errors import SetupError
+from memorist.providers import hub
 from memorist.providers.embedder import Vectors
 from memorist.providers.onnx_session import open_session
 
@@ -27,8 +26,6 @@ SHA256 = {
 WINDOW_TOKENS = 128
 OVERLAP_TOKENS = 24
 _START, _END = 101, 102  # [CLS] and [SEP]
-
-log = logging.getLogger("memorist")
 
 
 class Runtime(Protocol):
@@ -87,7 +84,8 @@ def load_minilm(folder: Path | None = None) -> MiniLM:
 
 def model_files(folder: Path | None) -> dict[str, Path]:
     """Find them in a folder, or else in the Hugging Face cache, downloading them once."""
-    paths = {name: _in_folder(folder, name) if folder else _from_hub(name) for name in SHA256}
+    source = folder or _from_hub()
+    paths = {name: _in_folder(source, name) for name in SHA256}
     for name, path in paths.items():
         if hashlib.sha256(path.read_bytes()).hexdigest() != SHA256[name]:
             another = " The folder of another model needs that model's config.json too." if folder else ""
@@ -111,21 +109,13 @@ def _in_folder(folder: Path, name: str) -> Path:
     raise SetupError(f"The embedder's folder {folder} has no {Path(name).name}. Get it from {_address(name)}")
 
 
-def _from_hub(name: str) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
-
-    if isinstance(cached := try_to_load_from_cache(REPOSITORY, name, revision=REVISION), str):
-        return Path(cached)
-    log.info("Downloading %s of the embedding model %s. This happens once.", Path(name).name, REPOSITORY)
+def _from_hub() -> Path:
     try:
-        # This fails at once without a network, where the download would retry for half a minute.
-        get_hf_file_metadata(hf_hub_url(REPOSITORY, name, revision=REVISION))
-        return Path(hf_hub_download(REPOSITORY, name, revision=REVISION))
-    except Exception as error:  # The hub's client raises those of whichever HTTP library it uses.
+        return hub.download(REPOSITORY, [hub.Variant([*SHA256], [*SHA256])], REVISION)
+    except SetupError as error:
         raise SetupError(
-            f"The embedding model could not be downloaded ({type(error).__name__}). You can:\n"
-            "  - try again with a network connection; it is needed once, for 24 MB\n"
+            f"The built-in embedding model cannot be used. {error} You can:\n"
+            "  - try again with a network connection, for 24 MB\n"
             "  - set MEMORIST_EMBEDDER=none to search by keywords only\n"
             "  - put these two files in a folder, and set MEMORIST_EMBEDDER to its path:\n"
             + "\n".join(f"      {_address(file)}" for file in SHA256)

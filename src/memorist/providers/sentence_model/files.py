@@ -1,12 +1,11 @@
 """Finds a model's files: in a folder, or in the Hugging Face cache, where they are downloaded once."""
 
-import logging
 import mmap
 import os
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from memorist.models.errors import SetupError
+from memorist.providers import hub
 
 GRAPHS = ("onnx/model.onnx", "model.onnx", "onnx/model_quantized.onnx", "model_quantized.onnx")
 """Where a model's ONNX file may be, in order of preference."""
@@ -17,12 +16,10 @@ _SMALL_FILES = [
 _DENSE_WEIGHTS = "*_Dense/model.safetensors"
 _EXPORT = "Choose a model that has one, or export one as the guide 'Use other languages' shows."
 
-log = logging.getLogger("memorist")
-
 
 def graph_in(folder: Path) -> Path:
     """Return the model's ONNX file: one with a usual name, or else the only one."""
-    if usual := _usual_graph(folder):
+    if usual := next((folder / graph for graph in GRAPHS if (folder / graph).is_file()), None):
         return usual
     found = sorted([*folder.glob("*.onnx"), *folder.glob("onnx/*.onnx")])
     if not found:
@@ -42,42 +39,12 @@ def external_data(graph: Path) -> list[Path]:
 
 
 def from_hub(name: str) -> Path:
-    """Return the folder of a model on the hub. A complete copy in the cache is used without any request."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import errors, model_info, snapshot_download
-
-    for graph in GRAPHS:
-        with suppress(errors.LocalEntryNotFoundError):
-            folder = Path(snapshot_download(name, allow_patterns=_patterns(graph), local_files_only=True))
-            if _usual_graph(folder) == folder / graph:
-                return folder
+    """Return the folder of a model on the hub."""
     try:
-        # This fails at once without a network, where listing the files would retry for half a minute.
-        listed = [file.rfilename for file in model_info(name).siblings or ()]
-        if offered := next((graph for graph in GRAPHS if graph in listed), None):
-            log.info("Downloading the embedding model %s. This happens once.", name)
-            return Path(snapshot_download(name, allow_patterns=_patterns(offered)))
-    except errors.GatedRepoError:
-        raise SetupError("The model is gated. Accept its terms on Hugging Face, and set HF_TOKEN.") from None
-    except errors.RepositoryNotFoundError:
-        raise SetupError(
-            "No folder has that path, and no model on Hugging Face has that name. For a private model, set HF_TOKEN."
-        ) from None
-    except errors.HfHubHTTPError as error:
-        raise SetupError(
-            f"No folder has that path, and Hugging Face answered {error.response.status_code} when asked for that "
-            "model. Check the name, or try again later."
-        ) from None
-    except Exception as error:  # The hub's client raises those of whichever HTTP library it uses.
-        raise SetupError(
-            f"No folder has that path, and the model could not be downloaded ({type(error).__name__}: {error}). "
-            "It needs a network connection once. Or copy the model's folder to this machine, and give its path."
-        ) from error
-    raise SetupError(f"It has no ONNX file at {', '.join(GRAPHS[:-1])} or {GRAPHS[-1]}. {_EXPORT}")
-
-
-def _usual_graph(folder: Path) -> Path | None:
-    return next((folder / graph for graph in GRAPHS if (folder / graph).is_file()), None)
+        return hub.download(name, [hub.Variant([graph], _patterns(graph)) for graph in GRAPHS])
+    except SetupError as error:
+        advice = "To use a copy or an export of the model, give its folder, as the guide 'Use other languages' shows."
+        raise SetupError(f"No folder has that path. {error} {advice}") from error
 
 
 def _patterns(graph: str) -> list[str]:
