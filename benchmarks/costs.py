@@ -77,7 +77,7 @@ def fairness(folder: Path) -> Iterator[Row]:
         for number in range(50_000):
             request = AddRequest.model_validate({"input": {"string": {"content": [f"I own {number} bees."]}}})
             request.user_id = f"user-{number % 1000}"
-            tx.memo["most queued", caller.project_id] = number
+            tx.cache.backlog_bounds[caller.project_id] = number
             queue(tx, UnitOfWork(engine.services, caller, request.user_id, None), request, request.input)
     times = []
     for name in ("idle.db", "busy.db"):

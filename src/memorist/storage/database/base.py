@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import sqlalchemy
 from sqlalchemy.exc import DBAPIError, OperationalError
@@ -13,6 +13,10 @@ from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 
 from memorist.models.problems import Cause, Problem
 from memorist.storage.database.locks import NO_PARTITIONS, SHARED, WHOLE_DATABASE, Locks
+from memorist.storage.database.row_cache import RowCache
+
+if TYPE_CHECKING:
+    from memorist.storage.queries.changes import PendingChange
 
 T = TypeVar("T")
 
@@ -26,10 +30,13 @@ class Transaction(sqlalchemy.Connection):
     def __init__(self, engine: sqlalchemy.Engine) -> None:
         super().__init__(engine)
         self.locks = NO_PARTITIONS
-        self.memo: dict[tuple[Any, ...], Any] = {}
-        """Rows that a write has read and that its locks keep from changing, so that it reads them only once."""
-        self.changes: list[Any] = []
+        self.cache = RowCache()
+        self.stamps: dict[int, int] = {}
+        """The stamp of each partition whose searchable rows it has changed, by partition row."""
+        self.changes: list[PendingChange] = []
         """The entries for the change log, in the order in which they happened."""
+        self.latest_changes: dict[int | None, PendingChange] = {}
+        """The last of those entries for each partition, by its row."""
         self.edit: dict[str, str] = {}
         """The `api_key_id`, `author` and `reason` of a request's write, which each version that it adds records."""
         self.has_queued = False

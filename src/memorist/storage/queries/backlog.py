@@ -24,7 +24,7 @@ class Queue(NamedTuple):
 
 
 def holds_at_least(tx: Transaction, project_id: str, count: int) -> bool:
-    if tx.memo.get(("most queued", project_id), count) < count:
+    if tx.cache.backlog_bounds.get(project_id, count) < count:
         return False
     return tx.scalar(_PAST, {"project": project_id, "skip": count - 1}) is not None
 

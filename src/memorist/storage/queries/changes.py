@@ -16,7 +16,7 @@ from memorist.storage.queries import partitions
 from memorist.storage.tables import changes, projects
 
 
-class _Pending(NamedTuple):
+class PendingChange(NamedTuple):
     kind: ChangeKind
     partition_row: int | None
     conversation_row: int | None
@@ -73,14 +73,14 @@ def record(
 ) -> None:
     """Note a change, which `append` stores at the end of the transaction. The partition must still exist."""
     owner = "" if partition_row is None else partitions.owner_of(tx, partition_row)
-    new = _Pending(kind, partition_row, conversation_row, owner, list(ids))
+    new = PendingChange(kind, partition_row, conversation_row, owner, list(ids))
     # Only the partition's latest entry can take more, or a deletion and a creation could change places.
-    latest: _Pending | None = tx.memo.get(("latest change", partition_row))
+    latest = tx.latest_changes.get(partition_row)
     if latest and latest[:3] == new[:3]:
         latest.ids.extend(new.ids)
     else:
         tx.changes.append(new)
-        tx.memo["latest change", partition_row] = new
+        tx.latest_changes[partition_row] = new
 
 
 def append(tx: Transaction, project_id: str, now: datetime, secret: bytes) -> None:

@@ -60,8 +60,7 @@ def of_project(tx: Transaction, project_id: str) -> list[StoredGroup]:
 
 
 def by_name(tx: Transaction, project_id: str, name: str) -> StoredGroup | None:
-    known: StoredGroup | None = tx.memo.get(("group", project_id, name))
-    if known:
+    if known := tx.cache.groups.get((project_id, name)):
         return known
     found = tx.execute(_BY_NAME, {"project_id": project_id, "name": name}).first()
     return parsed(*found) if found else None
@@ -89,7 +88,7 @@ def save(tx: Transaction, project_id: str, name: str, topics: list[Topic], pipel
     else:
         group_id = str(uuid4())
         tx.execute(insert(groups).values(id=group_id, project_id=project_id, name=name, **definition))
-    tx.memo.pop(("group", project_id, name), None)
+    tx.cache.groups.pop((project_id, name), None)
     if not old or (list(old.topics.values()), old.pipeline) != (topics, pipeline):
         changes.record(tx, "group.changed", None, [group_id])
     return group_id

@@ -19,9 +19,8 @@ _INSERT = insert(idempotency)
 
 
 def find(tx: Transaction, key_hash: str) -> Record | None:
-    if ("idempotency", key_hash) in tx.memo:
-        known: Record | None = tx.memo["idempotency", key_hash]
-        return known
+    if key_hash in tx.cache.idempotency_records:
+        return tx.cache.idempotency_records[key_hash]
     found = tx.execute(_FIND, {"key_hash": key_hash}).first()
     return Record(*found) if found else None
 

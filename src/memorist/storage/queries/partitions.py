@@ -35,21 +35,21 @@ _REMOVED = select(tombstones.c.removed_row).where(
 
 def remember(tx: Transaction, project_id: str, owner: str, by_group: dict[str, Partition]) -> None:
     """Keep all of a locked owner's partitions in the transaction, which then need not read them again."""
-    tx.memo["partitions", project_id, owner] = by_group
-    tx.memo |= {("counter", each.row): each.counter for each in by_group.values()}
-    tx.memo |= {("owner", each.row): owner for each in by_group.values()}
+    tx.cache.partitions[project_id, owner] = by_group
+    tx.cache.counters |= {partition.row: partition.counter for partition in by_group.values()}
+    tx.cache.owners |= {partition.row: owner for partition in by_group.values()}
 
 
 def owner_of(tx: Transaction, partition_row: int) -> str:
     """Return the id of a partition's user, or "" if it is shared."""
-    if ("owner", partition_row) not in tx.memo:
-        tx.memo["owner", partition_row] = tx.scalar(select(partitions.c.user_id).filter_by(row=partition_row))
-    return str(tx.memo["owner", partition_row])
+    if partition_row not in tx.cache.owners:
+        query = select(partitions.c.user_id).filter_by(row=partition_row)
+        tx.cache.owners[partition_row] = tx.execute(query).scalar_one()
+    return tx.cache.owners[partition_row]
 
 
 def find(tx: Transaction, project_id: str, group_id: str, user_id: str | None) -> Partition | None:
-    known: dict[str, Partition] | None = tx.memo.get(("partitions", project_id, user_id or SHARED))
-    if known is not None:
+    if (known := tx.cache.partitions.get((project_id, user_id or SHARED))) is not None:
         return known.get(group_id)
     found = tx.execute(_FIND, _key(project_id, group_id, user_id)).first()
     return Partition(*found) if found else None
@@ -61,8 +61,8 @@ def ensure(tx: Transaction, project_id: str, group_id: str, user_id: str | None)
     if partition := find(tx, project_id, group_id, user_id):
         return partition.row
     row: int = tx.execute(_INSERT, {"counter": 0, **_key(project_id, group_id, user_id)}).scalar_one()
-    tx.memo.get(("partitions", project_id, user_id or SHARED), {})[group_id] = Partition(row, 0)
-    tx.memo["counter", row], tx.memo["owner", row] = 0, user_id or SHARED
+    tx.cache.partitions.get((project_id, user_id or SHARED), {})[group_id] = Partition(row, 0)
+    tx.cache.counters[row], tx.cache.owners[row] = 0, user_id or SHARED
     return row
 
 
@@ -94,20 +94,20 @@ def any_of(tx: Transaction, group_id: str) -> bool:
 
 def next_stamp(tx: Transaction, partition_row: int) -> int:
     """Return the stamp for the rows that this transaction changes. The first call raises the partition's counter."""
-    if ("stamp", partition_row) not in tx.memo:
-        if (counter := tx.memo.get(("counter", partition_row))) is not None:
+    if partition_row not in tx.stamps:
+        if (counter := tx.cache.counters.get(partition_row)) is not None:
             tx.execute(_RAISE, {"partition": partition_row})
             stamp = counter + 1
         else:
             stamp, project_id, owner = tx.execute(_RAISE_UNKNOWN, {"partition": partition_row}).one()
             _require_lock(tx, project_id, owner)
-        tx.memo["stamp", partition_row] = stamp
-    return int(tx.memo["stamp", partition_row])
+        tx.stamps[partition_row] = stamp
+    return tx.stamps[partition_row]
 
 
 def stamped_in(tx: Transaction) -> list[int]:
     """Return the rows of the partitions whose searchable rows this transaction has changed."""
-    return [row for kind, row, *_ in tx.memo if kind == "stamp"]
+    return list(tx.stamps)
 
 
 def mark_removed(tx: Transaction, partition_row: int, rows: list[int]) -> None:

@@ -1,4 +1,4 @@
-"""Reads what nearly every write needs in one statement, into the transaction's memo."""
+"""Reads what nearly every write needs in one statement, into the transaction's cache."""
 
 from typing import Any
 
@@ -44,10 +44,10 @@ def load(tx: Transaction, group: str | None, key_hash: str | None) -> None:
     if not (found and project_id):
         return
     embedder, lacks_vectors, most_queued, request_hash, outcome = found[0][:5]
-    tx.memo |= {("setting", name): value for name, value in zip(_SETTINGS, (embedder, lacks_vectors), strict=True)}
-    tx.memo["most queued", project_id] = most_queued or 0
-    tx.memo["idempotency", key_hash] = idempotency.Record(request_hash, outcome) if request_hash else None
-    if (definition := found[0][9:])[0]:
-        tx.memo["group", project_id, group] = groups.parsed(*definition)
+    tx.cache.settings |= zip(_SETTINGS, (embedder, lacks_vectors), strict=True)
+    tx.cache.backlog_bounds[project_id] = most_queued or 0
+    tx.cache.idempotency_records[key_hash] = idempotency.Record(request_hash, outcome) if request_hash else None
+    if group and (definition := found[0][9:])[0]:
+        tx.cache.groups[project_id, group] = groups.parsed(*definition)
     if owner is not None:
         partitions.remember(tx, project_id, owner, {each[5]: Partition(*each[6:9]) for each in found if each[6]})

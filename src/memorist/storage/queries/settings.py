@@ -16,9 +16,7 @@ _PUT_IF_ABSENT = text("INSERT INTO settings (name, value) VALUES (:name, :value)
 
 
 def get(tx: Transaction, name: str) -> str | None:
-    is_known = ("setting", name) in tx.memo
-    value: str | None = tx.memo["setting", name] if is_known else tx.scalar(_GET, {"name": name})
-    return value
+    return tx.cache.settings[name] if name in tx.cache.settings else tx.scalar(_GET, {"name": name})
 
 
 def put(tx: Transaction, name: str, value: str) -> None:
@@ -27,7 +25,7 @@ def put(tx: Transaction, name: str, value: str) -> None:
 
 
 def clear(tx: Transaction, name: str) -> None:
-    tx.memo.pop(("setting", name), None)
+    tx.cache.settings.pop(name, None)
     tx.execute(delete(settings).where(settings.c.name == name))
 
 
