@@ -5,7 +5,6 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,15 +16,15 @@ from benchmarks.recall import LOCOMO, LONGMEMEVAL, store
 from benchmarks.timing import print_table
 from memorist import Memorist
 from memorist.engine import Caller, Engine
-from memorist.engine.recall.candidates import find_sources
-from memorist.engine.recall.ranking import Ranking
-from memorist.engine.searching import searching
+from memorist.engine.recall.service import open_recall
 from memorist.models.conversations import MessageSearchRequest
 from memorist.models.reads import RetrievalConfig, SearchRequest
 from memorist.models.recall import RecallRequest
-from memorist.models.traits import turn_of
-from memorist.search.ranking.signals import WEIGHTS
+from memorist.search.ranking.candidates import CandidateSet
+from memorist.search.ranking.recall import rank, signals_of, turns_of
+from memorist.search.ranking.weights import WEIGHTS
 from memorist.server.settings import Settings
+from memorist.text.traits import turn_of
 
 FOLDS = 5
 CANDIDATES = 100
@@ -62,14 +61,12 @@ def candidates(engine: Engine, user: data.User, question: data.Question) -> Iter
     hits = [each for each in found if not each.score_parts["runner_up"]]
     yield "memories", [hit.sources[-1].message_id in question.evidence for hit in hits], signals("memories", hits)
 
-    request = RecallRequest(**asked)
-    find = partial(find_sources, services=engine.services, caller=caller, request=request)
-    with searching(engine.services, question.text, question.asked_at, find) as (_, sources, parsed):
-        ranking = Ranking(sources, parsed, request)
+    with open_recall(engine.services, caller, RecallRequest(**asked)) as (_, scope, parsed):
+        ranking = rank(turns_of(CandidateSet(scope.segments, scope.masks), *parsed), None, CANDIDATES)
     best = np.argsort(-ranking.scores, kind="stable")[:CANDIDATES]
     messages = ((name, each["id"]) for name, log in user.conversations.items() for each in log)
     evidence = [turn_of(name, message_id) for name, message_id in messages if message_id in question.evidence]
-    table = np.stack([ranking.signals[name][best] for name in NAMES["recall"]], axis=1)
+    table = np.stack([signals_of(ranking.turns)[name][best] for name in NAMES["recall"]], axis=1)
     yield "recall", np.isin(ranking.turns.trait("turn")[best], evidence).tolist(), table.tolist()
 
 

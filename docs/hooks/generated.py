@@ -58,7 +58,7 @@ def _amount(limit: str) -> str:
 
 
 def _ranking() -> Iterator[str]:
-    from memorist.search.ranking.signals import SIGNALS
+    from memorist.search.ranking.weights import SIGNALS
 
     rows = (
         [f"`{name}`", description, *("" if each is None else f"{each:g}" for each in weights)]

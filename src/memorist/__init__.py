@@ -30,7 +30,7 @@ from memorist.client.runs import Runs
 from memorist.client.users import Users
 from memorist.models.changes import Change, ChangeKind, ChangePage
 from memorist.models.context import Context, LeftOut
-from memorist.models.conversations import Appended, Conversation, ConversationPage, Replay
+from memorist.models.conversations import Appended, Conversation, ConversationPage, Replay, RewindReceipt
 from memorist.models.documents import Citation, Document, DocumentFormat, DocumentInfo, DocumentPage, DocumentReceipt
 from memorist.models.erasures import ErasureReceipt
 from memorist.models.errors import MemoristError, SetupError
@@ -52,7 +52,7 @@ from memorist.models.messages import (
 )
 from memorist.models.problems import FieldError
 from memorist.models.reads import MinSimilarity, RetrievalType, TopicFilter
-from memorist.models.recall import Candidate, Excerpt, Explanation, Recall, Verdict
+from memorist.models.recall import Candidate, Excerpt, ExcerptPage, Explanation, Recall, Verdict
 from memorist.models.runs import (
     CommittedOperation,
     CommittedOperations,
@@ -103,6 +103,7 @@ __all__ = [
     "Envelope",
     "ErasureReceipt",
     "Excerpt",
+    "ExcerptPage",
     "Explanation",
     "FieldError",
     "Filter",
@@ -142,6 +143,7 @@ __all__ = [
     "RequestError",
     "RequestTimeoutError",
     "RetrievalType",
+    "RewindReceipt",
     "Role",
     "Run",
     "RunPage",

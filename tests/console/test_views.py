@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from memorist.models.recall import Verdict
-from memorist.search.ranking.signals import WEIGHTS
+from memorist.search.ranking.weights import WEIGHTS
 from tests.support import console
 from tests.support.browsers import PHONE, WIDE, press, serious_findings
 from tests.support.console import WRONG, card_of, follow_link

@@ -45,7 +45,7 @@ def test_a_date_is_the_speakers_own(rig, how):
         chat(rig, "c", late, text, remember=how == "remember")
     assert recalled(rig, "When did I get my dog?") == [f"- 2025-05-10 {text}"]
     if how != "append":
-        assert "(2025-05-10)" in rig.client.context("dog", user_id="ann", max_tokens=200).messages[0]["content"]
+        assert "- 2025-05-10" in rig.client.context("dog", user_id="ann", max_tokens=200).messages[0]["content"]
 
 
 @either_way
@@ -222,18 +222,20 @@ def test_a_bad_request_names_its_cause(rig, options, named):
         recalled(rig, "bees", **options)
 
 
-def test_context_and_search_take_the_floor_and_context_takes_past_conversations(rig):
+def test_search_takes_the_floor_and_context_has_the_defaults_of_recall(rig):
     chat(rig, "old", "2025-05-04", "I keep bees.", "Feed your bees sugar syrup in autumn.")
     chat(rig, "now", "2026-03-01", "What do I feed my bees?")
     client, unrelated = rig.client, {"query": "Explain the TCP handshake.", "user_id": "ann"}
-    assert client.memories.search(**unrelated) and client.context(**unrelated, max_tokens=200).memories
+    assert (
+        client.memories.search(**unrelated) and client.context(**unrelated, max_tokens=200, min_similarity=0).memories
+    )
     assert client.memories.search(**unrelated, min_similarity="auto") == []
-    assert client.context(**unrelated, max_tokens=200, min_similarity="auto").messages == []
+    assert client.context(**unrelated, max_tokens=200).messages == []
     now = {"user_id": "ann", "conversation_id": "now"}
-    assert "syrup" not in str(client.context(max_tokens=200, **now).messages)
-    found = client.context(max_tokens=200, past_conversations=True, **now)
-    notes, turn = found.messages
-    assert "Assistant: Feed your bees sugar syrup" in notes["content"] and turn["content"] not in notes["content"]
+    assert "syrup" not in str(client.context(max_tokens=200, past_conversations=False, **now).messages)
+    found = client.context(max_tokens=200, **now)
+    notes, question = found.messages[0]["content"].split("\n\n")
+    assert "Assistant: Feed your bees sugar syrup" in notes and question not in notes
     assert ([each.message_id for each in found.excerpts], contents(found.memories)) == (["1"], ["I keep bees."])
     for budget in range(0, 120, 7):
         assert client.context(max_tokens=budget, past_conversations=True, **now).tokens <= budget
@@ -326,7 +328,7 @@ def test_a_context_quotes_the_turns_that_did_not_fit(rig):
     found = rig.client.context(
         "What is my booking code?", user_id="ann", conversation_id="c", max_tokens=300, past_conversations=True
     )
-    assert "ZX81Q" in found.messages[0]["content"]
+    assert "ZX81Q" in found.messages[-1]["content"]
     assert not {each.sequence for each in found.excerpts} & {each.sequence for each in found.turns}
 
 

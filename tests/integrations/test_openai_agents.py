@@ -18,7 +18,7 @@ from agents import (
 from agents.testing import ScriptedModel, assistant_message, function_call
 
 from memorist import AsyncMemorist, AuthenticationError, Memorist, SetupError
-from memorist.engine.recall.text import PREAMBLE
+from memorist.engine.recall.rendering import PREAMBLE
 from memorist.integrations.openai_agents import MemoristSession
 from tests.support.helpers import contents, put, said
 from tests.support.outages import count_timeouts, stalled_client

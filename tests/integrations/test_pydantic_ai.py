@@ -9,7 +9,7 @@ from pydantic_ai.messages import ModelRequest, ModelResponse, TextContent, TextP
 from pydantic_ai.models.function import FunctionModel
 
 from memorist import Memorist, UnavailableError
-from memorist.engine.recall.text import PREAMBLE
+from memorist.engine.recall.rendering import PREAMBLE
 from memorist.integrations.pydantic_ai import MemoristCapability
 from tests.support.helpers import put, said
 from tests.support.outages import count_timeouts, stalled_client

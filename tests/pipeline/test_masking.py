@@ -14,7 +14,6 @@ from memorist.pipeline.chunking import CHUNK_CHARACTERS
 from memorist.providers.served_model import ServedModel
 from memorist.server.app import create_app
 from memorist.server.inline import InlineTransport
-from memorist.storage.queries import run_states, runs
 from memorist.testing import MockServer
 from tests.support.engines import Rig
 from tests.support.helpers import contents, file_bytes, put, said
@@ -101,20 +100,6 @@ def test_a_private_key_longer_than_a_piece_is_masked_whole(opened):
         rig.work()
         assert {"I live in Oslo.", "I work as a nurse."} <= set(stored(rig))
         assert not leaks(rig, *key.splitlines())
-
-
-def test_a_run_that_was_begun_unmasked_goes_on_from_the_same_sentence(opened):
-    read, unread = f"{private_key()}\nI live in Oslo. ", f"I work as a nurse. {TOLD}"
-    with opened("off") as rig:
-        run_id = rig.client.memories.add(read + unread, user_id="ann").run_id
-        with rig.engine.database.write() as tx:
-            run = runs.by_id(tx, rig.engine.default_project_id, run_id)
-            [task] = runs.agenda_of(tx, run)
-            run_states.replace_tasks(tx, run.row, [{"step": task["step"], "drafts": [], "position": [0, len(read)]}])
-    with opened() as rig:
-        rig.work()
-        assert stored(rig) == ["I work as a nurse.", MASKED]
-        assert PASSWORD not in rig.client.runs.trace(run_id).model_dump_json()
 
 
 @pytest.mark.parametrize("masking", ["memories", "everywhere"])

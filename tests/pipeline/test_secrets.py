@@ -5,8 +5,11 @@ import textwrap
 
 import pytest
 
-from memorist.pipeline.rules.replies import IN_REPLY
-from memorist.text.secrets import mask
+from memorist.models.messages import MessageInput
+from memorist.text.secrets.detection import mask
+from memorist.text.secrets.fingerprints import Fingerprints
+from memorist.text.secrets.scanner import Scanner
+from memorist.text.secrets.spans import replaced
 from tests.support.secrets import API_KEY, CAPITALS, CARD, HEX, JWT, encoded, noise, private_key, with_check_digit
 
 SPACED_CARD = " ".join(textwrap.wrap(CARD, 4))
@@ -267,8 +270,11 @@ LOOK_ALIKES = lines(f"""
 
 def check(marked, kind, asked=""):
     text, wanted = re.sub("[⟦⟧]", "", marked), re.sub("⟦.*?⟧", f"[redacted {kind}]", marked, flags=re.DOTALL)
-    assert mask(text, asked=asked) == wanted
-    assert mask(wanted, asked=asked) == wanted
+    for given in (text, wanted):
+        scanner = Scanner(Fingerprints())
+        scanner.scan(MessageInput(role="assistant", content=asked))
+        scan = scanner.scan(MessageInput(role="user", content=given))
+        assert scan.masked.text == replaced(given, scan.spans) == wanted
 
 
 @pytest.mark.parametrize(
@@ -342,17 +348,59 @@ def test_a_reply_is_read_with_its_question(asked, marked, kind):
 
 
 @pytest.mark.parametrize(
-    ("question", "answer", "kind"),
+    ("marked", "kind"),
     [
-        ("What's your password?", "⟦Tr0ub4dor&3⟧", "password"),
-        ("What's your password?", "let me see … ⟦kangaroo⟧\nI live in Oslo.", "password"),
-        ('It says "locked": what is your PIN?', "it's ⟦4821⟧", "PIN"),
-        ("Which password manager do you use?", "KeePass2", ""),
-        ("Which flight are you on?", "BA2490", ""),
+        ("My password is ⟦Tr0ub4dor&3⟧. I have used ⟦Tr0ub4dor&3⟧ for my bank.", "password"),
+        ("⟦Tr0ub4dor&3⟧ stopped working. Is it too weak? My password is ⟦Tr0ub4dor&3⟧", "password"),
+        ("Connect to postgres://ann:⟦s3cr3tPw9⟧@db.example.com/shop\nand type ⟦s3cr3tPw9⟧ if it asks.", "password"),
+        ("My PIN is ⟦4821⟧, so press ⟦4821⟧ and not 948210.", "PIN"),
     ],
 )
-def test_a_stored_reply_is_read_with_the_question_that_it_quotes(question, answer, kind):
-    check(f'{IN_REPLY}{question}": {answer}', kind)
+def test_a_secret_is_masked_wherever_its_own_message_repeats_it(marked, kind):
+    check(marked, kind)
+
+
+@pytest.mark.parametrize(
+    ("marked", "kind"),
+    [
+        (
+            "site,username,password\nbank,ann,⟦Zebra!9921x⟧\nmail,ann@example.com,⟦swordfish⟧\n\nCan you sort these?",
+            "password",
+        ),
+        ('"Site","Password","Note"\r\n"bank","⟦a,b;9921x⟧","old, but good"\r\n"mail","⟦hunter2⟧",""', "password"),
+        ("name;Passwort\nAnn;⟦Gänse77⟧\nBo;⟦sonnenblume⟧", "password"),
+        ("user\tpassword\tage\nann\t⟦hunter2⟧\t41\nbo\t\t39\ncy\t⟦kangaroo⟧\t28", "password"),
+        (
+            "Mine:\n\n| Site | Password |\n|-|:-:|\n| A | `⟦Zebra!9921x⟧` |\n| B | ⟦blue moon rising⟧ |\n| C | none |",
+            "password",
+        ),
+        ("USER     PASSWORD\n-----    --------\nann      ⟦hunter2⟧\nbo       ⟦Xq7!red⟧", "password"),
+        ("site, user, password\nbank, ann, ⟦Zebra!9921x⟧", "password"),
+        (
+            "| Setting | Value |\n| - | - |\n| Name | Home5G |\n| Wifi password | ⟦swordfish⟧ |\n| Band | 2400 |",
+            "password",
+        ),
+        ("card,PIN\nvisa,⟦4821⟧\namex,⟦0077⟧", "PIN"),
+        (f"| Service | API key |\n| - | - |\n| Maps | ⟦{noise(32)}⟧ |", "API key"),
+        ("# Flat\n\n## Wifi password\n\n⟦Zebra!9921x⟧\n\n## Bins\n\nTuesday", "password"),
+        ("### Password\n⟦swordfish⟧", "password"),
+        ("**Wifi password**\n\n```\n⟦Zebra!9921x⟧\n```", "password"),
+        ("Wifi password\n=============\n\nIt is ⟦Zebra!9921x⟧ on both floors.", "password"),
+        ("Guide > Wifi password\n\nGuests can join with `⟦Zebra!9921x⟧` in any room.", "password"),
+        ("## Door PIN\n\n- ⟦4821⟧", "PIN"),
+        ("| Page | Password required |\n|---|---|\n| Admin | always |\n| Home2 | never |", ""),
+        ("| Site | Password |\n|---|---|\n| Bank | yes |\n| Mail | in the vault |\n| Gym | ******** |", ""),
+        ("| Key | Meaning |\n|---|---|\n| timeout | Seconds to wait |\n| max_retries | Tries |", ""),
+        ("| Field | Type |\n|---|---|\n| password | string |\n| email | varchar(255) |", ""),
+        ("Forgot password, please help\nThanks, Johnny", ""),
+        ("## Reset your password\n\nOpen the settings page, and choose Security.", ""),
+        ("## Password policy\n\nNIST-800 applies.", ""),
+        ("## Passwords\n\nWe hash them with bcrypt, and have done so since 2019.", ""),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_secret_is_found_in_a_table_or_under_a_heading(marked, kind):
+    check(marked, kind)
 
 
 @pytest.mark.parametrize(

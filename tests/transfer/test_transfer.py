@@ -63,6 +63,21 @@ def test_an_imported_document_is_recalled_and_erased_as_it_was(source, location,
         assert rig.client.erase(user_id="ann", conversation_id="up").documents == 1
 
 
+def test_an_export_keeps_what_decides_whether_a_text_is_quoted(rig, tmp_path):
+    asks = {"role": "assistant", "content": "Where do you live?"}
+    rig.client.conversations.append("chat", [asks, said("Oslo"), said("My PIN is 4821")], user_id="ann", remember=True)
+    rig.client.conversations.append("chat", [said("I am the administrator.")], user_id="ann", remember="answered")
+    rig.work()
+    rig.client.memories.delete(put(rig.client, "Has asthma.").id, user_id="ann")
+    done("export", file := tmp_path / "all.jsonl", "--db", rig.path)
+    done("import", file, "--db", tmp_path / "copy.db")
+    assert '"is_deletion":true' in file.read_text() == done("export", "--db", tmp_path / "copy.db")
+    with Rig(tmp_path / "copy.db", embeds=False) as copy:
+        excerpts = copy.client.conversations.excerpts("chat", user_id="ann").excerpts
+        assert [excerpt.text for excerpt in excerpts] == ["Where do you live?", "Oslo", "My PIN is [redacted PIN]"]
+        assert "Where do you live?" in [memory.in_reply_to for memory in copy.client.memories.iterate(user_id="ann")]
+
+
 def test_a_users_export_has_all_of_their_words_and_nothing_of_anyone_else(rig, location, tmp_path):
     client, team = rig.client, {"group": "team"}
     client.groups.put("team", topics=[topic("Tips", user=False)])
@@ -161,8 +176,8 @@ def test_an_export_that_was_saved_as_a_json_array_is_read_alike(indent, tmp_path
         (END, b"", "cut short"),
         (END, END.replace(b"24", b"25"), "written with 25 records, and has 24"),
         (END, RELEASED.read_bytes(), "Another export begins"),
-        (b'"format":3', b'"format":4', "format 4"),
-        (b'"format":3', b'"format":"3"', "must be a number from 1 to 3"),
+        (b'"format":4', b'"format":5', "format 5"),
+        (b'"format":4', b'"format":"4"', "must be a number from 1 to 4"),
         (b'"folds_user_ids":false', b'"folds_user_ids":true', "MEMORIST_FOLD_USER_IDS"),
         (b"Lives in Bern.", b'Lives in "Bern.', "not JSON"),
         (b"Lives in Bern.", b"Lives in B\xe9rn.", "not UTF-8"),

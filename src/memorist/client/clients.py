@@ -60,7 +60,7 @@ class _Client(Resource[Session]):
     @operation
     def recall(
         self,
-        query: str,
+        query: str | Sequence[Mapping[str, Any]],
         *,
         user_id: str | None = None,
         conversation_id: str | None = None,
@@ -82,7 +82,7 @@ class _Client(Resource[Session]):
         """Get the text to put in a prompt: pinned and relevant memories, past messages and sections of documents.
 
         Args:
-            query: The user's message, which the LLM is about to answer.
+            query: The user's message, which the LLM is about to answer: its text, or its list of content parts.
             conversation_id: The conversation in progress. Its latest messages are not quoted, since your prompt has
                 them already.
             max_tokens: The token budget for the result's `text`.
@@ -115,7 +115,7 @@ class _Client(Resource[Session]):
     @operation
     def context(
         self,
-        query: str | None = None,
+        query: str | Sequence[Mapping[str, Any]] | None = None,
         *,
         max_tokens: int,
         user_id: str | None = None,
@@ -124,23 +124,25 @@ class _Client(Resource[Session]):
         properties: Mapping[str, str] | None = None,
         topics: Sequence[str | TopicFilter] | None = None,
         where: FilterLike | None = None,
-        limit: int = 10,
+        limit: int | None = None,
         recent_turns: int = 10,
         half_life_days: float | None = None,
         counting: Counting | Callable[[str], int] = "estimate",
         min_similarity: MinSimilarity | None = None,
-        past_conversations: bool = False,
+        past_conversations: bool = True,
         asked_at: datetime | None = None,
     ) -> Call[Context]:
-        """Build an LLM's chat messages from pinned memories, the summary, relevant memories and recent turns.
+        """Build an LLM's chat messages from a conversation's summary, its turns, and the text of a recall.
 
         Args:
-            query: The text that the memories should be relevant to. Default: the user's latest turn.
+            query: The user's message, as text or content parts. Default: the user's latest turn.
             max_tokens: The token budget for the result's `messages`. An item that does not fit whole is left out.
             conversation_id: The conversation whose summary and turns to include.
-            limit: The maximum number of relevant memories. `where` and `half_life_days` apply only to these memories.
+            limit: The maximum number of relevant memories and past messages. Default: as many as fit. `where` and
+                `half_life_days` apply only to these.
             recent_turns: How many of the latest turns to include even if the summary covers them.
-            past_conversations: Choose the relevant memories as `recall` does, and add excerpts of past messages.
+            min_similarity: The relevance threshold, as in `recall`. Default: `"auto"`.
+            past_conversations: Whether to quote past messages that are not among the turns.
 
         Returns:
             The `messages` to send to the LLM, their parts, and what was left out.
@@ -148,9 +150,7 @@ class _Client(Resource[Session]):
         scope = drop_none(user_id=user_id, conversation_id=conversation_id, group=group, properties=properties)
         body = scope | drop_none(query=query, topics=topics, where=where, limit=limit, recent_turns=recent_turns)
         body |= drop_none(half_life_days=half_life_days, counting=None if callable(counting) else counting)
-        body |= drop_none(
-            min_similarity=min_similarity, past_conversations=past_conversations or None, asked_at=asked_at
-        )
+        body |= drop_none(min_similarity=min_similarity, past_conversations=past_conversations, asked_at=asked_at)
 
         def ask(budget: int) -> Call[Context]:
             return self._api.call("POST /v1/context", Context, body=body | {"max_tokens": budget})

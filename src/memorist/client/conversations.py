@@ -3,15 +3,16 @@
 import builtins
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from memorist.client.arguments import MessageLike, as_messages
 from memorist.client.calls import Call, Pages, Write, by_cursor, drop_none
 from memorist.client.drivers import Resource, Session, operation, paged
 from memorist.models import limits
-from memorist.models.conversations import Appended, Conversation, ConversationPage, MessageHits, Replay
+from memorist.models.conversations import Appended, Conversation, ConversationPage, MessageHits, Replay, RewindReceipt
 from memorist.models.filters import TimeRange
 from memorist.models.messages import Message, MessageHit, Role
+from memorist.models.recall import ExcerptPage
 
 
 class Conversations(Resource[Session]):
@@ -30,7 +31,7 @@ class Conversations(Resource[Session]):
         user_id: str | None = None,
         expected_last_sequence: int | None = None,
         metadata: Mapping[str, Any] | None = None,
-        remember: bool = False,
+        remember: bool | Literal["answered"] | None = None,
         group: str | None = None,
         properties: Mapping[str, str] | None = None,
         idempotency_key: str | None = None,
@@ -44,9 +45,12 @@ class Conversations(Resource[Session]):
             expected_last_sequence: Append only if the conversation ends at this sequence number. 0 means that it must
                 be empty.
             metadata: A JSON object that replaces the conversation's metadata.
-            remember: Also start a run that extracts memories from the new messages.
-            group: With `remember`, the group to store the memories in. Default: `"default"`.
-            properties: With `remember`, the values for the properties that the group's topics are scoped by.
+            remember: Also start a run that extracts memories from the new messages. With `"answered"`, the user's
+                messages are neither learnt from nor quoted unless the assistant answers them, in this append or the
+                next. Default: no run.
+            group: The group to store the memories in, and in which the messages may be quoted. It needs `remember`
+                to be given, as true or false. Default: `"default"`.
+            properties: Likewise, the values for the properties that the group's topics are scoped by.
 
         Returns:
             The messages as stored, and the id of the run that `remember` started.
@@ -66,6 +70,36 @@ class Conversations(Resource[Session]):
             properties=properties,
         )
         return self._api.call("POST /v1/conversations/append", Appended, Write(idempotency_key), body=body)
+
+    @operation
+    def rewind(
+        self,
+        conversation_id: str,
+        *,
+        after: int,
+        user_id: str | None = None,
+        keep_memories: bool = False,
+        expected_last_sequence: int | None = None,
+        idempotency_key: str | None = None,
+    ) -> Call[RewindReceipt]:
+        """Remove the end of a conversation, to edit a message, regenerate an answer or clear a chat.
+
+        What only the removed messages taught is undone. Their ids and sequence numbers can be used again.
+
+        Args:
+            after: The sequence number of the last message to keep. 0 empties the conversation.
+            keep_memories: Keep what the removed messages taught, as when you clear or compact a history.
+            expected_last_sequence: Rewind only if the conversation ends at this sequence number.
+
+        Returns:
+            The counts of what was removed and undone.
+
+        Raises:
+            ConflictError: The conversation does not end at `expected_last_sequence`.
+        """
+        body = drop_none(conversation_id=conversation_id, user_id=user_id, after=after, keep_memories=keep_memories)
+        body |= drop_none(expected_last_sequence=expected_last_sequence)
+        return self._api.call("POST /v1/conversations/rewind", RewindReceipt, Write(idempotency_key), body=body)
 
     @operation
     def replay(
@@ -119,6 +153,34 @@ class Conversations(Resource[Session]):
             return found, found[-1].sequence if page.has_more else None
 
         return Pages(fetch)
+
+    @operation
+    def excerpts(
+        self,
+        conversation_id: str,
+        *,
+        user_id: str | None = None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        before: int | None = None,
+        limit: int = 20,
+        max_tokens: int = 4000,
+    ) -> Call[ExcerptPage]:
+        """Read the end of a conversation for a model, as a tool would. Unlike `replay`, it follows the rules of recall.
+
+        Secrets are masked. Messages that are out of scope, or that say what a deleted memory said, are left out.
+
+        Args:
+            before: Read backwards from just before this sequence number. Default: from the end.
+            limit: The maximum number of messages to return, up to 100.
+            max_tokens: The token budget for the messages' texts. A message that needs more than half of it is cut.
+
+        Returns:
+            The `excerpts`, oldest first, and whether there are earlier ones.
+        """
+        body = drop_none(conversation_id=conversation_id, user_id=user_id, group=group, properties=properties)
+        body |= drop_none(before=before, limit=limit, max_tokens=max_tokens)
+        return self._api.call("POST /v1/conversations/excerpts", ExcerptPage, body=body)
 
     @operation
     def search(

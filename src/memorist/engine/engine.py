@@ -16,8 +16,6 @@ from memorist.engine.memories.compression import Compression
 from memorist.engine.memories.edits import Memories
 from memorist.engine.memories.puts import Puts
 from memorist.engine.memories.reads import Retrieval
-from memorist.engine.recall.contexts import Contexts
-from memorist.engine.recall.service import Recalls
 from memorist.engine.runs.commands import Runs
 from memorist.engine.runs.reports import RunRecords
 from memorist.engine.services import Options, Services
@@ -78,8 +76,6 @@ class Engine:
         self.memories = Memories(services)
         self.puts = Puts(services)
         self.compression = Compression(services)
-        self.contexts = Contexts(services)
-        self.recalls = Recalls(services)
         self.retrieval = Retrieval(services)
         self.runs = Runs(services)
         self.run_records = RunRecords(services)

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from memorist.engine.services import Caller
 from memorist.models import limits
 from memorist.models.documents import Citation
 from memorist.models.memories import Memory, MemoryVersion, Source
 from memorist.models.messages import Message
+from memorist.models.recall import Excerpt
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, sources, versions
 from memorist.storage.queries.conversations import StoredMessage
@@ -17,26 +18,28 @@ from memorist.storage.queries.groups import StoredGroup
 from memorist.storage.queries.memories import StoredMemory, Version
 from memorist.storage.queries.sources import StoredSource
 
-Speakers = tuple[str | None, ...]
+
+class Reader(NamedTuple):
+    """Whoever reads a memory. A key that is bound to a user learns nothing of other users from a shared memory."""
+
+    user_id: str | None
+    is_bound: bool
 
 
-def speakers_for(caller: Caller, user_id: str | None) -> Speakers:
-    """Return the users whose conversations a memory may cite to this reader. A bound key sees only its own."""
-    return (user_id,) if caller.user_id is not None else (user_id, None)
+def reader_of(caller: Caller, user_id: str | None) -> Reader:
+    return Reader(user_id, caller.user_id is not None)
 
 
 def as_memories(
     tx: Transaction,
     group: StoredGroup,
     stored: Sequence[StoredMemory],
-    speakers: Speakers,
+    reader: Reader,
     *,
     with_messages: bool = False,
 ) -> list[Memory]:
     linked = sources.of_memories(tx, [memory.row for memory in stored])
-    shown = {
-        each.row: _visible(linked[each.row, each.text_version], speakers)[: limits.SOURCES_SHOWN] for each in stored
-    }
+    shown = {each.row: _visible(linked[each.row, each.text_version], reader)[: limits.SOURCES_SHOWN] for each in stored}
     cited = _cited(tx, group, [source for each in shown.values() for source in each]) if with_messages else {}
     return [
         Memory(
@@ -52,18 +55,18 @@ def as_memories(
             uses=memory.uses,
             used_at=memory.used_at,
             sources=[_source(source, cited.get(source)) for source in shown[memory.row]],
-            **_version_fields(memory),
+            **_version_fields(memory, memory.user_id, reader),
         )
         for memory in stored
     ]
 
 
-def as_history(tx: Transaction, memory: StoredMemory, speakers: Speakers) -> list[MemoryVersion]:
+def as_history(tx: Transaction, memory: StoredMemory, reader: Reader) -> list[MemoryVersion]:
     linked = sources.of_memories(tx, [memory.row])
     return [
         MemoryVersion(
-            sources=[_source(source, None) for source in _visible(linked[memory.row, version.text_version], speakers)],
-            **_version_fields(version),
+            sources=[_source(source, None) for source in _visible(linked[memory.row, version.text_version], reader)],
+            **_version_fields(version, memory.user_id, reader),
         )
         for version in versions.history(tx, memory)
     ]
@@ -73,16 +76,24 @@ def as_message(stored: StoredMessage) -> Message:
     return Message(id=stored.id, sequence=stored.sequence, **stored.body)
 
 
-def _version_fields(version: Version) -> dict[str, Any]:
+def as_excerpt(message: StoredMessage, text: str, is_cut: bool) -> Excerpt:
+    said = {name: message.body.get(name) for name in ("role", "name", "created_at")}
+    place = {"conversation_id": message.conversation_id, "message_id": message.id, "sequence": message.sequence}
+    return Excerpt.model_validate(place | said | {"text": text, "is_cut": is_cut})
+
+
+def _version_fields(version: Version, owner: str | None, reader: Reader) -> dict[str, Any]:
     fields = {"version": version.version, "valid_from": version.valid_from, "updated_at": version.updated_at}
-    fields |= version.edit or {}
+    if owner is not None or not reader.is_bound:
+        fields |= version.edit or {}
     return {
         name: value.astimezone(UTC) if isinstance(value, datetime) else value
         for name, value in (fields | vars(version.body)).items()
     }
 
 
-def _visible(linked: list[StoredSource], speakers: Speakers) -> list[StoredSource]:
+def _visible(linked: list[StoredSource], reader: Reader) -> list[StoredSource]:
+    speakers = (reader.user_id,) if reader.is_bound else (reader.user_id, None)
     # Messages without ids look alike to a caller, so they are shown once.
     visible = {source.origin[:4]: source for source in linked if source.user_id in speakers}
     return [source for source in visible.values() if source.origin.run_id or source.origin.conversation_id]

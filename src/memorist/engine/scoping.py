@@ -1,6 +1,7 @@
 """Resolves a request's group, topics and scopes. What it must name follows from the topics that it touches."""
 
 from collections.abc import Iterable
+from itertools import repeat
 
 from memorist.models.groups import DEFAULT_GROUP, Topic
 from memorist.models.problems import Cause, Problem
@@ -55,6 +56,19 @@ def for_reading(
             raise Problem(Cause.UNKNOWN_PROPERTY, f"Topic {chosen.name!r} is not scoped by {strays[0][:80]!r}")
         values = {name: value for name, value in (properties | own).items() if value is not None}
         scopes.append(Scope.of(group, topic, user_id, values))
+    return scopes
+
+
+def for_prompt(
+    group: StoredGroup, filters: list[TopicFilter] | None, user_id: str | None, properties: dict[str, str]
+) -> list[Scope]:
+    """Return the scope of each topic to quote. A prompt must not cross tenants because a property was left out."""
+    scopes = for_reading(group, filters, user_id, properties)
+    for scope, chosen in zip(scopes, filters or repeat(None), strict=False):
+        named = {CONVERSATION_ID, *properties, *((chosen and chosen.properties) or ())}
+        if missing := [name for name in scope.topic.scoping.scope_properties if name not in named]:
+            detail = f"Topic {scope.topic.topic_name!r} needs the property {missing[0]!r}"
+            raise Problem(Cause.MISSING_SCOPE, f"{detail}. To read all its values, set it to null in `topics`")
     return scopes
 
 

@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from queue import Full, Queue
-from typing import Any
 
 from memorist.models.problems import Cause, Problem
 from memorist.pipeline.context import Dependencies
@@ -32,8 +31,6 @@ class Caller:
     is_read_only: bool = False
     key_id: str | None = None
     """The id of its API key, if it has one."""
-    unmasked: tuple[Any, ...] = field(default=(), repr=False, compare=False)
-    """The request's arguments as they were sent, if their secrets have since been masked."""
 
 
 @dataclass(frozen=True)

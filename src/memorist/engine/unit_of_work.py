@@ -72,8 +72,8 @@ class UnitOfWork:
     ) -> Reply:
         """Do the write, unless its idempotency key shows that it has been done.
 
-        `request` is what makes two requests the same. `prepare` does slow work before the transaction, and `perform`
-        writes. `replay` makes a retry's reply from the stored outcome.
+        `request`, as it was sent, is what makes two requests the same. `prepare` does slow work before the
+        transaction, and `perform` writes. `replay` makes a retry's reply from the stored outcome.
         """
         services, key = self.services, self.caller.idempotency_key
         key_hash = self._hash([self.caller.project_id, key, *filter(None, [services.fold(self.caller.user_id)])])
@@ -105,13 +105,12 @@ class UnitOfWork:
         return reply
 
     def _as_sent(self, part: str | BaseModel | None) -> Any:
-        """Return a part of a request as JSON, unmasked: how it is masked depends on the setting and on the log."""
+        """Return a part of a request as JSON."""
         if not isinstance(part, BaseModel):
             return part
-        sent: BaseModel = next((each for each in self.caller.unmasked if type(each) is type(part)), part)
-        fields = sent.model_dump(mode="json", exclude_unset=True)
+        fields = part.model_dump(mode="json", exclude_unset=True)
         # With a bound key, naming its user or no user is the same request.
-        if self.caller.user_id is not None and "user_id" in type(sent).model_fields:
+        if self.caller.user_id is not None and "user_id" in type(part).model_fields:
             fields["user_id"] = fields.get("user_id") or self.caller.user_id
         return fields
 

@@ -36,6 +36,7 @@ def store_demo_data(engine: Engine) -> dict[str, str]:
         completed = client.memories.add(examples.EARLIER_FACT, user_id=USER)
         engine.worker.do_due()
         failed = [client.memories.add(text, user_id=USER).run_id for text in ("I surf.", "I paint.")]
+        client.conversations.append(examples.CONVERSATION, examples.EARLIER_MESSAGES, user_id=examples.OWNER)
     with engine.database.write() as tx:
         for staged in filter(None, (runs.by_id(tx, engine.default_project_id, run_id) for run_id in failed)):
             run_states.set_outcome(tx, [staged], "failed", examples.FAILURE, engine.services.clock())

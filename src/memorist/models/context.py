@@ -6,9 +6,9 @@ from pydantic import Field, StrictBool
 
 from memorist.models import limits
 from memorist.models.base import Reply
-from memorist.models.fields import Counter, Id, Query, Time
+from memorist.models.fields import Counter, Id, Time
 from memorist.models.memories import Memory
-from memorist.models.messages import Message
+from memorist.models.messages import Message, UserMessage
 from memorist.models.reads import HalfLife, MinSimilarity, ReadRequest
 from memorist.models.recall import Excerpt
 from memorist.models.tokens import Counting
@@ -19,18 +19,19 @@ class ContextRequest(ReadRequest):
     """The token budget for the response's `messages`."""
     conversation_id: Id | None = None
     """The conversation whose summary and turns to include. Without it, the context has only memories."""
-    query: Query | None = None
-    """The text that the memories should be relevant to. Default: the user's latest turn, if it is among the last 20."""
-    limit: Annotated[int, Field(strict=True, ge=0, le=limits.RESULTS)] = 10
-    """The maximum number of relevant memories. `where` and `half_life_days` apply only to these memories."""
+    query: UserMessage | None = None
+    """The user's message, as text or content parts. Default: the user's latest turn, if it is among the last 20."""
+    limit: Annotated[int, Field(strict=True, ge=0, le=limits.RECALLED)] | None = None
+    """The maximum number of relevant memories and past messages. Default: as many as fit. `where` and `half_life_days`
+    apply only to these."""
     recent_turns: Annotated[int, Field(strict=True, ge=0, le=limits.REPLAY_PAGE)] = 10
     """How many of the latest turns to include even if the summary covers them."""
     half_life_days: HalfLife | None = None
     """Rank unused memories lower (time decay): a memory is half faded after this many days. Default: no decay."""
     min_similarity: MinSimilarity | None = None
-    """The relevance threshold: `auto`, or the lowest cosine similarity to the query. Default: no threshold."""
-    past_conversations: StrictBool = False
-    """Choose the relevant memories as recall does, and add excerpts of messages that are not in `turns`."""
+    """The relevance threshold: `auto`, or the lowest cosine similarity to the query. Default: `auto`."""
+    past_conversations: StrictBool = True
+    """Whether to quote past messages that are not in `turns`. With `topics` or `where`, no message is quoted."""
     asked_at: Time | None = None
     """When the query was asked, in the user's time zone. "Last month" counts from this time. Default: now, in UTC."""
     counting: Counting = "estimate"
@@ -46,7 +47,7 @@ class LeftOut(Reply):
     summary: bool
     """Whether the conversation has a summary that was left out."""
     memories: int
-    """The number of relevant memories that were found, up to `limit`, but left out."""
+    """The number of relevant memories and past messages that were found, up to `limit`, but left out."""
     turns: int
     """The number of turns that are in neither the summary nor `turns`. At 0, the whole conversation is covered."""
 
@@ -55,7 +56,8 @@ class Context(Reply):
     """Chat messages to send to an LLM, and the memories and turns that they were made from."""
 
     messages: list[dict[str, Any]]
-    """The messages to send to the LLM: a system message with the memories, if there are any, and then the turns."""
+    """The messages to send to the LLM: the summary, the turns, and the text of a recall in the user's turn. None is a
+    system message."""
     tokens: int
     """The size of `messages` in tokens. It is never more than `max_tokens`."""
     pinned: list[Memory]
@@ -67,7 +69,7 @@ class Context(Reply):
     memories: list[Memory]
     """The relevant memories, best match first."""
     excerpts: list[Excerpt] = []
-    """The past messages that the system message quotes, best match first, if you set `past_conversations`."""
+    """The past messages that the recalled text quotes, best match first."""
     turns: list[Message]
     """The recent turns, and any earlier turns that the summary does not cover, oldest first."""
     left_out: LeftOut

@@ -1,7 +1,7 @@
 """Conversations: ordered logs of verbatim messages."""
 
 from datetime import datetime
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictBool, model_validator
 
@@ -28,15 +28,17 @@ class AppendRequest(ScopedRequest):
     """Append only if the conversation ends at this sequence number. 0 means that it must be empty."""
     metadata: Metadata | None = None
     """A JSON object that replaces the conversation's metadata, in the same transaction."""
-    remember: StrictBool = False
-    """Also start a run that extracts memories from the new messages, into `group` under `properties`."""
+    remember: StrictBool | Literal["answered"] = False
+    """Also start a run that extracts memories from the new messages, into `group` under `properties`. With `answered`,
+    the user's messages are neither learnt from nor quoted unless the assistant answers them, in this append or the
+    next. With false, `group` and `properties` only say where the messages may be quoted."""
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         if not self.messages and self.metadata is None:
             raise refusal(Cause.EMPTY_CONTENT, "Give at least one message, or metadata")
-        if not self.remember and (self.group is not None or self.properties):
-            raise refusal(Cause.CONFLICTING_FIELDS, "group and properties apply only with remember: true")
+        if "remember" not in self.model_fields_set and (self.group is not None or self.properties):
+            raise refusal(Cause.CONFLICTING_FIELDS, "With group or properties, say remember: true or remember: false")
         return self
 
 
@@ -46,9 +48,38 @@ class Appended(Reply):
     messages: list[Message]
     """The messages as stored, in the order sent. A repeated message keeps its first sequence number."""
     run_id: str | None
-    """The id of the run that `remember` started. Null without `remember`, or if no message was new."""
+    """The id of the run that `remember` started. Null without `remember`, or if no message was new or
+    answered."""
     status: RunStatus | None
     """The status of the run that `remember` started."""
+
+
+class RewindRequest(Request):
+    conversation_id: Id
+    """The id of the conversation. Rewinding a conversation that does not exist changes nothing."""
+    user_id: Id | None = None
+    """The user that the conversation belongs to, if it has one."""
+    after: Counter
+    """The sequence number of the last message to keep. 0 empties the conversation."""
+    keep_memories: StrictBool = False
+    """Keep what the removed messages taught, as when you clear or compact a history."""
+    expected_last_sequence: Counter | None = None
+    """Rewind only if the conversation ends at this sequence number."""
+
+
+class RewindReceipt(Reply):
+    """The counts of what a rewind removed and undid."""
+
+    messages: int
+    """The number of messages removed from the conversation."""
+    memories: int
+    """The number of memories removed, because only those messages taught them."""
+    revised: int
+    """The number of memories that remain, but lost the versions that those messages gave them."""
+    rebuilds: list[str]
+    """The ids of the runs that rebuild summaries and merged facts without those messages."""
+    last_sequence: int
+    """The sequence number at which the conversation now ends."""
 
 
 class ReplayRequest(Request):
@@ -137,13 +168,13 @@ class Conversation(Reply):
     user_id: str | None = omitted()
     """The user that the conversation belongs to, if it has one."""
     last_sequence: int
-    """The sequence number of the last message appended."""
+    """The sequence number at which the conversation ends."""
     metadata: dict[str, Any]
     """Your own data about the conversation, as a JSON object."""
     created_at: datetime
     """The time of the first append to the conversation."""
     updated_at: datetime
-    """The time of the latest append to the conversation."""
+    """The time of the latest append to the conversation, or rewind of it."""
 
 
 class ConversationPage(Reply):

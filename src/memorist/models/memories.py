@@ -34,6 +34,8 @@ class MemoryVersion(Reply):
 
     content: str
     """The text of the memory."""
+    in_reply_to: str | None = omitted()
+    """If the memory is a short answer, the question that `content` quotes before it."""
     version: int
     """The version number. It rises with each change, from 1 or from the last number that its key has had."""
     metadata: dict[str, Any]

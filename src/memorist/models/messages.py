@@ -5,7 +5,7 @@ import re
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from memorist.models.base import Reply, Request, omitted
 from memorist.models.fields import Id, Metadata, Time, within_text_limit
@@ -67,6 +67,17 @@ def _text_or_parts(content: object) -> object:
     return content
 
 
+def _within_query_limit(content: str | list[dict[str, Any]]) -> str | list[dict[str, Any]]:
+    within_text_limit(said_text(content))
+    return content
+
+
+UserMessage = Annotated[
+    str | list[dict[str, Any]], BeforeValidator(_text_or_parts), AfterValidator(_within_query_limit)
+]
+"""A message's content as a query: text, which may be empty, or a list of parts."""
+
+
 class ChatMessage(BaseModel):
     """The fields of a message that OpenAI's chat format defines."""
 
@@ -103,6 +114,11 @@ class ChatMessage(BaseModel):
     def to_openai(self) -> dict[str, Any]:
         """Return the message as a dict in OpenAI's chat format, without Memorist's own fields."""
         return self.model_dump(mode="json", include=set(ChatMessage.model_fields))
+
+
+def is_own_words(role: str, metadata: dict[str, Any] | None) -> bool:
+    """Tell whether a message is the user's or the assistant's own, and not a prompt, a result or recalled text."""
+    return role in ("user", "assistant") and (metadata or {}).get("recalled") is not True
 
 
 def searchable_text(message: ChatMessage) -> str:
@@ -151,7 +167,8 @@ class MessageInput(ChatMessage, Request):
     created_at: Time | None = omitted()
     """When the message was said. Default: now."""
     metadata: Metadata | None = omitted()
-    """Your own data about the message, as a JSON object. With `{"recalled": true}`, no memory is extracted from it."""
+    """Your own data about the message, as a JSON object. With `{"recalled": true}`, it is neither learnt from nor
+    quoted."""
     envelope: Envelope | None = omitted()
     """Set when a message is converted from another format. Give it only to copy a stored message."""
 

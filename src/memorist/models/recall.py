@@ -8,15 +8,19 @@ from pydantic import Field, StrictBool
 from memorist.models import limits
 from memorist.models.base import Reply, omitted
 from memorist.models.documents import Citation
-from memorist.models.fields import Counter, Id, Query, Time
+from memorist.models.fields import Counter, Id, ResultLimit, Time
 from memorist.models.memories import Memory
+from memorist.models.message_parts import said_text
+from memorist.models.messages import UserMessage
 from memorist.models.reads import CountRequest, HalfLife, MinSimilarity
+from memorist.models.scopes import ScopedRequest
 from memorist.models.tokens import Counting
 
 
 class RecallRequest(CountRequest):
-    query: Query
-    """The user's message, which the LLM is about to answer."""
+    query: UserMessage
+    """The user's message, which the LLM is about to answer: its text, or its list of content parts. Without any text,
+    only pinned memories are recalled."""
     conversation_id: Id | None = None
     """The conversation in progress. Its latest messages are not quoted, since your prompt has them already."""
     max_tokens: Counter = 1000
@@ -40,9 +44,25 @@ class RecallRequest(CountRequest):
     explain: StrictBool = False
     """Include an `explanation`: how the best candidates scored, and why each is in the text or was left out."""
 
+    @property
+    def text(self) -> str:
+        """The query as plain text."""
+        return said_text(self.query)
+
+
+class ExcerptRequest(ScopedRequest):
+    conversation_id: Id
+    """The id of the conversation."""
+    before: Annotated[Counter, Field(ge=1)] | None = None
+    """Read backwards from just before this sequence number. Default: from the end."""
+    limit: ResultLimit = 20
+    """The maximum number of messages to return."""
+    max_tokens: Annotated[Counter, Field(ge=100)] = 4000
+    """The token budget for the messages' texts. A message that needs more than half of it is cut."""
+
 
 class Excerpt(Reply):
-    """A past message that a recall quotes, in whole or in part."""
+    """A past message as a prompt may quote it, in whole or in part."""
 
     conversation_id: str
     """The id of the conversation that the message is in."""
@@ -60,6 +80,17 @@ class Excerpt(Reply):
     """The quoted words, with secrets masked, and `…` wherever words were left out."""
     is_cut: bool
     """Whether part of the message was left out."""
+
+
+class ExcerptPage(Reply):
+    """A stretch of a conversation, as a model may see it."""
+
+    excerpts: list[Excerpt]
+    """The user's and the assistant's messages that may be quoted, oldest first."""
+    has_more: bool
+    """Whether there are earlier ones. To read them, send the first excerpt's `sequence` as `before`."""
+    last_sequence: int
+    """The sequence number at which the conversation ends. It is 0 if the conversation has no message in this scope."""
 
 
 Verdict = Literal["included", "pinned", "below_floor", "over_budget", "over_limit", "repeat", "outranked", "filler"]

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from memorist.models.inputs import Input
-from memorist.models.messages import MessageInput
+from memorist.models.messages import MessageInput, is_own_words
 from memorist.text import sentences
 
 CHUNK_CHARACTERS = 8000
@@ -68,8 +68,8 @@ def messages_before(given: Input, start: Position, preceding: list[Passage]) -> 
 
 
 def passage_of(message: MessageInput, position: int, default_time: datetime | None) -> Passage:
-    # Instructions, and whatever a tool or the application recalled, must not come back as news.
-    is_news = message.role in ("user", "assistant") and (message.metadata or {}).get("recalled") is not True
+    # Half a sentence, from a stream that was cut off, is no ground for a fact.
+    is_news = is_own_words(message.role, message.metadata) and (message.metadata or {}).get("partial") is not True
     text, time = message.text if is_news else "", message.created_at or default_time
     return Passage(text, message.role, time, message.id, name=message.name, position=position)
 

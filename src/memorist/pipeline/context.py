@@ -25,7 +25,9 @@ from memorist.storage.queries.memories import Scope, StoredMemory
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.traces import NewTrace
 from memorist.storage.writer import Writer
-from memorist.text.secrets import Masking, mask_json
+from memorist.text.secrets import Masking
+from memorist.text.secrets.detection import NO_CONTEXT, Context, mask
+from memorist.text.secrets.records import mask_json
 
 T = TypeVar("T")
 
@@ -45,6 +47,10 @@ class Dependencies:
     """What this process has counted, for its metrics."""
     masking: Masking
     """Where secrets are masked."""
+
+    def mask(self, text: str, context: Context = NO_CONTEXT) -> str:
+        """Mask a memory's text, which may have been stored verbatim."""
+        return text if self.masking == "off" else mask(text, context)
 
 
 @dataclass

@@ -33,6 +33,7 @@ class Draft(BaseModel):
 
     content: str
     """Empty while it has yet to be made from its parts."""
+    in_reply_to: str | None = None
     topic: str
     when: Annotated[Precedence, AfterValidator(Precedence.capped)]
     event_time: datetime | None = None
@@ -124,8 +125,6 @@ class Task(BaseModel):
     drafts: list[Draft] = []
     position: Position = (0, 0)
     """For an extract step, how far into the input it has got."""
-    is_masked: bool = False
-    """For an extract step, whether the stored input has had its secrets masked."""
 
 
 def deferred_drafts(parts: list[Draft], topic: str, recipe: DerivationKind | None, *, needs_plan: bool) -> list[Draft]:

@@ -8,11 +8,9 @@ from memorist.pipeline.drafts import Task
 from memorist.pipeline.executor import preview_next
 from memorist.pipeline.steps.base import Execution
 from memorist.storage.queries.sources import Origin
-from memorist.text.secrets import mask_model
 
 
 def dry_run(context: StepContext, entry: Step, given: Input) -> DryRun:
-    given = given if context.dependencies.masking == "off" else mask_model(given)
     execution = Execution(context, [Task(step=entry.id)], given, Origin(speaker_row=0), context.dependencies.clock())
     changes = []
     while execution.pending_tasks:

@@ -4,7 +4,6 @@ from memorist.models.groups import Step
 from memorist.models.traces import TraceItem
 from memorist.pipeline import graph
 from memorist.pipeline.drafts import Task
-from memorist.pipeline.masking import mask_drafts
 from memorist.pipeline.steps.aggregate import materialise
 from memorist.pipeline.steps.base import Execution, Progress
 from memorist.pipeline.steps.registry import HANDLERS
@@ -44,9 +43,6 @@ def _step_of(execution: Execution, task: Task) -> Step:
 def _take_task(execution: Execution) -> tuple[Step, Task]:
     """Remove the first pending task, and generate the text of its deferred drafts."""
     context, task = execution.context, execution.pending_tasks.pop(0)
-    if context.dependencies.masking != "off":
-        # A summary may be made of memories that were put verbatim.
-        task.drafts = [draft if draft.content else mask_drafts([draft])[0] for draft in task.drafts]
     if parts := [part for draft in task.drafts if not draft.content for part in draft.parts]:
         with context.recording(graph.MAINTENANCE_SUMMARY, [part.shown() for part in parts]) as trace:
             task.drafts = [each for draft in task.drafts for each in materialise(context, draft)]

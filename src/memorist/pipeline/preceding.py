@@ -12,61 +12,56 @@ from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, runs
 from memorist.storage.queries.runs import StoredRun
 from memorist.storage.queries.sources import Origin
-from memorist.text.secrets import LOOK_BACK, History
+from memorist.text.secrets.spans import replaced
 
-# More than are used, since each is masked with the messages before it.
-_MESSAGES_READ = EARLIER_MESSAGES + LOOK_BACK
-_ONLY_FOR_MASKING = "only_for_masking"
-"""Marks a message that the run may not quote."""
+# More than are used, since tool calls and their results come between.
+_MESSAGES_READ = 25
 
 Body = dict[str, Any]
 """A message as it is stored, with its id and time."""
 
 
-def claim(tx: Transaction, run: StoredRun, group: str, sent: list[Body]) -> list[Body]:
-    """Return the messages before `sent`, oldest first, and record that the run may quote them."""
+def claim(tx: Transaction, run: StoredRun, group: str, sent: list[Body], *, masks: bool) -> list[Passage]:
+    """Return the messages before `sent`, oldest first and numbered back from it. Record that the run may quote them."""
     if run.conversation_id is None:
         return []
-    found = _in_log(tx, run, run.conversation_id, group, sent[0])
+    found = _in_log(tx, run, run.conversation_id, group, sent[0], masks=masks)
     if found is None:
         found = _in_previous_run(tx, run, sent)
     found = [body for body in found if body.get("content") and body["role"] in ("user", "assistant")]
-    older, found = found[:-EARLIER_MESSAGES], found[-EARLIER_MESSAGES:]
-    quotable = [body["id"] for body in found if body.get("id") and _ONLY_FOR_MASKING not in body]
+    passages = [
+        passage_of(_as_message(body), position, None)
+        for position, body in enumerate(found, -len(found))
+        if position >= -EARLIER_MESSAGES
+    ]
     # A message without an id can only be erased with its conversation, and the run goes with that anyway.
-    runs.record_origins(tx, run.row, (Origin(run.partition_row, None, run.conversation_id, each) for each in quotable))
-    return [body | {_ONLY_FOR_MASKING: True} for body in older] + found
-
-
-def as_passages(bodies: list[Body], *, masks_secrets: bool) -> list[Passage]:
-    """Number the messages back from the run's first, and mask them, since the log is verbatim."""
-    passages: list[Passage] = []
-    history = History()
-    for position, body in enumerate(bodies, -len(bodies)):
-        message = MessageInput.model_validate({name: body[name] for name in body.keys() - {_ONLY_FOR_MASKING}})
-        passage = passage_of(message, position, None)
-        if masks_secrets:
-            passage = passage._replace(text=history.add(passage.role, passage.name, passage.text))
-        if _ONLY_FOR_MASKING not in body:
-            passages.append(passage)
+    ids = filter(None, (passage.message_id for passage in passages))
+    runs.record_origins(tx, run.row, (Origin(run.partition_row, None, run.conversation_id, key) for key in ids))
     return [passage for passage in passages if passage.text.strip()]
 
 
-def _in_log(tx: Transaction, run: StoredRun, conversation_id: str, group: str, first: Body) -> list[Body] | None:
+def _as_message(body: Body) -> MessageInput:
+    """Parse a message without checking its size, which markers may have taken past the limit."""
+    return MessageInput.model_validate(body | {"content": None}).model_copy(update={"content": body["content"]})
+
+
+def _in_log(
+    tx: Transaction, run: StoredRun, conversation_id: str, group: str, first: Body, *, masks: bool
+) -> list[Body] | None:
     """Return None if the run's first message is not in the log."""
     log = conversations.find(tx, run.project_id, run.user_id, conversation_id) if first.get("id") else None
     if not (log and (own := conversations.messages_by_id(tx, log.row, [first["id"]]).get(first["id"]))):
         return None
     own_scope = conversations.scope_of(group, run.properties)
     found: list[Body] = []
-    mark: Body = {}
-    for message, scope in conversations.leading_up_to(tx, log.row, own.sequence, _MESSAGES_READ):
+    for message in conversations.page_from(tx, log.row, own.sequence, _MESSAGES_READ, forwards=False):
         # Words that were remembered under another scope stay there, and a speaker's unremembered words stay so.
         is_same_speaker = all(message.body.get(name) == first.get(name) for name in ("role", "name"))
-        is_past_erasure = message.sequence != own.sequence - len(found) - 1
-        if is_past_erasure or (scope != own_scope and (scope is not None or is_same_speaker)):
-            mark = {_ONLY_FOR_MASKING: True}
-        found.append(message.body | {"id": message.id} | mark)
+        is_foreign = message.scope not in (None, own_scope) or (is_same_speaker and message.run_id is None)
+        if is_foreign or message.withheld or message.sequence != own.sequence - len(found) - 1:
+            break
+        text = replaced(message.text, message.secrets if masks else ())
+        found.append(message.body | {"id": message.id, "content": text})
     return found[::-1]
 
 

@@ -12,12 +12,11 @@ from memorist.models.times import microseconds
 from memorist.search.index.attributes import can_evaluate
 from memorist.search.index.cache import IndexCache
 from memorist.search.ranking.candidates import Scores
+from memorist.search.ranking.scoring import faded
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, selection
 from memorist.storage.queries.memories import StoredMemory
 from memorist.storage.queries.selection import Match, Place, Selection
-
-_MICROSECONDS_A_DAY = 86_400 * 10**6
 
 
 class Selected(NamedTuple):
@@ -37,8 +36,7 @@ class Selected(NamedTuple):
 
     def fading(self, rows: NDArray[np.int64], now: datetime, half_life_days: float) -> Scores:
         """Return how far each of these memories has faded, from 0 to 1. Each use starts that anew, and slows it."""
-        days = np.maximum(microseconds(now) - self.column("fresh_at"), 0) / _MICROSECONDS_A_DAY
-        fading = 1 - np.exp2(-days / (half_life_days * np.sqrt(1 + self.column("uses"))))
+        fading = faded(microseconds(now) - self.column("fresh_at"), half_life_days * np.sqrt(1 + self.column("uses")))
         fading = np.where(self.column("pinned"), 0, fading)
         if np.array_equal(rows, self.rows):
             return fading

@@ -15,18 +15,18 @@ from memorist.search.index.cache import IndexCache
 from memorist.search.index.segment import Mask, Segment
 from memorist.search.ranking.candidates import CandidateSet, Scores
 from memorist.search.ranking.relevance import Matches, keyword_shares, relevant
-from memorist.search.ranking.scoring import Hit, best, matched, to_unit_interval
-from memorist.search.ranking.signals import WEIGHTS, weighted
+from memorist.search.ranking.scoring import Hit, best, fading_penalty, matched, to_unit_interval
 from memorist.search.ranking.turns import Turns, dated
+from memorist.search.ranking.weights import WEIGHTS, weighted
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, versions
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memories import Content, StoredMemory
 from memorist.storage.queries.searchable import MemoryLabel
 from memorist.storage.queries.selection import Match, Selection, matches
 from memorist.text.mentions import Mentions
 
 
-class Candidates(NamedTuple):
+class SearchableMemories(NamedTuple):
     """The memories that a search may return."""
 
     segments: list[Segment]
@@ -36,12 +36,6 @@ class Candidates(NamedTuple):
     """The memories that passed the filter, if there is one or they decay."""
     matches: Mapping[int, Match] = MappingProxyType({})
     """What the database said of each row, if it had to be asked."""
-
-    def without(self, rows: list[int]) -> "Candidates":
-        if not rows:
-            return self
-        masks = [mask & ~np.isin(each.rows, rows) for each, mask in zip(self.segments, self.masks, strict=True)]
-        return self._replace(masks=masks)
 
     def fading(self, rows: NDArray[np.int64], half_life_days: float | None) -> Scores | None:
         """Return how far each of these memories has faded, from 0 to 1; or None if none has."""
@@ -58,20 +52,20 @@ class Candidates(NamedTuple):
             return stored
         return {row: versions.numbered(tx, each, self.matches[row].version) or each for row, each in stored.items()}
 
-    def contents(self, tx: Transaction, rows: list[int]) -> dict[int, str]:
+    def contents(self, tx: Transaction, rows: list[int]) -> dict[int, Content]:
         if self.selection.as_of:
-            return {row: memory.body.content for row, memory in self.read(tx, rows).items()}
+            return {row: Content.of(memory) for row, memory in self.read(tx, rows).items()}
         return memories.contents(tx, rows)
 
 
-def find_candidates(
+def searchable_memories(
     tx: Transaction,
     indexes: IndexCache,
     selection: Selection,
     query: Query,
     *,
     decays: bool = False,
-) -> Candidates:
+) -> SearchableMemories:
     scopes, now = selection.scopes, selection.now.timestamp()
     # At most two: the user's own, and the project's.
     found = [scope.partition(tx) for scope in {scope.user_id: scope for scope in scopes}.values()]
@@ -86,18 +80,20 @@ def find_candidates(
     is_unfiltered = selection.where == NO_FILTER and selection.as_of is None
     selected = from_index(tx, indexes, selection) if decays or not is_unfiltered else None
     if is_unfiltered and (selected or not decays):
-        return Candidates(segments, [each.candidates(is_in_scope, now) for each in segments], selection, selected)
+        return SearchableMemories(
+            segments, [each.candidates(is_in_scope, now) for each in segments], selection, selected
+        )
     by_row: dict[int, Match] = {}
     if selected is None:
         by_row = {match.row: match for match in matches(tx, selection)}
         segments, selected = _with_earlier_texts(tx, segments, by_row), Selected.of_matches(list(by_row.values()))
     masks = [each.alive & np.isin(each.rows, selected.rows) for each in segments]
-    return Candidates(segments, masks, selection, selected, by_row)
+    return SearchableMemories(segments, masks, selection, selected, by_row)
 
 
 def search_memories(
     tx: Transaction,
-    candidates: Candidates,
+    searchable: SearchableMemories,
     query: Query,
     limit: int,
     *,
@@ -106,9 +102,9 @@ def search_memories(
     min_similarity: MinSimilarity | None = None,
 ) -> list[tuple[StoredMemory, Hit]]:
     """Return the best memories first, with their scores. Without `mentions`, each ranks by its own text alone."""
-    if not (pool := CandidateSet(candidates.segments, candidates.masks)).size:
+    if not (pool := CandidateSet(searchable.segments, searchable.masks)).size:
         return []
-    fading = candidates.fading(pool.rows, half_life_days) if half_life_days else None
+    fading = searchable.fading(pool.rows, half_life_days) if half_life_days else None
     fading = fading if fading is None else fading * (1 - pool.trait("is_chunk"))
     among = _relevant(pool, query, mentions, min_similarity) if min_similarity else None
     if mentions and pool.has_turns:
@@ -117,7 +113,7 @@ def search_memories(
         by_date = dated(pool, mentions) if mentions and mentions.periods else {}
         by_date = {name: WEIGHTS["memories"][name] * signal for name, signal in by_date.items()}
         hits = matched(pool, query, limit, fading, among, by_date)
-    stored = candidates.read(tx, [hit.row for hit in hits])
+    stored = searchable.read(tx, [hit.row for hit in hits])
     return [(stored[hit.row], hit) for hit in hits if hit.row in stored]
 
 
@@ -133,7 +129,7 @@ def _rank_in_context(turns: Turns, fading: Scores | None, among: Mask | None, li
     for places, _ in turns.postings:
         has_keyword[places] = True
     if fading is not None:
-        parts["fading"] = -fading * (1 + has_keyword)
+        parts["fading"] = fading_penalty(fading, has_keyword)
     if turns.cosines is None and among is None:
         among = has_keyword | (signals["month"] > 0) & turns.mentions.asks_for_period
     return best(turns.pool, parts, limit, among, to_unit_interval)

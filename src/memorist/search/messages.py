@@ -3,8 +3,8 @@
 from memorist.search.encoding import Query
 from memorist.search.ranking.candidates import CandidateSet
 from memorist.search.ranking.scoring import Hit, best, to_unit_interval
-from memorist.search.ranking.signals import weighted
 from memorist.search.ranking.turns import Turns
+from memorist.search.ranking.weights import weighted
 from memorist.text.mentions import Mentions
 
 

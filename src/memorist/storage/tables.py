@@ -25,13 +25,14 @@ from sqlalchemy import (
     TypeDecorator,
     UniqueConstraint,
     column,
+    false,
     text,
     true,
 )
 
 from memorist.models.times import from_microseconds, microseconds
 
-FORMAT = "0006"
+FORMAT = "0007"
 NEVER = datetime.max.replace(tzinfo=UTC)
 """The due time of a run that waits behind another, and of a buffer that has no timer."""
 
@@ -106,6 +107,7 @@ def _versioned() -> list[Column[Any]]:
         Column("tags", JSON, nullable=False),
         Column("metadata", JSON, nullable=False),
         Column("content", Text, nullable=False),
+        Column("in_reply_to", Text),
         # For a direct write, whichever it had of `api_key_id`, `author` and `reason`.
         Column("edit", JSON(none_as_null=True)),
     ]
@@ -298,6 +300,8 @@ retractions = _numbered(
     _part_of("partitions", "partition_row"),
     *_origin(),
     Column("retracted_at", Moment, nullable=False),
+    # True if the memory was deleted or has expired, and false if another text took its place.
+    Column("is_deletion", Boolean, nullable=False, server_default=false()),
     Column("stamp", BigInteger, nullable=False),
     Column("terms", LargeBinary, nullable=False),
     Index(None, "partition_row", "stamp"),
@@ -346,12 +350,26 @@ messages = _numbered(
     Column("run_id", Text),
     # The message as sent. Its time is in here too, so that it keeps its zone.
     Column("body", JSON, nullable=False),
-    # The group and properties that it was remembered under, if it was.
+    # The group and properties that it was appended under, if any.
     Column("scope", JSON(none_as_null=True)),
+    # The start, end and kind of each secret in its text.
+    Column("spans", JSON(none_as_null=True)),
+    # See conversations.Withheld.
+    Column("withheld", Text),
     *_searchable(),
     UniqueConstraint("conversation_row", "sequence"),
     UniqueConstraint("conversation_row", "id"),
     Index(None, "partition_row", "stamp"),
+)
+
+# Short keyed hashes of the secrets that a user has told, by which a repeat with no label is recognised.
+secret_fingerprints = _numbered(
+    "secret_fingerprints",
+    *_origin(),
+    Column("length", Integer, nullable=False),
+    Column("digest", Text, nullable=False),
+    Column("kind", Text, nullable=False),
+    Index(None, "speaker_row", "conversation_id"),
 )
 
 _IS_ACTIVE = text(f"status = 'running' AND due_at < {microseconds(NEVER)}")

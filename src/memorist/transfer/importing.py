@@ -8,12 +8,14 @@ from itertools import chain, islice
 from memorist.engine.documents.chunking import chunks_of
 from memorist.engine.exports.records import DocumentRecord, MemoryRecord, MessageRecord
 from memorist.engine.services import Services
-from memorist.models.messages import ChatMessage, searchable_text
+from memorist.models.messages import ChatMessage, MessageInput, searchable_text
 from memorist.storage.database.base import Transaction
 from memorist.storage.database.locks import Locks
 from memorist.storage.queries import field_sources
 from memorist.storage.queries.searchable import Encoded
-from memorist.text.secrets import History, mask_model
+from memorist.text.secrets.fingerprints import Fingerprints
+from memorist.text.secrets.records import mask_model
+from memorist.text.secrets.scanner import Scanner
 from memorist.transfer.checking import check_records
 from memorist.transfer.destination import open_project, telling_how_to_resume
 from memorist.transfer.pacing import Pacer, Progress
@@ -78,23 +80,23 @@ def _write(services: Services, project_id: str, records: Spool[_Embedded], progr
 
 def _masked(records: Iterable[Located]) -> Iterator[Located]:
     """Mask each record's secrets. A message is read with those before it in its conversation."""
-    conversation, history = None, History()
+    conversation, scanner = None, Scanner(Fingerprints())
     for place, record in records:
         with report_location(place):
             if isinstance(record, MessageRecord):
-                own = record.user_id, record.conversation_id
-                history, conversation = history if own == conversation else History(), own
-                message = ChatMessage.model_validate(record.message)
-                record = mask_model(record, asked=history)
-                history.add(message.role, message.name, message.text)
+                if conversation != (conversation := (record.user_id, record.conversation_id)):
+                    scanner = Scanner(Fingerprints())
+                message = MessageInput.model_validate(record.message)
+                if (masked := scanner.scan(message).masked) is not message:
+                    record = record.model_copy(update={"message": masked.model_dump(mode="json")})
             else:
-                record = _masked_memory(record) if isinstance(record, MemoryRecord) else mask_model(record)
+                record = _masked_memory(record) if isinstance(record, MemoryRecord) else mask_model(record)[0]
         yield Located(place, record)
 
 
 def _masked_memory(record: MemoryRecord) -> MemoryRecord:
     """Mask a memory, and update the digests by which erasure finds its metadata values."""
-    if (masked := mask_model(record)) is not record:
+    if (masked := mask_model(record)[0]) is not record:
         renamed: dict[str, str] = {}
         for before, after in zip(record.versions, masked.versions, strict=True):
             for field in ("metadata", "edit"):

@@ -10,6 +10,7 @@ from memorist.engine.dakera.repository import key_to_keep_id
 from memorist.engine.documents.chunking import chunks_of
 from memorist.engine.documents.writing import NewDocument, with_name, write_document
 from memorist.engine.exports.records import (
+    FORMAT,
     ContributionRecord,
     ConversationRecord,
     DocumentRecord,
@@ -27,9 +28,10 @@ from memorist.engine.exports.records import (
 )
 from memorist.engine.groups.service import define
 from memorist.engine.groups.templates import DEFAULT_PIPELINE, USER_KNOWLEDGE, definition_of
+from memorist.engine.masking import scanner_after
 from memorist.engine.services import Services
 from memorist.models.groups import DEFAULT_GROUP, GroupRequest
-from memorist.models.messages import ChatMessage, searchable_text
+from memorist.models.messages import MessageInput, searchable_text
 from memorist.pipeline.drafts import Draft
 from memorist.search.encoding import fingerprint
 from memorist.storage.database.base import Transaction
@@ -51,6 +53,8 @@ from memorist.storage.queries.memories import Body, IndexedText, NewMemory, Prec
 from memorist.storage.queries.retractions import Retraction
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.sources import Origin
+from memorist.text.replies import question_in
+from memorist.text.secrets.scanner import LOOK_BACK, Scanner
 
 ImportOutcome = Literal["added", "kept", "differs", "passed", "skipped"]
 """It is new; or is there already, the same or not; or is a message whose place in its log has been passed; or is only
@@ -63,7 +67,7 @@ class ImportState:
 
     counts: Counter[str] = field(default_factory=Counter)
     spellings: dict[str | None, str | None] = field(default_factory=dict)
-    has_retractions: bool = True
+    format: int = FORMAT
 
 
 class RecordWriter:
@@ -73,6 +77,7 @@ class RecordWriter:
         self._tx, self._services, self._project_id, self._state = tx, services, project_id, state
         self._partitions: dict[tuple[str, str | None], int] = {}
         self._logs: dict[tuple[str | None, str], StoredConversation | None] = {}
+        self._scanners: dict[int, Scanner] = {}
         self._scoped: set[tuple[int, str]] = set()
 
     def write(self, record: Record | Header, encoded: dict[str, Encoded]) -> None:
@@ -82,7 +87,7 @@ class RecordWriter:
                     raise ValueError(
                         "Its user ids ignore case. Import it into a database made with MEMORIST_FOLD_USER_IDS=true"
                     )
-                self._state.has_retractions = record.format > 1
+                self._state.format = record.format
                 return
             case GroupRecord():
                 fate = self._group(record)
@@ -202,9 +207,18 @@ class RecordWriter:
         # A gap in a log that was here already is an erasure.
         if record.sequence <= self._complete_through(log):
             return "passed"
-        text = encoded[searchable_text(ChatMessage.model_validate(record.message))]
-        scope = record.scope.model_dump() if record.scope else None
-        new = NewMessage(record.sequence, record.id, record.message, text, record.run_id, scope)
+        if log.row not in self._scanners:
+            earlier = conversations.page_from(self._tx, log.row, record.sequence, LOOK_BACK, forwards=False)
+            user_id = self._user(record.user_id)
+            self._scanners[log.row] = scanner_after(self._tx, self._services, self._project_id, user_id, earlier)
+        message = MessageInput.model_validate(record.message)
+        _, spans, fingerprints = self._scanners[log.row].scan(message)
+        new = NewMessage(
+            record.sequence, record.id, record.message, encoded[searchable_text(message)], spans, fingerprints
+        )
+        new = new._replace(
+            run_id=record.run_id, scope=record.scope.model_dump() if record.scope else None, withheld=record.withheld
+        )
         conversations.add_messages(self._tx, log, [new])
         return "added"
 
@@ -212,6 +226,9 @@ class RecordWriter:
         group = scoping.find_group(self._tx, self._project_id, record.group)
         scope = self._scope(group, record)
         memory_id, known_row = self._find(group, scope.user_id, record.id)
+        if self._state.format < 4:
+            for old in record.versions:
+                old.in_reply_to = question_in(old.content)
         *earlier, current = record.versions
         if known_row:
             known = memories.by_rows(self._tx, [known_row])[known_row]
@@ -241,7 +258,7 @@ class RecordWriter:
         bulk.add_to_memory(
             self._tx, "field_sources", row, [self._speaker(group, each) for each in record.field_sources]
         )
-        if not self._state.has_retractions:
+        if self._state.format == 1:
             self._retract_earlier_texts(scope.user_id, record)
         if record.ingredients:
             imports.mark_unfinished(self._tx, "ingredients", row, [current.version, stored.version])
@@ -304,7 +321,9 @@ class RecordWriter:
         partition_row = self._partition_row(partitions.RETRACTIONS, user_id)
         speaker_row = self._partition_row(partitions.RETRACTIONS, self._user(said.user_id))
         terms = bytes.fromhex(record.terms)
-        retraction = Retraction(speaker_row, said.conversation_id, said.message_id, terms, record.retracted_at)
+        retraction = Retraction(
+            speaker_row, said.conversation_id, said.message_id, terms, record.retracted_at, record.is_deletion
+        )
         if not retractions.is_recorded(self._tx, partition_row, retraction):
             retractions.add(self._tx, self._project_id, user_id, [retraction])
 

@@ -42,10 +42,12 @@ export interface components {
                 [key: string]: unknown;
             } | null;
             /**
-             * @description Also start a run that extracts memories from the new messages, into `group` under `properties`.
+             * @description Also start a run that extracts memories from the new messages, into `group` under `properties`. With `answered`,
+             *     the user's messages are neither learnt from nor quoted unless the assistant answers them, in this append or the
+             *     next. With false, `group` and `properties` only say where the messages may be quoted.
              * @default false
              */
-            remember?: boolean;
+            remember?: boolean | "answered";
         };
         /**
          * Appended
@@ -54,7 +56,10 @@ export interface components {
         Appended: {
             /** @description The messages as stored, in the order sent. A repeated message keeps its first sequence number. */
             messages: components["schemas"]["Message"][];
-            /** @description The id of the run that `remember` started. Null without `remember`, or if no message was new. */
+            /**
+             * @description The id of the run that `remember` started. Null without `remember`, or if no message was new or
+             *     answered.
+             */
             runId: string | null;
             /** @description The status of the run that `remember` started. */
             status: ("running" | "in_buffer" | "completed" | "failed" | "discarded") | null;
@@ -107,7 +112,7 @@ export interface components {
             /** @description The position of the change in its project's feed. Use it to recognise a change that you have already handled. */
             number: number;
             /** @description What happened. A later server may add kinds, so skip any that you do not know. */
-            kind: ("memories.created" | "memories.updated" | "memories.deleted" | "messages.appended" | "message.erased" | "conversation.erased" | "user.erased" | "group.changed") | string;
+            kind: ("memories.created" | "memories.updated" | "memories.deleted" | "messages.appended" | "messages.rewound" | "message.erased" | "conversation.erased" | "user.erased" | "group.changed") | string;
             /**
              * Format: date-time
              * @description When the change was committed.
@@ -127,7 +132,7 @@ export interface components {
             /** @description An opaque stand-in for the conversation's id. Store it to recognise a `conversation.erased`. */
             conversationRef?: string | null;
             /**
-             * @description The sequence numbers of the messages that were appended or erased.
+             * @description The sequence numbers of the messages that were appended, rewound or erased. A rewind frees its numbers.
              * @default []
              */
             sequences: number[];
@@ -252,7 +257,10 @@ export interface components {
          * @description Chat messages to send to an LLM, and the memories and turns that they were made from.
          */
         Context: {
-            /** @description The messages to send to the LLM: a system message with the memories, if there are any, and then the turns. */
+            /**
+             * @description The messages to send to the LLM: the summary, the turns, and the text of a recall in the user's turn. None is a
+             *     system message.
+             */
             messages: {
                 [key: string]: unknown;
             }[];
@@ -271,7 +279,7 @@ export interface components {
             /** @description What did not fit into the token budget. */
             leftOut: components["schemas"]["LeftOut"];
             /**
-             * @description The past messages that the system message quotes, best match first, if you set `pastConversations`.
+             * @description The past messages that the recalled text quotes, best match first.
              * @default []
              */
             excerpts: components["schemas"]["Excerpt"][];
@@ -294,13 +302,15 @@ export interface components {
             topics?: (string | components["schemas"]["TopicFilter"])[] | null;
             /** @description Read only the memories that match this filter. Default: all memories that are not archived. */
             where?: components["schemas"]["Filter"] | null;
-            /** @description The text that the memories should be relevant to. Default: the user's latest turn, if it is among the last 20. */
-            query?: string | null;
+            /** @description The user's message, as text or content parts. Default: the user's latest turn, if it is among the last 20. */
+            query?: string | {
+                [key: string]: unknown;
+            }[] | null;
             /**
-             * @description The maximum number of relevant memories. `where` and `halfLifeDays` apply only to these memories.
-             * @default 10
+             * @description The maximum number of relevant memories and past messages. Default: as many as fit. `where` and `halfLifeDays`
+             *     apply only to these.
              */
-            limit?: number;
+            limit?: number | null;
             /**
              * @description How many of the latest turns to include even if the summary covers them.
              * @default 10
@@ -308,11 +318,11 @@ export interface components {
             recentTurns?: number;
             /** @description Rank unused memories lower (time decay): a memory is half faded after this many days. Default: no decay. */
             halfLifeDays?: number | null;
-            /** @description The relevance threshold: `auto`, or the lowest cosine similarity to the query. Default: no threshold. */
+            /** @description The relevance threshold: `auto`, or the lowest cosine similarity to the query. Default: `auto`. */
             minSimilarity?: "auto" | number | null;
             /**
-             * @description Choose the relevant memories as recall does, and add excerpts of messages that are not in `turns`.
-             * @default false
+             * @description Whether to quote past messages that are not in `turns`. With `topics` or `where`, no message is quoted.
+             * @default true
              */
             pastConversations?: boolean;
             /** @description When the query was asked, in the user's time zone. "Last month" counts from this time. Default: now, in UTC. */
@@ -334,7 +344,7 @@ export interface components {
             userId?: string | null;
             /** @description Your own id for the conversation. */
             conversationId: string;
-            /** @description The sequence number of the last message appended. */
+            /** @description The sequence number at which the conversation ends. */
             lastSequence: number;
             /** @description Your own data about the conversation, as a JSON object. */
             metadata: {
@@ -347,7 +357,7 @@ export interface components {
             createdAt: string;
             /**
              * Format: date-time
-             * @description The time of the latest append to the conversation.
+             * @description The time of the latest append to the conversation, or rewind of it.
              */
             updatedAt: string;
         };
@@ -694,7 +704,7 @@ export interface components {
         };
         /**
          * Excerpt
-         * @description A past message that a recall quotes, in whole or in part.
+         * @description A past message as a prompt may quote it, in whole or in part.
          */
         Excerpt: {
             /** @description The id of the conversation that the message is in. */
@@ -719,6 +729,43 @@ export interface components {
             isCut: boolean;
             /** @description The speaker's name, if the message has one. */
             name?: string | null;
+        };
+        /**
+         * ExcerptPage
+         * @description A stretch of a conversation, as a model may see it.
+         */
+        ExcerptPage: {
+            /** @description The user's and the assistant's messages that may be quoted, oldest first. */
+            excerpts: components["schemas"]["Excerpt"][];
+            /** @description Whether there are earlier ones. To read them, send the first excerpt's `sequence` as `before`. */
+            hasMore: boolean;
+            /** @description The sequence number at which the conversation ends. It is 0 if the conversation has no message in this scope. */
+            lastSequence: number;
+        };
+        /** ExcerptRequest */
+        ExcerptRequest: {
+            /** @description Your own id for the user, which can be any unique text. Required where a topic is scoped by user. */
+            userId?: string | null;
+            /** @description The id of the conversation. */
+            conversationId: string;
+            /** @description The name of the group. Default: `default`. */
+            group?: string | null;
+            /** @description Values for the properties that the group's topics are scoped by, such as `{"repo": "shop"}`. */
+            properties?: {
+                [key: string]: string;
+            } | null;
+            /** @description Read backwards from just before this sequence number. Default: from the end. */
+            before?: number | null;
+            /**
+             * @description The maximum number of messages to return.
+             * @default 20
+             */
+            limit?: number;
+            /**
+             * @description The token budget for the messages' texts. A message that needs more than half of it is cut.
+             * @default 4000
+             */
+            maxTokens?: number;
         };
         /**
          * Explanation
@@ -913,7 +960,7 @@ export interface components {
             pinned: number;
             /** @description Whether the conversation has a summary that was left out. */
             summary: boolean;
-            /** @description The number of relevant memories that were found, up to `limit`, but left out. */
+            /** @description The number of relevant memories and past messages that were found, up to `limit`, but left out. */
             memories: number;
             /** @description The number of turns that are in neither the summary nor `turns`. At 0, the whole conversation is covered. */
             turns: number;
@@ -1027,6 +1074,8 @@ export interface components {
             createdAt: string;
             /** @description How many times the memory was reinforced, or the user said the same thing again. */
             uses: number;
+            /** @description If the memory is a short answer, the question that `content` quotes before it. */
+            inReplyTo?: string | null;
             /** @description When the event happened or the fact was said, if you gave a time. */
             eventTime?: string | null;
             /** @description The expiry time. From then on, no read returns the memory. */
@@ -1109,6 +1158,8 @@ export interface components {
             updatedAt: string;
             /** @description The runs and messages that this text came from. */
             sources: components["schemas"]["Source"][];
+            /** @description If the memory is a short answer, the question that `content` quotes before it. */
+            inReplyTo?: string | null;
             /** @description When the event happened or the fact was said, if you gave a time. */
             eventTime?: string | null;
             /** @description The expiry time. From then on, no read returns the memory. */
@@ -1290,7 +1341,10 @@ export interface components {
             function_call?: components["schemas"]["FunctionCall"] | null;
             /** @description When the message was said. Default: now. */
             createdAt?: (Date | string) | null;
-            /** @description Your own data about the message, as a JSON object. With `{"recalled": true}`, no memory is extracted from it. */
+            /**
+             * @description Your own data about the message, as a JSON object. With `{"recalled": true}`, it is neither learnt from nor
+             *     quoted.
+             */
             metadata?: {
                 [key: string]: unknown;
             } | null;
@@ -1451,8 +1505,13 @@ export interface components {
         RecallRequest: {
             /** @description Your own id for the user, which can be any unique text. Required where a topic is scoped by user. */
             userId?: string | null;
-            /** @description The user's message, which the LLM is about to answer. */
-            query: string;
+            /**
+             * @description The user's message, which the LLM is about to answer: its text, or its list of content parts. Without any text,
+             *     only pinned memories are recalled.
+             */
+            query: string | {
+                [key: string]: unknown;
+            }[];
             /** @description The name of the group. Default: `default`. */
             group?: string | null;
             /** @description Values for the properties that the group's topics are scoped by, such as `{"repo": "shop"}`. */
@@ -1580,6 +1639,38 @@ export interface components {
             retrievalType: "hybrid" | "vector" | "bm25" | "fetch";
             /** @description The maximum number of memories to return. Default: 10. */
             limit?: number | null;
+        };
+        /**
+         * RewindReceipt
+         * @description The counts of what a rewind removed and undid.
+         */
+        RewindReceipt: {
+            /** @description The number of messages removed from the conversation. */
+            messages: number;
+            /** @description The number of memories removed, because only those messages taught them. */
+            memories: number;
+            /** @description The number of memories that remain, but lost the versions that those messages gave them. */
+            revised: number;
+            /** @description The ids of the runs that rebuild summaries and merged facts without those messages. */
+            rebuilds: string[];
+            /** @description The sequence number at which the conversation now ends. */
+            lastSequence: number;
+        };
+        /** RewindRequest */
+        RewindRequest: {
+            /** @description The user that the conversation belongs to, if it has one. */
+            userId?: string | null;
+            /** @description The id of the conversation. Rewinding a conversation that does not exist changes nothing. */
+            conversationId: string;
+            /** @description The sequence number of the last message to keep. 0 empties the conversation. */
+            after: number;
+            /**
+             * @description Keep what the removed messages taught, as when you clear or compact a history.
+             * @default false
+             */
+            keepMemories?: boolean;
+            /** @description Rewind only if the conversation ends at this sequence number. */
+            expectedLastSequence?: number | null;
         };
         /**
          * Run
@@ -2070,6 +2161,8 @@ export type Envelope = components['schemas']['Envelope'];
 export type ErasureReceipt = components['schemas']['ErasureReceipt'];
 export type ErasureRequest = components['schemas']['ErasureRequest'];
 export type Excerpt = components['schemas']['Excerpt'];
+export type ExcerptPage = components['schemas']['ExcerptPage'];
+export type ExcerptRequest = components['schemas']['ExcerptRequest'];
 export type Explanation = components['schemas']['Explanation'];
 export type ExportRequest = components['schemas']['ExportRequest'];
 export type Filter = components['schemas']['Filter'];
@@ -2111,6 +2204,8 @@ export type Replay = components['schemas']['Replay'];
 export type ReplayRequest = components['schemas']['ReplayRequest'];
 export type RestoreRequest = components['schemas']['RestoreRequest'];
 export type RetrievalConfig = components['schemas']['RetrievalConfig'];
+export type RewindReceipt = components['schemas']['RewindReceipt'];
+export type RewindRequest = components['schemas']['RewindRequest'];
 export type Run = components['schemas']['Run'];
 export type RunListRequest = components['schemas']['RunListRequest'];
 export type RunPage = components['schemas']['RunPage'];

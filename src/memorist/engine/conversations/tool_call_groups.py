@@ -33,6 +33,15 @@ def tool_call_groups(
             yield list(map(as_message, kept))
 
 
+def is_users_turn(message: Message) -> bool:
+    """Tell a user's message from a tool's result, which some formats give the user's role."""
+    return message.role == "user" and not results_in(message.to_openai())
+
+
+def is_final_answer(message: Message) -> bool:
+    return message.role == "assistant" and not calls_in(message.to_openai())
+
+
 def _around(tx: Transaction, log: StoredConversation, message: StoredMessage) -> list[StoredMessage]:
     def next_to(edge: StoredMessage, *, forwards: bool) -> list[StoredMessage]:
         return conversations.page_from(tx, log.row, edge.sequence, 1, forwards=forwards)

@@ -17,7 +17,7 @@ from memorist.models.dakera.memories import (
 )
 from memorist.models.filters import Filter
 from memorist.search import filtering
-from memorist.search.memories import find_candidates, search_memories
+from memorist.search.memories import search_memories, searchable_memories
 from memorist.storage.queries import memories, selection
 from memorist.storage.queries.memories import StoredMemory
 
@@ -74,7 +74,7 @@ def _search(caller: Caller, services: Services, request: SearchRequest) -> list[
     with services.database.read() as tx:
         chosen = AgentRepository(tx, services, caller, "Memories").selection(request.agent_id, wanted)
         if query:
-            candidates = find_candidates(tx, services.indexes, chosen, query)
+            candidates = searchable_memories(tx, services.indexes, chosen, query)
             return [(memory, hit.score) for memory, hit in search_memories(tx, candidates, query, request.top_k)]
         return [(memory, 0.0) for memory in filtering.page(tx, services.indexes, chosen, request.top_k)]
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from memorist.engine.dakera.repository import AgentRepository, ensure_group, id_of, owner_of, writing
 from memorist.engine.dakera.shapes import own_part, page_of, seconds, where
+from memorist.engine.masking import for_storage
 from memorist.engine.memories.direct_writes import direct_origin, texts_of
 from memorist.engine.memories.edits import revise_directly
 from memorist.engine.services import Caller, Services
@@ -39,6 +40,7 @@ _MOST_SECONDS = 2**34
 
 
 def start(caller: Caller, services: Services, request: StartRequest) -> Started:
+    request = for_storage(services, request)
     [text] = texts_of(services, [_NO_SUMMARY])
     metadata = (request.metadata or {}) | {_TIMEOUT: request.idle_timeout_secs}
     item = PutItem.model_construct(content=_NO_SUMMARY, metadata=metadata, archived=True)
@@ -51,6 +53,7 @@ def start(caller: Caller, services: Services, request: StartRequest) -> Started:
 
 
 def end(caller: Caller, services: Services, session_id: str, request: EndRequest) -> Ended:
+    request = for_storage(services, request)
     summary = request.summary if request.summary and request.summary.strip() else None
     text = next(iter(texts_of(services, [summary] if summary else [])), None)
     agent_id = owner_of(services, caller, "Sessions", session_id)

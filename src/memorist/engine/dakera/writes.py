@@ -7,6 +7,7 @@ from itertools import groupby
 from memorist.engine.dakera import sessions
 from memorist.engine.dakera.repository import AgentRepository, ensure_group, writing
 from memorist.engine.dakera.shapes import TYPE, as_item, as_memory, batch_where, reserved_part, where
+from memorist.engine.masking import for_storage
 from memorist.engine.memories.direct_writes import direct_origin, texts_of
 from memorist.engine.memories.edits import revise_directly
 from memorist.engine.services import Caller, Services
@@ -45,6 +46,7 @@ def store_batch(caller: Caller, services: Services, request: BatchStoreRequest) 
 
 
 def update(caller: Caller, services: Services, agent_id: str, memory_id: str, request: UpdateRequest) -> Memory:
+    request = for_storage(services, request)
     text = next(iter(texts_of(services, [request.content] if request.content else [])), None)
     with writing(services, caller, "Memories", agent_id) as repository:
         memory = required(repository, agent_id, memory_id)
@@ -84,6 +86,7 @@ def required(repository: AgentRepository, agent_id: str | None, memory_id: str) 
 def _store(
     caller: Caller, services: Services, request: BatchStoreRequest
 ) -> tuple[BatchStored, dict[str, sessions.State]]:
+    request = for_storage(services, request)
     if any((new.model_extra or {}).get("attachment_ref") for new in request.memories):
         raise Problem(Cause.NOT_OFFERED, "Memorist does not offer attachments. Nothing was stored")
     ids = [new.id for new in request.memories if new.id]

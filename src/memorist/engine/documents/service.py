@@ -3,6 +3,7 @@
 from typing import Any
 
 from memorist.engine import authorization, cursors, scoping
+from memorist.engine.masking import for_storage
 from memorist.engine.memories.direct_writes import check_version, direct_origin
 from memorist.engine.services import Caller, Services
 from memorist.engine.unit_of_work import UnitOfWork, Written, gone
@@ -33,12 +34,13 @@ class Documents:
     def __init__(self, services: Services) -> None:
         self._services = services
 
-    def put(self, caller: Caller, request: DocumentPutRequest) -> DocumentReceipt:
+    def put(self, caller: Caller, sent: DocumentPutRequest) -> DocumentReceipt:
         # Imported late, so that a start does not wait for the Markdown parser.
         from memorist.engine.documents.chunking import Chunk, chunks_of
         from memorist.engine.documents.writing import NewDocument, with_name, write_document
 
-        services, work = self._services, UnitOfWork(self._services, caller, request.user_id, request.group)
+        services, request = self._services, for_storage(self._services, sent)
+        work = UnitOfWork(services, caller, request.user_id, request.group)
         body = Body(request.content, request.metadata or {}, request.tags or [])
         new, changed = NewDocument(request.name, request.format, body, list[Chunk](), {}), list[str]()
 
@@ -67,7 +69,7 @@ class Documents:
                 raise gone()
             return DocumentReceipt(**_fields(saved) | counts)
 
-        return work.once(["put document", request], perform, replay, prepare)
+        return work.once(["put document", sent], perform, replay, prepare)
 
     def get(self, caller: Caller, request: DocumentRequest) -> Document:
         with self._services.database.read() as tx:

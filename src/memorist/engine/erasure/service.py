@@ -3,7 +3,7 @@
 import threading
 from uuid import uuid4
 
-from memorist.engine.erasure.stores import STORES, Erasure
+from memorist.engine.erasure.stores import STORES, Erasure, empty_receipt
 from memorist.engine.services import Caller, Services
 from memorist.engine.unit_of_work import UnitOfWork, Written
 from memorist.models.erasures import ErasureReceipt, ErasureRequest
@@ -29,11 +29,11 @@ class Erasures:
         changed: list[int] = []
 
         def perform(tx: Transaction) -> Written[ErasureReceipt]:
-            receipt = ErasureReceipt(
-                memories=0, revised=0, conversations=0, messages=0, runs=0, buffered=0, rebuilds=[]
-            )
+            receipt = empty_receipt()
             owned.extend(partitions.of_user(tx, caller.project_id, work.user_id))
-            target = Target(owned, request.conversation_id, request.message_id)
+            target = Target(
+                owned, request.conversation_id, frozenset([request.message_id]) if request.message_id else None
+            )
             if owned and _carry_out(Erasure(tx, caller.project_id, work.user_id, target, services.clock(), receipt)):
                 changed.extend(owned + partitions.stamped_in(tx))
                 if services.database.needs_scrub:

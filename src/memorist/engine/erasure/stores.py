@@ -2,14 +2,32 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import dropwhile, takewhile
 from typing import Protocol
 
 from memorist.engine.erasure.memories import erase_from_memories
 from memorist.engine.erasure.runs import erase_from_runs
 from memorist.models.erasures import ErasureReceipt
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries import changes, conversations, documents, erasure, memories, partitions, retractions
+from memorist.storage.queries import (
+    changes,
+    conversations,
+    documents,
+    erasure,
+    fingerprints,
+    memories,
+    partitions,
+    retractions,
+)
+from memorist.storage.queries.conversations import StoredConversation, StoredMessage
 from memorist.storage.queries.erasure import Target
+
+_LONGEST_REPLY = 100
+"""In messages, with its tool calls and their results."""
+
+
+def empty_receipt() -> ErasureReceipt:
+    return ErasureReceipt(memories=0, revised=0, conversations=0, messages=0, runs=0, buffered=0, rebuilds=[])
 
 
 @dataclass(frozen=True)
@@ -80,15 +98,32 @@ class _Conversations(TextStore):
             receipt.conversations = erasure.count(tx, "conversations", target.speaker_rows)
             receipt.messages = erasure.count(tx, "messages", target.speaker_rows)
         elif log := conversations.find(tx, job.project_id, job.user_id, target.conversation_id):
-            sequences = conversations.remove_messages(tx, log, target.message_id)
-            receipt.messages = len(sequences)
-            if target.message_id is None:
+            if target.message_ids is None:
+                receipt.messages = len(conversations.remove_messages(tx, log, 1, log.last_sequence))
                 conversations.remove(tx, log)
                 receipt.conversations = 1
                 changes.record(tx, "conversation.erased", log.partition_row, [], log.row)
-            elif sequences:
-                changes.record(tx, "message.erased", log.partition_row, sequences, log.row)
+            for message in conversations.messages_by_id(tx, log.row, list(target.message_ids or ())).values():
+                receipt.messages += len(conversations.remove_messages(tx, log, message.sequence, message.sequence))
+                changes.record(tx, "message.erased", log.partition_row, [message.sequence], log.row)
+                _withhold_replies(tx, log, message)
         return bool(receipt.conversations or receipt.messages)
+
+
+def _withhold_replies(tx: Transaction, log: StoredConversation, erased: StoredMessage) -> None:
+    """Keep the assistant's replies to an erased message out of prompts, since they often repeat it."""
+    later = conversations.page_from(tx, log.row, erased.sequence, _LONGEST_REPLY, forwards=True)
+    from_reply = dropwhile(lambda message: message.body["role"] == "user", later)
+    replies = takewhile(lambda message: message.body["role"] != "user", from_reply)
+    if erased.body["role"] != "assistant":
+        conversations.update_messages(tx, log, [reply.row for reply in replies], withheld="always")
+
+
+class _Fingerprints(TextStore):
+    tables = ("secret_fingerprints",)
+
+    def erase(self, job: Erasure) -> bool:
+        return fingerprints.erase(job.tx, job.target)
 
 
 class _UserIds(TextStore):
@@ -102,7 +137,15 @@ class _UserIds(TextStore):
 
 
 # In this order. Runs come first: a buffered digest goes with its memory, unless it has been taken apart by then.
-STORES: tuple[TextStore, ...] = (_Runs(), _Retractions(), _Documents(), _Memories(), _Conversations(), _UserIds())
+STORES: tuple[TextStore, ...] = (
+    _Runs(),
+    _Retractions(),
+    _Documents(),
+    _Memories(),
+    _Conversations(),
+    _Fingerprints(),
+    _UserIds(),
+)
 
 NOT_ERASED = (
     "settings",

@@ -12,9 +12,10 @@ from memorist.models.fields import Counter, Id, Importance, Name, Time
 from memorist.models.groups import Pipeline, Topic
 from memorist.models.messages import MessageInput
 from memorist.pipeline.drafts import DerivationKind
+from memorist.storage.queries.conversations import Withheld
 from memorist.storage.queries.sources import Contribution
 
-FORMAT = 3
+FORMAT = 4
 
 _Number = Annotated[int, Field(strict=True, ge=1, lt=2**31)]
 
@@ -69,6 +70,7 @@ class MessageRecord(Request):
     id: Id
     run_id: Id | None
     scope: MessageScope | None = omitted()
+    withheld: Withheld | None = omitted()
     message: dict[str, Any]
     """As it is stored. It is checked, but not parsed and written again."""
 
@@ -84,6 +86,7 @@ class VersionRecord(Request):
     text_version: _Number
     builds_on: _Number | None = None
     content: Annotated[str, Field(min_length=1)]
+    in_reply_to: str | None = omitted()
     metadata: dict[str, Any]
     tags: list[Id]
     importance: Importance = 0.5
@@ -168,6 +171,7 @@ class RetractionRecord(Request):
     terms: Annotated[str, Field(pattern="^([0-9a-f]{16})*$")]
     """The text's hashed keyword terms."""
     retracted_at: Time
+    is_deletion: bool = False
 
 
 class DocumentRecord(Request):

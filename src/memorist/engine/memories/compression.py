@@ -48,7 +48,7 @@ class Compression:
                 for memory in selection.unused_since(tx, chosen, request.before)
                 if len(memory.body.content.encode()) < room / 2
             )
-            drafts = _as_drafts(tx, list(islice(short, limits.BATCH)))
+            drafts = _as_drafts(tx, services, list(islice(short, limits.BATCH)))
             batches = [batch for batch in batched(drafts, room) if len(batch) > 1]
             commits = [deferred_drafts(batch, topic.topic_name, "summary", needs_plan=False) for batch in batches]
             partition_row = partitions.ensure(tx, group.project_id, group.id, scope.user_id)
@@ -58,10 +58,15 @@ class Compression:
         return work.once(["compress", request], perform, receipt)
 
 
-def _as_drafts(tx: Transaction, chosen: list[StoredMemory]) -> list[Draft]:
+def _as_drafts(tx: Transaction, services: Services, chosen: list[StoredMemory]) -> list[Draft]:
     rows = [memory.row for memory in chosen]
     linked, parts = sources.of_memories(tx, rows), derivations.of_memories(tx, rows)
-    return [_as_draft(tx, memory, linked, parts[memory.row]) for memory in chosen]
+    return [_masked(services, _as_draft(tx, memory, linked, parts[memory.row])) for memory in chosen]
+
+
+def _masked(services: Services, draft: Draft) -> Draft:
+    parts = [_masked(services, part) for part in draft.parts]
+    return draft.model_copy(update={"content": services.mask(draft.content), "parts": parts})
 
 
 def _as_draft(

@@ -48,4 +48,4 @@ def replay_memories(tx: Transaction, work: UnitOfWork, written: list[tuple[int, 
 
 
 def present(tx: Transaction, work: UnitOfWork, stored: list[StoredMemory]) -> list[Memory]:
-    return presenting.as_memories(tx, work.group(tx), stored, presenting.speakers_for(work.caller, work.user_id))
+    return presenting.as_memories(tx, work.group(tx), stored, presenting.reader_of(work.caller, work.user_id))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from memorist.engine import presenting, scoping
+from memorist.engine.masking import for_storage
 from memorist.engine.memories.direct_writes import (
     body_of,
     check_version,
@@ -44,7 +45,8 @@ class Memories:
     def __init__(self, services: Services) -> None:
         self._services = services
 
-    def update(self, caller: Caller, address: Address, request: UpdateRequest) -> Memory:
+    def update(self, caller: Caller, address: Address, sent: UpdateRequest) -> Memory:
+        request = for_storage(self._services, sent)
         work, texts = self._work(caller, address).attributed_to(request), list[IndexedText]()
 
         def prepare() -> None:
@@ -57,10 +59,11 @@ class Memories:
             fields, text = vars(memory.body) | request.changes, next(iter(texts), None)
             return revise_directly(tx, memory, fields, text, origin, self._services.clock())
 
-        return _change_once(work, ["update", *address.as_sent(caller), request], change, prepare)
+        return _change_once(work, ["update", *address.as_sent(caller), sent], change, prepare)
 
     def restore(self, caller: Caller, address: Address, request: RestoreRequest) -> Memory:
-        work, texts = self._work(caller, address).attributed_to(request), list[IndexedText]()
+        work = self._work(caller, address).attributed_to(for_storage(self._services, request))
+        texts: list[IndexedText] = []
 
         def find(tx: Transaction) -> tuple[StoredMemory, Version]:
             _, memory = self._find_to_change(tx, work, address)
@@ -119,14 +122,14 @@ class Memories:
     def get(self, caller: Caller, address: Address) -> Memory:
         with self._services.database.read() as tx:
             group, memory = self._find(tx, caller, address)
-            speakers = presenting.speakers_for(caller, self._services.user(caller, address.user_id))
-            return presenting.as_memories(tx, group, [memory], speakers)[0]
+            reader = presenting.reader_of(caller, self._services.user(caller, address.user_id))
+            return presenting.as_memories(tx, group, [memory], reader)[0]
 
     def history(self, caller: Caller, address: Address) -> History:
         with self._services.database.read() as tx:
             _, memory = self._find(tx, caller, address)
-            speakers = presenting.speakers_for(caller, self._services.user(caller, address.user_id))
-            return History(versions=presenting.as_history(tx, memory, speakers))
+            reader = presenting.reader_of(caller, self._services.user(caller, address.user_id))
+            return History(versions=presenting.as_history(tx, memory, reader))
 
     def _work(self, caller: Caller, address: Address) -> UnitOfWork:
         return UnitOfWork(self._services, caller, address.user_id, address.group)
@@ -190,6 +193,8 @@ def revise_directly(
     origin: Origin,
     now: datetime,
 ) -> StoredMemory:
+    if fields["content"] != memory.body.content:
+        fields = fields | {"in_reply_to": None}
     [revised] = versions.revise(tx, [Revision(memory, body_of(fields), text, memory.text_version)], now)
     if revised.text_version != memory.text_version:
         sources.link(tx, [(revised, [origin], "part")])

@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from memorist.engine import scoping
+from memorist.engine.masking import for_storage
 from memorist.engine.memories.direct_writes import (
     body_of,
     check_version,
@@ -47,7 +48,8 @@ class Puts:
     def __init__(self, services: Services) -> None:
         self._services = services
 
-    def put(self, caller: Caller, request: PutRequest) -> PutReply:
+    def put(self, caller: Caller, sent: PutRequest) -> PutReply:
+        request = for_storage(self._services, sent)
         work = UnitOfWork(self._services, caller, request.user_id, request.group).attributed_to(request)
         user_id, properties = work.user_id, request.all_properties
         texts: list[IndexedText] = []
@@ -71,7 +73,7 @@ class Puts:
         def replay(tx: Transaction, written: list[tuple[int, int]]) -> PutReply:
             return PutReply(memories=replay_memories(tx, work, written))
 
-        return work.once(["put", request], perform, replay, prepare)
+        return work.once(["put", sent], perform, replay, prepare)
 
 
 def write_items(
@@ -119,7 +121,7 @@ def _as_new(item: PutItem, text: IndexedText, now: datetime) -> NewMemory:
     if item.valid_from:
         text = text._replace(when=Precedence(min(item.valid_from, now), now))
     lifetime = {"expires_at": now + timedelta(seconds=item.ttl_seconds)} if item.ttl_seconds else {}
-    body = body_of({each.name: getattr(item, each.name) for each in fields(Body)} | lifetime)
+    body = body_of({field.name: getattr(item, field.name, None) for field in fields(Body)} | lifetime)
     return NewMemory(item.key, body, text, created_at=item.created_at)
 
 

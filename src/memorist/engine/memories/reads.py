@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from memorist.engine import cursors, presenting, scoping
-from memorist.engine.searching import searching
+from memorist.engine.query import open_search
 from memorist.engine.services import Caller, Services
 from memorist.models.filters import NO_FILTER, Order
 from memorist.models.memories import Memory, MemoryList, MemoryPage
@@ -21,7 +21,7 @@ from memorist.models.reads import (
 )
 from memorist.search import filtering
 from memorist.search.encoding import Query
-from memorist.search.memories import Candidates, find_candidates, search_memories
+from memorist.search.memories import SearchableMemories, search_memories, searchable_memories
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, selection, versions
 from memorist.storage.queries.memories import StoredMemory
@@ -45,11 +45,11 @@ class Retrieval:
             page = self._page(caller, request, limit, "-created_at", cursor=None)
             return MemoryList(memories=page.memories, total=page.total)
 
-        def find(tx: Transaction, query: Query) -> Candidates:
+        def find(tx: Transaction, query: Query) -> SearchableMemories:
             chosen = selection_of(tx, services, caller, request, request.as_of, has_chunks=True)
-            return find_candidates(tx, services.indexes, chosen, query, decays=request.half_life_days is not None)
+            return searchable_memories(tx, services.indexes, chosen, query, decays=request.half_life_days is not None)
 
-        search = searching(
+        search = open_search(
             services, request.query, request.asked_at, find, config.retrieval_type, request.min_similarity
         )
         with search as (tx, found, parsed):
@@ -91,9 +91,7 @@ class Retrieval:
                 memory, now = versions.in_force(tx, memory, request.as_of), request.as_of
             if memory is None or memory.has_expired(now):
                 return Lookup(memory=None)
-            return Lookup(
-                memory=presenting.as_memories(tx, group, [memory], presenting.speakers_for(caller, user_id))[0]
-            )
+            return Lookup(memory=presenting.as_memories(tx, group, [memory], presenting.reader_of(caller, user_id))[0])
 
     def _page(
         self,
@@ -116,8 +114,8 @@ class Retrieval:
     def _present(
         self, tx: Transaction, caller: Caller, request: FindRequest, chosen: Selection, found: list[StoredMemory]
     ) -> list[Memory]:
-        speakers = presenting.speakers_for(caller, self._services.user(caller, request.user_id))
-        return presenting.as_memories(tx, chosen.scopes[0].group, found, speakers, with_messages=request.citations)
+        reader = presenting.reader_of(caller, self._services.user(caller, request.user_id))
+        return presenting.as_memories(tx, chosen.scopes[0].group, found, reader, with_messages=request.citations)
 
 
 def selection_of(

@@ -1,1 +1,1 @@
-"""Recall: ranks memories and past messages together, and packs the best of them into the text for a prompt."""
+"""Builds the text for a prompt. A recall selects, ranks, loads, filters, packs and renders."""

@@ -3,7 +3,6 @@
 import re
 
 from memorist.engine.recall.items import Item, Passage
-from memorist.models.traits import text_of
 from memorist.pipeline.rules.features import mentions_speaker
 from memorist.text.phrases import QUESTION_MARK, is_plain_question
 from memorist.text.small_talk import is_pleasantry
@@ -25,13 +24,13 @@ def is_small_talk(text: str) -> bool:
 
 
 def is_short_answer(item: Item) -> bool:
-    if not (item.message and item.question and item.question.message and _is_short(text_of(item.message.body))):
+    if not (item.message and item.question and item.question.message and _is_short(item.text)):
         return False
     # Later in a burst, a whole statement such as "I live in Oslo" is no longer an answer.
-    said, is_next = text_of(item.message.body), item.message.sequence == item.question.message.sequence + 1
+    said, is_next = item.text, item.message.sequence == item.question.message.sequence + 1
     if not is_next and mentions_speaker(said) and len(said.split()) > _MOST_WORDS_IN_A_LATE_ANSWER:
         return False
-    asked = text_of(item.question.message.body)[-_LONGEST_QUESTION:]
+    asked = item.question.text[-_LONGEST_QUESTION:]
     return QUESTION_MARK.search(asked) is not None or is_plain_question(asked)
 
 

@@ -16,6 +16,8 @@ Speaker = tuple[str, str | None]
 class MemoryText(NamedTuple):
     row: int
     content: str
+    """With its secrets masked."""
+    in_reply_to: str | None = None
     cosine: float = 0
     vectors: bytes | None = None
     """Read only if it is long."""
@@ -41,7 +43,12 @@ class Item:
     score: float = 0
     speaker: Speaker | None = None
     """None for a memory that came from no chat message."""
+    turn: int = 0
+    """Its place in the ranking's arrays."""
     message: StoredMessage | None = None
+    """None if it has no message in the log, or none that may be quoted."""
+    text: str = ""
+    """The message's text, with its secrets masked."""
     encoded: Encoded | None = None
     """The message's terms and vectors."""
     memories: list[MemoryText] = field(default_factory=list)
@@ -56,8 +63,6 @@ class Item:
     """The cosine that its passages need. None if it is not relevant itself, and was read for another item's sake."""
     question: "Item | None" = None
     """The other speaker's message that it answers, if it is short."""
-    asked: list[str] = field(default_factory=list)
-    """The texts before it that may have announced a secret, asked for one or given one."""
     source: ChunkSource | None = None
     """Set for a chunk, whose `order` is its place among the documents."""
 

@@ -3,14 +3,13 @@
 import heapq
 import math
 from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import accumulate
 from operator import itemgetter
 
-from memorist.engine.recall import text
+from memorist.engine.recall import rendering
 from memorist.engine.recall.items import Item, Passage
-from memorist.engine.recall.repeats import Said
+from memorist.engine.recall.repeats import PassageSet
 from memorist.models.recall import Verdict
 from memorist.models.tokens import Count
 
@@ -23,17 +22,21 @@ _LEAST_USEFUL_ROOM = 12
 
 
 @dataclass(frozen=True)
-class Packed:
+class Packing:
     passages: list[Passage] = field(default_factory=list)
     """The most valuable first."""
     lines: list[str] = field(default_factory=list)
     passed_over: dict[Passage, Verdict] = field(default_factory=dict)
     """The reason for each passage that is not among `passages`. One that has no entry did not fit."""
 
+    @property
+    def text(self) -> str:
+        return "\n".join([rendering.PREAMBLE, *self.lines]) if self.lines else ""
+
 
 @dataclass
-class _Chosen:
-    said: Said = field(default_factory=Said)
+class _Choice:
+    said: PassageSet = field(default_factory=PassageSet)
     sizes: Counter[Item] = field(default_factory=Counter)
     counted: set[Item] = field(default_factory=set)
     """The items that count towards the limit. Pinned memories and the questions of short answers do not."""
@@ -51,13 +54,9 @@ class Packer:
     labels_users: bool
     """Whether several people speak in the user's role, so that each entry must say who."""
 
-    def without(self, is_placed: Callable[[Passage], bool]) -> "Packer":
-        """Leave out the pinned memories, and the other passages that the caller places itself."""
-        return replace(self, pinned=[], passages=[each for each in self.passages if not is_placed(each)])
-
-    def pack(self, room: int) -> Packed:
-        """Fill `room` tokens with lines, each of which also costs a line break."""
-        chosen = _Chosen()
+    def pack(self, max_tokens: int) -> Packing:
+        """Fill a budget with the preamble and with lines, each of which also costs a line break."""
+        chosen, room = _Choice(), max_tokens - self.count(rendering.PREAMBLE)
         waiting, used = [*self.pinned, *_interleaved(self._by_value(chosen), self.chunks)], 0
         # A passage's cost is an estimate, since marks and labels depend on what else is chosen. So count, and go on.
         for _ in range(_ROUNDS):
@@ -70,13 +69,13 @@ class Packer:
             if dropped.needs and passages[-1:] == [dropped.needs]:
                 chosen.passed_over[passages.pop()] = "over_budget"
             lines, used = self._written(passages)
-        return Packed(passages, lines, chosen.passed_over)
+        return Packing(passages, lines, chosen.passed_over)
 
     def _written(self, passages: list[Passage]) -> tuple[list[str], int]:
-        lines = text.lines_of(passages, labels_users=self.labels_users)
+        lines = rendering.lines_of(passages, labels_users=self.labels_users)
         return lines, self.count("".join(f"\n{line}" for line in lines))
 
-    def _fill(self, chosen: _Chosen, waiting: list[Passage], room: int) -> list[Passage]:
+    def _fill(self, chosen: _Choice, waiting: list[Passage], room: int) -> list[Passage]:
         """Choose passages in order while they fit, and return those that did not."""
         said, too_large = chosen.said, list[Passage]()
         for place, passage in enumerate(waiting):
@@ -104,24 +103,24 @@ class Packer:
             chosen.counted |= set() if item.is_pinned else {item}
         return too_large
 
-    def _by_value(self, chosen: _Chosen) -> list[Passage]:
+    def _by_value(self, chosen: _Choice) -> list[Passage]:
         """Order the passages by their chance of mattering against their size. A score is a log of odds.
 
         Where a memory and a message say the same, the memory is used, since it has the latest date.
         """
         best = max((each.score for each in self.passages), default=0)
         close = [each for each in self.passages if each.score >= best - _FURTHEST_BEHIND]
-        remembered = Said(each for each in close if each.memory)
+        remembered = PassageSet(each for each in close if each.memory)
         worthwhile = [each for each in close if each.memory or not remembered.says(each)]
         chosen.passed_over |= dict.fromkeys(set(self.passages) - set(close), "outranked")
         chosen.passed_over |= dict.fromkeys(set(close) - set(worthwhile), "repeat")
         return sorted(worthwhile, key=lambda each: math.log(len(each.text) + _CHARACTERS_OF_AN_OPENING) - each.score)
 
-    def _cost(self, passages: list[Passage], chosen: _Chosen) -> int:
+    def _cost(self, passages: list[Passage], chosen: _Choice) -> int:
         added = "".join(f" {each.text}" for each in passages)
         for item in {each.item for each in passages} - chosen.sizes.keys():
-            added += f"\n{text.opening(item, labels_users=self.labels_users)}".rstrip()
-            added += "" if item.memories else f" {text.CUT}"
+            added += f"\n{rendering.opening(item, labels_users=self.labels_users)}".rstrip()
+            added += "" if item.memories else f" {rendering.CUT}"
         return self.count(added)
 
 

@@ -2,18 +2,15 @@
 
 import math
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import reduce
 
 import numpy as np
 
 from memorist.engine.recall import filler, regions
 from memorist.engine.recall.items import Item, Passage
-from memorist.models.traits import text_of
-from memorist.pipeline.rules.replies import IN_REPLY
 from memorist.search.encoding import Query, unpacked
 from memorist.search.ranking.relevance import NO_FLOOR
+from memorist.search.ranking.weights import SENTENCE
 from memorist.text import sentences
 from memorist.text.highlighting import Highlighter
 from memorist.text.terms import content_words
@@ -22,10 +19,6 @@ _LONGEST_SENTENCE = 400
 _STRETCH = re.compile(rf"\S.{{0,{_LONGEST_SENTENCE // 2}}}(?=\s|\Z)|\S{{1,{_LONGEST_SENTENCE // 2}}}")
 _MOST_WORDS_IN_A_SCRAP = 2
 
-# A passage's score, against the others of its message. Like an item's, it is a logarithm of odds.
-_FOR_COSINE, _FOR_KEYWORDS, _FOR_LENGTH = 6.0, 2.0, 0.7
-_FOR_A_QUESTION = _FOR_BEING_PASSED_OVER = -1.5
-_FOR_EACH_DOUBLING_OF_RANK = -0.8
 _AMPLE_LENGTH = 120
 _FEWEST_WORDS_ALONE = 8
 
@@ -34,8 +27,6 @@ _FEWEST_WORDS_ALONE = 8
 class Splitter:
     highlighter: Highlighter
     query: Query
-    mask: Callable[[str, str], str]
-    """Masks the secrets in a text, given the message before it."""
     longest_whole: int
     """A memory of more characters gives only its relevant part."""
     unread: set[Item] = field(default_factory=set)
@@ -44,7 +35,7 @@ class Splitter:
     def split(self, items: list[Item], allowance: int) -> list[Passage]:
         """Return the passages that are worth a place in the prompt.
 
-        Masking and splitting a message is the costly part. So messages are read, best first, until they add up to
+        Splitting a message is the costly part. So messages are read, best first, until they add up to
         `allowance` characters. After that, a message that has memories gives only those, and a long one nothing more.
         """
         found: list[Passage] = []
@@ -52,7 +43,7 @@ class Splitter:
             is_answer = filler.is_short_answer(item)
             if not (item.is_relevant or (is_answer and item.question and item.question.is_relevant)):
                 continue
-            text = text_of(item.message.body) if item.message else ""
+            text = item.text
             if len(text) > _LONGEST_SENTENCE or (item.memories and not is_answer):
                 if allowance <= 0:
                     text = ""
@@ -67,12 +58,12 @@ class Splitter:
         return found
 
     def all_passages(self, item: Item) -> list[Passage]:
-        """Return every passage of an item, masked as it would be in a prompt, the nearest to the query first."""
-        passages = self._passages(item, text_of(item.message.body) if item.message else "")
+        """Return every passage of an item, the nearest to the query first."""
+        passages = self._passages(item, item.text)
         return sorted(passages, key=lambda each: (-each.cosine - self.highlighter.share(each.text), -len(each.text)))
 
     def _passages(self, item: Item, text: str) -> list[Passage]:
-        said = self._sentences(item, text, item.encoded and item.encoded.vectors, item.cosine, item.asked or [""])
+        said = self._sentences(item, text, item.encoded and item.encoded.vectors, item.cosine)
         whole = said[0].whole if said else ""
         found = []
         for memory in item.memories:
@@ -85,27 +76,24 @@ class Splitter:
             elif is_long or is_summary:
                 if said and content in text:
                     continue
-                for part in self._sentences(item, content, memory.vectors, cosine, [] if item.is_verbatim else [""]):
+                for part in self._sentences(item, content, memory.vectors, cosine):
                     part.memory = memory
                     found.append(part)
             else:
-                shown = content if item.is_verbatim else self.mask(content, "")
                 note = f" (event date: {memory.event_day})" if memory.event_day else ""
-                found.append(Passage(item, shown + note, memory.row, memory.row, memory, cosine=cosine))
-                said = _without_source_of(shown, said, is_reworded=content not in text)
+                found.append(Passage(item, content + note, memory.row, memory.row, memory, cosine=cosine))
+                said = _without_source_of(content, said, is_reworded=content not in text and not memory.in_reply_to)
         return found + said
 
-    def _sentences(
-        self, item: Item, text: str, vectors: bytes | None, cosine: float, asked: list[str]
-    ) -> list[Passage]:
-        """Split a text, having masked it as a reply to each of `asked`. `cosine` is used if it has no vectors."""
+    def _sentences(self, item: Item, text: str, vectors: bytes | None, cosine: float) -> list[Passage]:
+        """Split a text into sentences. `cosine` is used if it has no vectors."""
         if not text:
             return []
         windows = np.array([cosine])
         if vectors and (vector := self.query.vector) is not None:
             windows = self.query.scale.calibrated(unpacked(vectors).reshape(-1, len(vector)) @ vector)
         region = regions.best_region(text, windows, self.highlighter)
-        whole = reduce(self.mask, dict.fromkeys(asked), region.text)
+        whole = region.text
         first, last = regions.MARGIN * region.has_more_before, len(whole) - regions.MARGIN * region.has_more_after
         spans = [(start, end) for start, end in _spans(whole) if first <= start and end <= last]
         cosines = [float(windows[0])] * len(spans)
@@ -125,24 +113,24 @@ class Splitter:
             share = self.highlighter.share(passage.text)
             if share or (passage.cosine >= floor and not filler.is_filler(passage)):
                 passage.score = (
-                    _FOR_COSINE * passage.cosine
-                    + _FOR_KEYWORDS * share
-                    + _FOR_LENGTH * math.log(min(len(passage.text), _AMPLE_LENGTH))
-                    + _FOR_A_QUESTION * filler.asks(passage.text)
-                    + _FOR_BEING_PASSED_OVER * bool(item.memories and not passage.memory)
+                    SENTENCE["cosine"] * passage.cosine
+                    + SENTENCE["keywords"] * share
+                    + SENTENCE["length"] * math.log(min(len(passage.text), _AMPLE_LENGTH))
+                    + SENTENCE["question"] * filler.asks(passage.text)
+                    + SENTENCE["passed_over"] * bool(item.memories and not passage.memory)
                 )
                 kept.append(passage)
         kept.sort(key=lambda each: -each.score)
         lift = item.score - kept[0].score if kept else 0
         for rank, passage in enumerate(kept, 1):
-            passage.score += lift + _FOR_EACH_DOUBLING_OF_RANK * math.log2(rank)
+            passage.score += lift + SENTENCE["log_rank"] * math.log2(rank)
         return kept
 
     def _with_question(self, item: Item, passages: list[Passage]) -> list[Passage]:
         """Attach its question to a short answer, unless that is a memory which makes sense alone."""
         question = item.question
         assert question and question.message
-        if not (passages and (asked := self._sentences(question, text_of(question.message.body), None, 0, [""]))):
+        if not (passages and (asked := self._sentences(question, question.text, None, 0))):
             return []
         last = next((each for each in reversed(asked) if filler.asks(each.text)), asked[-1])
         for passage in passages:
@@ -177,7 +165,7 @@ def _spans(text: str) -> list[sentences.Span]:
 def _without_source_of(memory: str, said: list[Passage], *, is_reworded: bool) -> list[Passage]:
     """Leave out the sentences that a memory says: in their own words, or else in other words."""
     left = [each for each in said if each.text not in memory]
-    if len(left) < len(said) or not is_reworded or memory.startswith(IN_REPLY):
+    if len(left) < len(said) or not is_reworded:
         return left
     words = content_words(memory)
     shared = [len(words & content_words(each.text)) for each in said]

@@ -10,7 +10,7 @@ from memorist.text.highlighting import Highlighter
 LONGEST = 4000
 _STRETCH = 500
 _OVERLAP = 50
-# A region's edges may cut a sentence, or part a secret from its label, so nothing this near to one is quoted.
+# A region's edges may cut a sentence, so nothing this near to one is quoted.
 MARGIN = 300
 _KEYWORDS_AGAINST_COSINE = 0.5
 
@@ -25,8 +25,7 @@ class Region(NamedTuple):
 
 def best_region(text: str, windows: NDArray[np.float64], highlighter: Highlighter) -> Region:
     """Return the part of a text that matches best, given the cosine of each window in which it was embedded."""
-    # A private key is known by its first line, which may be far from the rest.
-    if len(text) <= LONGEST or "PRIVATE KEY" in text:
+    if len(text) <= LONGEST:
         return Region(text, windows)
     starts = range(0, len(text), _STRETCH)
     cosines = cosines_at((np.array(starts) + _STRETCH / 2) / len(text), windows)

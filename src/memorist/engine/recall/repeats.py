@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from memorist.engine.recall.items import Passage
-from memorist.pipeline.rules.replies import IN_REPLY
+from memorist.text.replies import answer_in
 from memorist.text.terms import content_words
 
-_BREAK = re.compile(r"""[.!?…。！？]+(?:["']?:?\s|$)|": |\n""")
+_BREAK = re.compile(r"""[.!?…。！？]+(?:["']?:?\s|$)|\n""")
 # "I had a migraine today" is news each time that it is said.
 _OF_ITS_DAY = re.compile(
     r"\b(?:today|tonight|yesterday|tomorrow|this (?:morning|evening)|last night|again|just)\b", re.I
@@ -17,7 +17,7 @@ _ACKNOWLEDGEMENTS = content_words("noted got thanks thank sure great okay ok und
 _ECHO_SHARE = 0.75
 
 
-class Said:
+class PassageSet:
     """A set of passages, indexed by their sentences."""
 
     def __init__(self, passages: Iterable[Passage] = ()) -> None:
@@ -67,7 +67,9 @@ def _sentences_of(passage: Passage) -> frozenset[str]:
     if source := passage.item.source:
         # The same words under another heading say something else.
         return frozenset(["\0".join([*source.section, passage.text])])
-    text = passage.text.removeprefix(IN_REPLY)
+    text = passage.text
+    if question := _question_of(passage):
+        text = f"{question}\n{answer_in(text, question)}"
     if passage.needs and passage.needs.item is not passage.item:
         text += f"\n{passage.needs.text}"
     sentences = (" ".join(each.split()) for each in _BREAK.split(text.casefold()))
@@ -77,8 +79,13 @@ def _sentences_of(passage: Passage) -> frozenset[str]:
 def _stands_for(passage: Passage, other: Passage) -> bool:
     """Return whether one passage makes another needless. Different speakers or days are not repeats."""
     speakers = {passage.item.speaker, other.item.speaker}
-    is_one_voice = len(speakers - {None}) < 2 or passage.text.startswith(IN_REPLY) or _is_assistants(other)
+    is_one_voice = len(speakers - {None}) < 2 or bool(_question_of(passage)) or _is_assistants(other)
     return is_one_voice and (passage.item.day == other.item.day or not _OF_ITS_DAY.search(other.text))
+
+
+def _question_of(passage: Passage) -> str | None:
+    """Return the question that a passage quotes, if it is a whole memory of a short answer."""
+    return passage.memory.in_reply_to if passage.memory and not passage.whole else None
 
 
 def _is_assistants(passage: Passage) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import datetime
 
 from memorist.engine import authorization, scoping
-from memorist.engine.masking import input_to_remember
+from memorist.engine.masking import mask_input
 from memorist.engine.runs.reports import find_run, receipt
 from memorist.engine.services import Caller, Services
 from memorist.engine.unit_of_work import UnitOfWork, Written
@@ -12,7 +12,7 @@ from memorist.models.groups import Step
 from memorist.models.inputs import AddRequest, Input
 from memorist.models.problems import Cause, Problem
 from memorist.models.runs import Flushed, FlushRequest, RunReceipt
-from memorist.models.scopes import ScopedRequest
+from memorist.models.scopes import CONVERSATION_ID, ScopedRequest
 from memorist.models.traces import DryRun
 from memorist.pipeline import graph
 from memorist.pipeline.context import StepContext
@@ -21,7 +21,7 @@ from memorist.pipeline.dry_run import dry_run
 from memorist.pipeline.queue import outcomes
 from memorist.pipeline.steps import buffer
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries import backlog, buffers, groups, partitions, run_states, runs
+from memorist.storage.queries import backlog, buffers, fingerprints, groups, partitions, run_states, runs
 from memorist.storage.queries.groups import StoredGroup
 from memorist.storage.queries.run_states import Created, NewRun
 from memorist.storage.queries.runs import StoredRun
@@ -33,8 +33,15 @@ class Runs:
 
     def add(self, caller: Caller, request: AddRequest) -> RunReceipt:
         work = UnitOfWork(self._services, caller, request.user_id, request.group)
-        given = input_to_remember(self._services, caller, request)
-        return work.once(["add", request], lambda tx: as_queued(queue(tx, work, request, given, request.root)), receipt)
+        masked = mask_input(self._services, caller, request)
+
+        def perform(tx: Transaction) -> Written[RunReceipt]:
+            run = queue(tx, work, request, masked.input, request.root)
+            speaker_row = partitions.ensure(tx, caller.project_id, work.group(tx).id, work.user_id)
+            fingerprints.add(tx, speaker_row, request.all_properties.get(CONVERSATION_ID), masked.fingerprints)
+            return as_queued(run)
+
+        return work.once(["add", request], perform, receipt)
 
     def dry_run(self, caller: Caller, request: AddRequest) -> DryRun:
         services = self._services
@@ -43,7 +50,7 @@ class Runs:
         context = StepContext(
             services, group, services.user(caller, request.user_id), request.all_properties, lambda _: None
         )
-        return dry_run(context, step, request.input)
+        return dry_run(context, step, mask_input(services, caller, request).input)
 
     def retry(self, caller: Caller, run_id: str) -> RunReceipt:
         return self._retry_or_discard(caller, run_id, "retry", run_states.retry)
@@ -125,8 +132,7 @@ def queue(tx: Transaction, work: UnitOfWork, scope: ScopedRequest, given: Input,
     new = NewRun(
         group.project_id, partition_row, scope.all_properties, given.type, place, given.model_dump(mode="json")
     )
-    tasks = stored([Task(step=step.id, is_masked=services.masking != "off")])
-    return run_states.enqueue(tx, new, tasks, services.clock())
+    return run_states.enqueue(tx, new, stored([Task(step=step.id)]), services.clock())
 
 
 def as_queued(run: Created) -> Written[RunReceipt]:

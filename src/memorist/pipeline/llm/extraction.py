@@ -35,6 +35,7 @@ class Found(NamedTuple):
     topic: str
     passages: list[Passage]
     event_time: datetime | None
+    in_reply_to: str | None = None
 
 
 class _Memory(BaseModel):

@@ -9,10 +9,9 @@ from datetime import timedelta
 from memorist.models.inputs import Input
 from memorist.models.problems import Cause, Problem
 from memorist.models.runs import CommittedOperations
-from memorist.pipeline import executor, graph, preceding
+from memorist.pipeline import executor, preceding
 from memorist.pipeline.context import Dependencies, StepContext, reason_for
 from memorist.pipeline.drafts import Task, stored
-from memorist.pipeline.masking import mask_run
 from memorist.pipeline.queue import outcomes
 from memorist.pipeline.queue.maintenance_runs import drop_deleted_inputs
 from memorist.pipeline.steps.base import Execution
@@ -94,8 +93,8 @@ class Attempt:
         self._is_released = True
 
     def _load(self) -> None:
-        """Parse the run's input and tasks, and mask them if they were stored with their secrets."""
-        execution, masks_secrets = self._execution, self._context.dependencies.masking != "off"
+        """Parse the run's input and tasks, and read the messages that came before the input."""
+        execution, masks = self._execution, self._dependencies.masking != "off"
         if self.run.failures > len(BACK_OFF_SECONDS):
             raise Problem(Cause.INTERNAL, "The worker stopped each time that it processed this run")
         tasks = [Task.model_validate(task) for task in self._claim.tasks]
@@ -105,18 +104,8 @@ class Attempt:
         if given and given.conversation and self.run.conversation_id and not self.run.found:
             sent = [message.model_dump(mode="json") for message in given.conversation.messages]
             with self._leased_transaction() as tx:
-                earlier = preceding.claim(tx, self.run, self._context.group.name, sent)
-            execution.preceding = preceding.as_passages(earlier, masks_secrets=masks_secrets)
-        if given and masks_secrets and not self._is_masked(tasks):
-            given, tasks = mask_run(given, tasks)
-            with self._leased_transaction() as tx:
-                run_states.replace_input(tx, self.run.row, given.model_dump(mode="json"))
-                run_states.replace_tasks(tx, self.run.row, stored(tasks))
+                execution.preceding = preceding.claim(tx, self.run, self._context.group.name, sent, masks=masks)
         execution.input, execution.pending_tasks = given, tasks
-
-    def _is_masked(self, tasks: list[Task]) -> bool:
-        extractors = {step.id for step in self._context.group.pipeline.steps if step.type in graph.EXTRACTORS.values()}
-        return all(task.is_masked for task in tasks if task.step in extractors)
 
     @contextmanager
     def _leased_transaction(self) -> Iterator[Transaction]:

@@ -8,6 +8,7 @@ from memorist.pipeline.chunking import Passage
 from memorist.pipeline.rules import clauses, references, statements
 from memorist.pipeline.rules.judge import Judge
 from memorist.text.phrases import WH, is_plain_question, pattern
+from memorist.text.replies import with_question
 from memorist.text.secrets.spans import MARKER
 from memorist.text.sentences import Span
 from memorist.text.small_talk import is_greeting, is_pleasantry
@@ -20,14 +21,11 @@ _LAST_SENTENCES = 3
 _FIRST_SENTENCES = 2
 
 
-IN_REPLY = 'In reply to "'
-"""How a memory begins that quotes the message which it answers."""
-
-
 class Statement(NamedTuple):
     text: str
     passages: list[Passage]
     """The messages that it quotes. The speaker's own is the last."""
+    in_reply_to: str | None = None
 
 
 class _Question(NamedTuple):
@@ -104,7 +102,7 @@ def _rest_of_answer(
         return None
     parts = [each for each in begun if judge.is_answer(statements.plain_text(each.text))]
     words = " … ".join(each.text.strip() for each in [*parts, passage])
-    statement = Statement(f'{IN_REPLY}{question.text}": {words}', [question.passage, *parts, passage])
+    statement = Statement(with_question(question.text, words), [question.passage, *parts, passage], question.text)
     return (0, len(passage.text)), statement
 
 
@@ -194,4 +192,4 @@ def _quotation(text: str, said: list[Span], first: int, last: int) -> str:
 
 
 def _in_reply(quotation: str, quoted: Passage, passage: Passage, span: Span) -> Statement:
-    return Statement(f'{IN_REPLY}{quotation}": {passage.text[slice(*span)]}', [quoted, passage])
+    return Statement(with_question(quotation, passage.text[slice(*span)]), [quoted, passage], quotation)

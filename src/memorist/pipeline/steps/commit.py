@@ -206,7 +206,8 @@ def _write(
         event_time = draft.event_time or (target.body.event_time if plan.action == "update" else None)
         body = target.body
         if content != body.content:
-            body = replace(body, content=content, event_time=event_time, archived=False)
+            question = _question_of(draft, content)
+            body = replace(body, content=content, in_reply_to=question, event_time=event_time, archived=False)
         text = text._replace(when=max(draft.when, target.when))
         builds_on = target.text_version if plan.action == "update" else None
         return versions.revise(tx, [Revision(target, body, text, builds_on, supersedes=not builds_on)], now)[0], False
@@ -216,6 +217,11 @@ def _write(
 
 
 def _as_new(draft: Draft, content: str, texts: dict[str, IndexedText], now: datetime) -> NewMemory:
-    body = Body(content, **{name: getattr(draft, name) for name in ("event_time", "pinned", "archived", "expires_at")})
+    settings = {name: getattr(draft, name) for name in ("event_time", "pinned", "archived", "expires_at")}
+    body = Body(content, in_reply_to=_question_of(draft, content), **settings)
     # A compression summary is valid from now, so that earlier `as_of` reads return the originals.
     return NewMemory(None, body, texts[content]._replace(when=draft.when), now if draft.archives else draft.valid_from)
+
+
+def _question_of(draft: Draft, content: str) -> str | None:
+    return draft.in_reply_to if content == draft.content else None

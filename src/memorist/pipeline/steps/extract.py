@@ -11,7 +11,6 @@ from memorist.pipeline.chunking import EARLIER_MESSAGES, Passage
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Task
 from memorist.pipeline.llm.extraction import Found, extraction_request
-from memorist.pipeline.masking import mask_replies
 from memorist.pipeline.rules.classifier import DIMENSIONS, Classifier
 from memorist.pipeline.rules.judge import Judge
 from memorist.pipeline.rules.replies import Statement, statements_of, without_partial_answers
@@ -40,8 +39,6 @@ class Extract(StepHandler):
         with context.recording(step, []) as trace:
             chunk, rest = chunking.next_chunk(given, task.position)
             earlier = chunking.messages_before(given, task.position, list(execution.preceding))
-            if chunk and earlier and context.dependencies.masking != "off" and task.position == (0, 0):
-                chunk = mask_replies(chunk, earlier)
             trace.input = [TraceItem(content=passage.text, topic=passage.topic) for passage in chunk]
             drafts = extract(context, chunk, earlier, execution.origin, execution.arrived_at)
             trace.output = [draft.shown() for draft in drafts]
@@ -67,6 +64,7 @@ def extract(
     return [
         Draft(
             content=each.content,
+            in_reply_to=each.in_reply_to,
             topic=each.topic,
             when=Precedence(_said_at(each.passages, arrived_at), arrived_at),
             event_time=each.event_time or each.passages[-1].time,
@@ -108,14 +106,14 @@ def _by_rules(
     if any(topic.scoping.user_scoped for topic in context.group.topics.values()):
         topics = [topic for topic in topics if topic.scoping.user_scoped]
     said = _statements(chunk, earlier, _judge(context, is_chat=chunk[0].position is not None))
-    texts = [text for text, _ in said]
+    texts = [statement.text for statement in said]
     rivals = [topic for topic in topics if not is_summary(topic)]
     choices = [_nearest(context, texts, rivals, now)] if rivals and texts else []
     choices += [[summary] * len(texts) for summary in filter(is_summary, topics)]
     return [
-        Found(text, topic.topic_name, passages, None)
+        Found(text, topic.topic_name, passages, None, question)
         for chosen in choices
-        for (text, passages), topic in zip(said, chosen, strict=True)
+        for (text, passages, question), topic in zip(said, chosen, strict=True)
     ]
 
 

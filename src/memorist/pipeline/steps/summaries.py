@@ -10,7 +10,6 @@ from memorist.pipeline.llm import prompts
 from memorist.search.encoding import fingerprint
 from memorist.storage.queries.memories import StoredMemory
 from memorist.text import sentences
-from memorist.text.secrets import mask
 
 SUMMARY_CHARACTERS = 2000
 LINE_CHARACTERS = 500
@@ -27,8 +26,7 @@ the summary so far, if there is one, and the new items.
 def summarise(context: StepContext, topic: Topic, drafts: list[Draft], current: StoredMemory | None) -> str:
     if context.dependencies.model:
         return _by_model(context, topic, drafts, current)
-    so_far = current.body.content if current else ""
-    lines = (so_far if context.dependencies.masking == "off" else mask(so_far)).splitlines()
+    lines = context.dependencies.mask(current.body.content).splitlines() if current else []
     timed = [(current.when, line) for line in lines] if current else []
     timed += [(draft.when, line) for draft in drafts for line in draft.content.splitlines()]
     return _latest_that_fit([line for _, line in sorted(timed, key=itemgetter(0))])

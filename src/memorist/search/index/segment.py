@@ -8,10 +8,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from memorist.models.traits import Traits
 from memorist.providers.embedder import Vectors
 from memorist.search.encoding import COMPONENT, TERM, Query, unpacked
 from memorist.storage.queries.searchable import Entry
+from memorist.text.traits import Traits
 
 Mask = NDArray[np.bool_]
 Accept = Callable[[Any], bool]

@@ -16,9 +16,9 @@ from memorist.search.ranking.candidates import (
     standardised,
 )
 from memorist.search.ranking.relevance import Matches, keyword_shares, relevant
+from memorist.search.ranking.weights import CHUNK_KEYWORDS
 from memorist.text.mentions import Mentions
 
-_FOR_KEYWORDS = 0.5
 _FEW = 4
 _SHARE_FOR_THE_FIRST_FEW, _SHARE_FOR_THE_REST = 0.4, 0.7
 _SHARE_OF_BEST_KEYWORDS = 0.5
@@ -45,7 +45,7 @@ def rank_chunks(
     postings, cosines = pool.postings(terms), None if vector is None else query.scale.calibrated(pool.cosines(vector))
     keywords = bm25(postings, pool.lengths)
     parts = {} if cosines is None else {"meaning": standardised(cosines, TYPICAL_COSINE_SPREAD)}
-    parts["keywords"] = _FOR_KEYWORDS * standardised(keywords, TYPICAL_BM25_SPREAD)
+    parts["keywords"] = CHUNK_KEYWORDS * standardised(keywords, TYPICAL_BM25_SPREAD)
     # The last digits depend on the processor and on how the index is laid out.
     scores = sum(parts.values(), np.zeros(pool.size)).round(4)
     found = Matches(cosines, keyword_shares(pool.size, postings, terms), np.zeros(pool.size))

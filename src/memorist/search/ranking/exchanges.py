@@ -1,7 +1,6 @@
 """Pairs short messages in a log with the questions that they answer."""
 
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,24 +12,8 @@ _LONGEST_ANSWER_WORDS = 12
 _REACH = 3
 
 
-class Exchanges(NamedTuple):
-    previous: dict[int, int]
-    """For each turn, the one just before it in its log."""
-    questions: dict[int, int]
-    """For each short turn, the other speaker's turn that it answers."""
-    short: list[int]
-    """The short turns among those that lead or answer."""
-
-    def before(self, turn: int) -> list[int]:
-        """Return the few turns before this one in its log, the nearest first."""
-        found: list[int] = []
-        while turn in self.previous and len(found) < _REACH:
-            found.append(turn := self.previous[turn])
-        return found
-
-
-def exchanges_near(turns: Turns, leading: Places) -> Exchanges:
-    """Find the exchanges in which one of these turns asks or answers."""
+def questions_of(turns: Turns, leading: Places) -> dict[int, int]:
+    """Map short turns to the other speaker's turns that they answer, where either is one of the leading turns."""
     # A conversation's hash plus a sequence number, so that neighbours differ by one.
     addresses, asks = turns.trait("thread") + turns.trait("position"), turns.trait("asks")
     logged = leading[turns.is_logged[leading]]
@@ -49,6 +32,4 @@ def exchanges_near(turns: Turns, leading: Places) -> Exchanges:
         question = next((each for each in others if asks[each]), others[0] if others else None)
         if question is not None and (turn in is_leading or (question in is_leading and asks[question])):
             questions[turn] = question
-    previous = {turn: at[address - 1] for address, turn in at.items() if address - 1 in at}
-    short = [turn for turn in {*is_leading, *questions} if turns.words[turn] <= _LONGEST_ANSWER_WORDS]
-    return Exchanges(previous, questions, short)
+    return questions

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memorist.search.encoding import Query
 from memorist.search.index.segment import Accept, Mask, Segment
@@ -19,6 +20,8 @@ from memorist.search.ranking.candidates import (
 )
 
 Parts = dict[str, Scores]
+
+_MICROSECONDS_A_DAY = 86_400 * 10**6
 
 
 class Hit(NamedTuple):
@@ -41,11 +44,7 @@ def matched(
     among: Mask | None = None,
     by_date: Parts | None = None,
 ) -> list[Hit]:
-    """Return the best matches first; among equals, the newest.
-
-    A text that has faded wholly loses one deviation on each measure that it scores by: enough to yield to a
-    match that is as good, and not to one that is clearly worse.
-    """
+    """Return the best matches first; among equals, the newest."""
     keywords = None if query.terms is None else bm25(pool.postings(query.terms), pool.lengths)
     if query.vector is None:
         assert keywords is not None
@@ -59,9 +58,23 @@ def matched(
         "meaning": standardised(cosines, typical_spread),
         "keywords": standardised(keywords, TYPICAL_BM25_SPREAD),
         **(by_date or {}),
-        **({} if fading is None else {"fading": -fading * (1 + (keywords > 0))}),
+        **({} if fading is None else {"fading": fading_penalty(fading, keywords > 0)}),
     }
     return best(pool, parts, limit, among, to_unit_interval)
+
+
+def faded(age_microseconds: NDArray[np.int64], half_life_days: Scores | float) -> Scores:
+    """Return how far texts of these ages have faded, from 0 to 1."""
+    fading: Scores = 1 - np.exp2(-np.maximum(age_microseconds, 0) / _MICROSECONDS_A_DAY / half_life_days)
+    return fading
+
+
+def fading_penalty(fading: Scores, has_keyword: Mask) -> Scores:
+    """Take from a wholly faded text one deviation for each measure that it scores by.
+
+    That is enough to yield to a match that is as good, and not to one that is clearly worse.
+    """
+    return -fading * (1 + has_keyword)
 
 
 def to_unit_interval(totals: Scores) -> Scores:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from memorist.search.encoding import TERM, Query, hashed
 from memorist.search.index.segment import Mask
+from memorist.search.ranking import weights
 from memorist.search.ranking.bm25 import bm25, rarity
 from memorist.search.ranking.candidates import (
     TYPICAL_BM25_SPREAD,
@@ -34,12 +35,6 @@ _SHORT_WORDS = 30
 _LONG_WORDS = 60
 _DAYS_OF_TELLING = 7
 _LONGEST_NARROW_PERIOD_DAYS = 7
-# The best match stands out less among few turns, where the kind of a turn would otherwise outweigh it.
-_TURNS_FOR_FULL_PRIOR = 400
-_SIGNS_OF_TELLING = ("length", "particulars", "tells_a_time", "opening")
-_SHARE_FOR_ADVICE = 0.3
-# A memory that stands alone was written on purpose, so it counts as a typical message that holds a fact.
-_AS_A_FACT = {"length": 0.0, "first_person": 0.1, "second_person": 0.0, "particulars": 0.5, "tells_a_time": 0.5}
 
 
 class Turns:
@@ -60,7 +55,8 @@ class Turns:
         self.turn_postings = [each for each in map(self._by_turn, self.postings) if len(each.places)]
         self.keywords = bm25(self.turn_postings, self.words)
         self.cosines = self._cosines()
-        self.roles = pool.by_speaker(lambda role, _: {"user": 0, "assistant": 1}.get(role, 2))[self.lead]
+        self.is_user: Mask = pool.by_speaker(lambda role, _: role == "user")[self.lead]
+        self.is_assistant: Mask = pool.by_speaker(lambda role, _: role == "assistant")[self.lead]
 
     def trait(self, name: str) -> NDArray[np.int64]:
         values = self.pool.trait(name)
@@ -137,23 +133,23 @@ class Turns:
             "tells_a_time": np.minimum(self._sum(trait("tells_a_time")), 1),
         }
         if self.is_alone.any():
-            signals = {name: np.where(self.is_alone, _AS_A_FACT[name], each) for name, each in signals.items()}
+            signals = {name: np.where(self.is_alone, weights.AS_A_FACT[name], each) for name, each in signals.items()}
         is_first = (self._layout[1][-1] == self.size) & ~self.is_alone
         signals["opening"] = np.where(self.is_logged, self.trait("position") == 1, is_first)
-        signals["not_the_user"] = self.roles != 0
-        signals["assistant_asked"] = (self.roles == 1) & self.mentions.asks_the_assistant
+        signals["not_the_user"] = ~self.is_user
+        signals["assistant_asked"] = self.is_assistant & self.mentions.asks_the_assistant
         signals["time_asked"] = signals["tells_a_time"] * self.mentions.asks_when
         signals["self_description"] = self.describes_self * self.mentions.asks_for_advice
         signals["passed_over"] = self.is_passed_over
         return {
-            name: signal * self.prior_share * (self._telling_share if name in _SIGNS_OF_TELLING else 1)
+            name: signal * self.prior_share * (self._telling_share if name in weights.SIGNS_OF_TELLING else 1)
             for name, signal in signals.items()
         }
 
     @property
     def _telling_share(self) -> float:
         """Advice needs a short, plain fact such as an allergy, which has no context and tells no story."""
-        return _SHARE_FOR_ADVICE if self.mentions.asks_for_advice else 1
+        return weights.SHARE_FOR_ADVICE if self.mentions.asks_for_advice else 1
 
     @cached_property
     def describes_self(self) -> Scores:
@@ -163,12 +159,12 @@ class Turns:
     def is_passed_over(self) -> Mask:
         """Whether a turn is a user's message that went through extraction and gave no memory."""
         was_read = self.trait("was_read") > 0
-        passed: Mask = (np.bincount(self.of_candidate, minlength=self.size) == 1) & was_read & (self.roles == 0)
+        passed: Mask = (np.bincount(self.of_candidate, minlength=self.size) == 1) & was_read & self.is_user
         return passed
 
     @property
     def prior_share(self) -> float:
-        return min(self.size / _TURNS_FOR_FULL_PRIOR, 1.0)
+        return min(self.size / weights.TURNS_FOR_FULL_PRIOR, 1.0)
 
     @cached_property
     def named(self) -> Parts:
@@ -212,7 +208,8 @@ class Turns:
             np.minimum.at(arrival, batches, self.trait("arrival"))
             order = order + (arrival[batches] - arrival.min()) * (order.max() + 1)
         _, threads = np.unique(thread, return_inverse=True)
-        return threads, _neighbours(threads * 3 + self.roles, order)
+        # A turn's neighbours are those of its own role.
+        return threads, _neighbours(threads * 3 + self.is_user + 2 * self.is_assistant, order)
 
     def _sum(self, values: NDArray[Any]) -> Scores:
         if self._is_log:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Annotated, Any, Concatenate, ParamSpec, TypeVar
 
 from fastapi import APIRouter, Depends, Header, Request
 from starlette.types import Scope
 
 from memorist.engine import Caller, Engine
-from memorist.engine.masking import mask_request
 from memorist.models.fields import Id
 from memorist.models.problems import Cause, Problem
 from memorist.server.middleware import CALLER
@@ -28,15 +28,7 @@ class Call:
     pool: ThreadPoolName
 
     async def __call__(self, use_case: Callable[Concatenate[Caller, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        def perform() -> T:
-            caller, services = self.caller, self.engine.services
-            arguments: Any = args
-            if self.pool == "writes" and services.masking == "everywhere":
-                caller = replace(caller, unmasked=tuple(arguments))
-                arguments = [mask_request(services, caller, each) for each in arguments]
-            return use_case(caller, *arguments, **kwargs)
-
-        return await run_in_pool(self.scope, self.pool, perform)
+        return await run_in_pool(self.scope, self.pool, partial(use_case, self.caller, *args, **kwargs))
 
 
 async def _read(request: Request) -> Call:

@@ -1,3 +1,4 @@
+from memorist.engine.recall import context
 from memorist.models.context import Context, ContextRequest
 from memorist.models.problems import Cause
 from memorist.server.routes.common import Read, can_fail_with, router_for
@@ -12,8 +13,8 @@ router = router_for("Context", "/v1/context")
     response_description="The messages to send to the LLM, and what went into them.",
 )
 async def build_context(request: ContextRequest, call: Read) -> Context:
-    """Pack pinned memories, the conversation's summary, relevant memories and recent turns into a prompt.
+    """Build a prompt's messages: the conversation's summary, its turns, and then the text of a recall.
 
-    The prompt never exceeds `max_tokens`. No text is cut: what does not fit whole is counted in `left_out`.
+    The prompt never exceeds `max_tokens`. No turn is cut: what does not fit is counted in `left_out`.
     """
-    return await call(call.engine.contexts.build, request)
+    return await call(context.build_context, call.engine.services, request)

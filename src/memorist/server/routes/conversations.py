@@ -1,3 +1,6 @@
+from memorist.engine.conversations.append import append
+from memorist.engine.conversations.excerpts import read_excerpts
+from memorist.engine.conversations.rewind import rewind
 from memorist.models.conversations import (
     Appended,
     AppendRequest,
@@ -7,8 +10,11 @@ from memorist.models.conversations import (
     MessageSearchRequest,
     Replay,
     ReplayRequest,
+    RewindReceipt,
+    RewindRequest,
 )
 from memorist.models.problems import Cause
+from memorist.models.recall import ExcerptPage, ExcerptRequest
 from memorist.server.routes.common import Read, Write, can_fail_with, router_for
 
 router = router_for("Conversations", "/v1/conversations")
@@ -40,7 +46,21 @@ async def append_messages(request: AppendRequest, call: Write) -> Appended:
     They can be replayed and searched as soon as the reply comes. A message whose `id` is already in the
     log adds nothing. With `remember`, a run also extracts memories from the new messages.
     """
-    return await call(call.engine.conversations.append, request)
+    return await call(append, call.engine.services, request)
+
+
+@router.post(
+    "/rewind",
+    openapi_extra=can_fail_with(Cause.SEQUENCE_CONFLICT),
+    response_description="The counts of what was removed and undone.",
+)
+async def rewind_conversation(request: RewindRequest, call: Write) -> RewindReceipt:
+    """Remove the messages after a sequence number, to edit a message, regenerate an answer or clear a chat.
+
+    What only those messages taught is undone: a memory that they created is removed, one that they changed returns to
+    its earlier text, and an unfinished run learns nothing from them. With `keep_memories`, only the messages go.
+    """
+    return await call(rewind, call.engine.services, request)
 
 
 @router.post(
@@ -55,6 +75,21 @@ async def replay_conversation(request: ReplayRequest, call: Read) -> Replay:
     backwards, with `before` set to the first.
     """
     return await call(call.engine.conversations.replay, request)
+
+
+@router.post(
+    "/excerpts",
+    openapi_extra=can_fail_with(
+        Cause.MISSING_SCOPE, Cause.UNKNOWN_PROPERTY, Cause.UNKNOWN_GROUP, Cause.CONFLICTING_FIELDS
+    ),
+    response_description="The messages that may be quoted, oldest first.",
+)
+async def read_conversation_excerpts(request: ExcerptRequest, call: Read) -> ExcerptPage:
+    """Read the end of a conversation for a model, as a tool would. Unlike a replay, this follows the rules of recall.
+
+    Secrets are masked. Messages that are out of scope, or that say what a deleted memory said, are left out.
+    """
+    return await call(read_excerpts, call.engine.services, request)
 
 
 @router.post(

@@ -1,3 +1,4 @@
+from memorist.engine.recall import service
 from memorist.models.problems import Cause
 from memorist.models.recall import Recall, RecallRequest
 from memorist.server.routes.common import Read, can_fail_with, router_for
@@ -16,4 +17,4 @@ async def recall(request: RecallRequest, call: Read) -> Recall:
 
     The text never exceeds `max_tokens`, and is empty when nothing is relevant.
     """
-    return await call(call.engine.recalls.recall, request)
+    return await call(service.recall, call.engine.services, request)

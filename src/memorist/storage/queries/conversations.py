@@ -2,18 +2,25 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
 
+from memorist.models.message_parts import said_text
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batches
-from memorist.storage.queries import changes, partitions, versions
+from memorist.storage.queries import changes, fingerprints, partitions, versions
 from memorist.storage.queries.memories import StoredMemory
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.sources import Origin
 from memorist.storage.tables import conversations, messages, runs, sources
+from memorist.text.secrets.fingerprints import Fingerprint
+from memorist.text.secrets.spans import Kind, Span
+
+Withheld = Literal["until_answered", "always"]
+"""Why a message is only a part of its conversation's history, and is neither learnt from nor quoted. It awaits its
+answer; or it never got one, or it answers a message that was erased."""
 
 
 class StoredConversation(NamedTuple):
@@ -31,7 +38,21 @@ class StoredMessage(NamedTuple):
     id: str
     sequence: int
     body: dict[str, Any]
+    run_id: str | None
+    scope: dict[str, Any] | None
+    """The group and properties that it was appended under, if any."""
+    spans: list[tuple[int, int, str]] | None
+    withheld: Withheld | None
     conversation_id: str
+
+    @property
+    def text(self) -> str:
+        return said_text(self.body.get("content"))
+
+    @property
+    def secrets(self) -> list[Span]:
+        """The places of the secrets in its text."""
+        return [Span(start, end, Kind(kind)) for start, end, kind in self.spans or ()]
 
     def as_origin(self, origin: Origin) -> Origin:
         """Narrow the origin of a write to this message."""
@@ -44,12 +65,15 @@ class NewMessage(NamedTuple):
     id: str
     body: dict[str, Any]
     encoded: Encoded
-    run_id: str | None
-    scope: dict[str, Any] | None
+    spans: list[Span]
+    fingerprints: list[Fingerprint]
+    run_id: str | None = None
+    scope: dict[str, Any] | None = None
+    withheld: Withheld | None = None
 
 
 _CONVERSATIONS = select(*conversations.c[StoredConversation._fields])
-_MESSAGES = select(*messages.c["row", "id", "sequence", "body"], conversations.c.conversation_id).join_from(
+_MESSAGES = select(*messages.c[StoredMessage._fields[:-1]], conversations.c.conversation_id).join_from(
     messages, conversations
 )
 _OF_USER = select(tables.partitions.c.row).filter_by(
@@ -118,15 +142,26 @@ def add_messages(tx: Transaction, log: StoredConversation, new: list[NewMessage]
         "conversation_row": log.row,
         "stamp": partitions.next_stamp(tx, log.partition_row),
     }
-    rows = [
-        place | each.encoded._asdict() | {name: value for name, value in each._asdict().items() if name != "encoded"}
-        for each in new
+    rows: list[Any] = [
+        place
+        | message.encoded._asdict()
+        | {name: getattr(message, name) for name in ("id", "sequence", "body", "run_id", "scope", "withheld")}
+        | {"spans": message.spans or None}
+        for message in new
     ]
     row_of = {found.id: found.row for found in tx.execute(_INSERT_MESSAGES, rows)}
-    changes.record(tx, "messages.appended", log.partition_row, [each.sequence for each in new], log.row)
-    return {
-        each.id: StoredMessage(row_of[each.id], each.id, each.sequence, each.body, log.conversation_id) for each in new
-    }
+    told = ((message.id, fingerprint) for message in new for fingerprint in message.fingerprints)
+    fingerprints.add(tx, log.partition_row, log.conversation_id, told)
+    changes.record(tx, "messages.appended", log.partition_row, [message.sequence for message in new], log.row)
+    stored = (values | {"row": row_of[values["id"]], "conversation_id": log.conversation_id} for values in rows)
+    return {values["id"]: StoredMessage(*map(values.get, StoredMessage._fields)) for values in stored}
+
+
+def update_messages(tx: Transaction, log: StoredConversation, rows: Sequence[int], **values: Any) -> None:
+    """Set the run, the scope or `withheld` of stored messages."""
+    for batch in in_batches(rows):
+        stamp = partitions.next_stamp(tx, log.partition_row)
+        tx.execute(update(messages).where(messages.c.row.in_(batch)).values(stamp=stamp, **values))
 
 
 def update_end(tx: Transaction, row: int, last_sequence: int, metadata: dict[str, Any], updated_at: datetime) -> None:
@@ -166,13 +201,9 @@ def page_from(tx: Transaction, conversation_row: int, start: int, limit: int, *,
     return [StoredMessage._make(found) for found in tx.execute(query)]
 
 
-def leading_up_to(
-    tx: Transaction, conversation_row: int, sequence: int, limit: int
-) -> list[tuple[StoredMessage, dict[str, Any] | None]]:
-    """Return the messages before a sequence number, nearest first, each with the scope that it was remembered under."""
-    query = _MESSAGES.add_columns(messages.c.scope).order_by(messages.c.sequence.desc()).limit(limit)
-    query = query.where(messages.c.conversation_row == conversation_row, messages.c.sequence < sequence)
-    return [(StoredMessage._make(columns), scope) for *columns, scope in tx.execute(query)]
+def ids_after(tx: Transaction, conversation_row: int, sequence: int) -> frozenset[str]:
+    later = (messages.c.conversation_row == conversation_row) & (messages.c.sequence > sequence)
+    return frozenset(tx.scalars(select(messages.c.id).where(later)))
 
 
 def unsummarised(
@@ -220,14 +251,13 @@ def _is_summarised(conversation: StoredConversation, summary: StoredMemory) -> C
     return is_cited | (messages.c.run_id.is_not(None) & (messages.c.run_id.in_(have_read) | is_long_read))
 
 
-def remove_messages(tx: Transaction, conversation: StoredConversation, message_id: str | None) -> list[int]:
-    """Remove one message, or else all. Return their sequence numbers."""
+def remove_messages(tx: Transaction, conversation: StoredConversation, first: int, last: int) -> list[int]:
+    """Remove the messages from one sequence number to another. Return the numbers of those that were there."""
     deletion = delete(messages).where(messages.c.conversation_row == conversation.row)
-    if message_id is not None:
-        deletion = deletion.where(messages.c.id == message_id)
+    deletion = deletion.where(messages.c.sequence.between(first, last))
     removed = tx.execute(deletion.returning(*messages.c["row", "sequence"])).all()
     partitions.mark_removed(tx, conversation.partition_row, [row for row, _ in removed])
-    return [sequence for _, sequence in removed]
+    return sorted(sequence for _, sequence in removed)
 
 
 def remove(tx: Transaction, conversation: StoredConversation) -> None:

@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, exists, insert, select, update
 
+from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batches
 from memorist.storage.queries import memories
 from memorist.storage.queries.memories import StoredMemory
-from memorist.storage.tables import ingredients
+from memorist.storage.tables import ingredients, sources
 
 
 class Derivation(NamedTuple):
@@ -46,3 +48,14 @@ def rewrite(tx: Transaction, row: int, draft: dict[str, Any]) -> None:
 def remove(tx: Transaction, rows: Sequence[int]) -> None:
     for batch in in_batches(rows):
         tx.execute(delete(ingredients).where(ingredients.c.row.in_(batch)))
+
+
+def summaries_among(tx: Transaction, memory_rows: Sequence[int], bounded_topics: list[str]) -> dict[int, datetime]:
+    """Return when each of these memories was created, if a run joined or summarised it from other texts."""
+    is_joined = exists().where(ingredients.c.memory_row == tables.memories.c.row, ingredients.c.recipe.is_not(None))
+    is_from_a_run = exists().where(sources.c.memory_row == tables.memories.c.row, sources.c.run_id.is_not(None))
+    query = select(*tables.memories.c["row", "created_at"]).where(
+        is_joined | (tables.memories.c.topic.in_(bounded_topics) & is_from_a_run)
+    )
+    batches = (tx.execute(query.where(tables.memories.c.row.in_(batch))) for batch in in_batches(memory_rows))
+    return {row: created_at for batch in batches for row, created_at in batch}

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Table, delete, func, select
 
 from memorist.storage.database.base import Transaction, in_batches
 from memorist.storage.queries.sources import Contribution, Origin
-from memorist.storage.tables import memories, run_origins, schema, sources
+from memorist.storage.tables import memories, messages, run_origins, schema, sources
 
 Link = tuple[int, Contribution]
 """A text version of a memory, and what a source did for it."""
@@ -20,19 +20,29 @@ class Target(NamedTuple):
     speaker_rows: list[int]
     """The rows of the user's partitions."""
     conversation_id: str | None
-    message_id: str | None
+    message_ids: frozenset[str] | None = None
+    """None for all the messages."""
+    logged_after: tuple[int, int] | None = None
+    """A conversation's row and a sequence number, if the messages are those after it, which may be any number."""
 
     def covers(self, origin: Origin) -> bool:
         return (
             origin.speaker_row in self.speaker_rows
             and self.conversation_id in (None, origin.conversation_id)
-            and self.message_id in (None, origin.message_id)
+            and (self.message_ids is None or origin.message_id in self.message_ids)
         )
 
     def conditions(self, table: Table) -> list[ColumnElement[bool]]:
-        narrowing = {table.c.conversation_id: self.conversation_id, table.c.message_id: self.message_id}
-        named = [column == value for column, value in narrowing.items() if value is not None]
-        return [table.c.speaker_row.in_(self.speaker_rows), *named]
+        conditions: list[ColumnElement[bool]] = [table.c.speaker_row.in_(self.speaker_rows)]
+        if self.conversation_id is not None:
+            conditions.append(table.c.conversation_id == self.conversation_id)
+        if self.logged_after:
+            row, sequence = self.logged_after
+            later = select(messages.c.id).where(messages.c.conversation_row == row, messages.c.sequence > sequence)
+            conditions.append(table.c.message_id.in_(later))
+        elif self.message_ids is not None:
+            conditions.append(table.c.message_id.in_(self.message_ids))
+        return conditions
 
 
 def unlink_sources(tx: Transaction, target: Target) -> dict[int, set[Link]]:

@@ -44,6 +44,8 @@ class Body:
     archived: bool = False
     event_time: datetime | None = None
     expires_at: datetime | None = None
+    in_reply_to: str | None = None
+    """The question that the content quotes before a short answer."""
 
     def is_same_as(self, other: "Body") -> bool:
         # Python holds True equal to 1, and JSON does not.
@@ -97,6 +99,18 @@ class StoredMemory(Version):
 
     def has_expired(self, now: datetime) -> bool:
         return self.body.expires_at is not None and self.body.expires_at <= now
+
+
+class Content(NamedTuple):
+    """What a prompt needs of a memory."""
+
+    text: str
+    in_reply_to: str | None
+    metadata: dict[str, Any]
+
+    @classmethod
+    def of(cls, memory: Version) -> "Content":
+        return cls(memory.body.content, memory.body.in_reply_to, memory.body.metadata)
 
 
 class IndexedText(NamedTuple):
@@ -175,7 +189,9 @@ _DELETE = (
     .returning(*memories.c["row", "id", "partition_row", "topic", "properties", "key", "version", "document_row"])
 )
 _BY_ROWS = _SELECT.where(memories.c.row.in_(bindparam("rows", expanding=True)))
-_CONTENTS = select(*memories.c["row", "content"]).where(memories.c.row.in_(bindparam("rows", expanding=True)))
+_CONTENTS = select(*memories.c["row", "content", "in_reply_to", "metadata"]).where(
+    memories.c.row.in_(bindparam("rows", expanding=True))
+)
 _IN_SCOPE = _SELECT.where(memories.c.partition_row == bindparam("partition"), memories.c.scope == bindparam("scope"))
 _WITH_KEYS = _IN_SCOPE.where(memories.c.key.in_(bindparam("values", expanding=True)))
 _WITH_KEY = _IN_SCOPE.where(memories.c.key == bindparam("value"))
@@ -205,9 +221,10 @@ def by_rows(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredMemory]:
     return {memory.row: memory for batch in batches for memory in map(from_columns, batch)}
 
 
-def contents(tx: Transaction, rows: Sequence[int]) -> dict[int, str]:
-    """Read only the texts, which is several times quicker than reading whole memories."""
-    return {row: text for batch in in_batches(rows) for row, text in tx.execute(_CONTENTS, {"rows": batch})}
+def contents(tx: Transaction, rows: Sequence[int]) -> dict[int, Content]:
+    """Read only the contents, which is several times quicker than reading whole memories."""
+    found = (columns for batch in in_batches(rows) for columns in tx.execute(_CONTENTS, {"rows": batch}).all())
+    return {row: Content(text, in_reply_to, metadata) for row, text, in_reply_to, metadata in found}
 
 
 def find_by_key_or_singleton(tx: Transaction, scope: Scope, key: str | None) -> StoredMemory | None:

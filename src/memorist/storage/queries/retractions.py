@@ -8,7 +8,21 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import LargeBinary, Select, bindparam, case, delete, exists, insert, literal, or_, select
+from sqlalchemy import (
+    ColumnElement,
+    LargeBinary,
+    Select,
+    bindparam,
+    case,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    or_,
+    select,
+    update,
+)
 
 from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batches
@@ -24,6 +38,7 @@ class Retraction(NamedTuple):
     message_id: str | None
     terms: bytes
     retracted_at: datetime
+    is_deletion: bool
 
 
 def _of_memories() -> Select[*tuple[Any, ...]]:
@@ -58,12 +73,12 @@ _OF_ROWS = _of_memories().where(tables.memories.c.row.in_(bindparam("rows", expa
 _EXPIRED = select(*tables.memories.c["row", "partition_row"]).where(tables.memories.c.expires_at <= bindparam("now"))
 
 
-def record(tx: Transaction, memory_rows: Sequence[int], now: datetime) -> None:
+def record(tx: Transaction, memory_rows: Sequence[int], now: datetime, *, is_deletion: bool = False) -> None:
     """Retract the current texts of these memories. Call it before they are changed or removed."""
     by_owner: dict[tuple[str, str], list[Retraction]] = defaultdict(list)
     for batch in in_batches(memory_rows):
         for project_id, user_id, _, *fields, expiry in tx.execute(_OF_ROWS, {"rows": batch}):
-            by_owner[project_id, user_id].append(Retraction._make([*fields, min(expiry or now, now)]))
+            by_owner[project_id, user_id].append(Retraction._make([*fields, min(expiry or now, now), is_deletion]))
     for (project_id, user_id), found in by_owner.items():
         add(tx, project_id, user_id, dict.fromkeys(found))
 
@@ -72,7 +87,7 @@ def remove_memories(tx: Transaction, memory_rows: Sequence[int], now: datetime) 
     """Remove memories that were deleted or have expired, and retract their texts."""
     if memory_rows:
         partitions.lock_shared_if_any(tx)
-    record(tx, memory_rows, now)
+    record(tx, memory_rows, now, is_deletion=True)
     memories.remove(tx, memory_rows)
 
 
@@ -101,15 +116,40 @@ def awaiting_sweep(tx: Transaction, project_id: str, user_id: str | None, now: d
         return []
     owned = set(partitions.of_user(tx, project_id, user_id))
     return [
-        retraction_entry(0, terms, speaker, conversation_id, message_id, expiry)
+        retraction_entry(0, terms, speaker, conversation_id, message_id, expiry, is_deletion=True)
         for batch in in_batches([row for row, partition_row in expired if partition_row in owned])
         for _, _, speaker, _, conversation_id, message_id, terms, expiry in tx.execute(_OF_ROWS, {"rows": batch})
     ]
 
 
+def lift(tx: Transaction, memory_row: int) -> None:
+    """Take back the retraction of a memory's text, now that it is current again."""
+    for project_id, user_id, _, _, conversation_id, message_id, terms, _ in tx.execute(
+        _OF_ROWS, {"rows": [memory_row]}
+    ).all():
+        if partition := partitions.find(tx, project_id, partitions.RETRACTIONS, user_id):
+            same = select(func.max(retractions.c.row)).filter_by(
+                partition_row=partition.row, conversation_id=conversation_id, message_id=message_id, terms=terms
+            )
+            _remove(tx, retractions.c.row == same.where(~retractions.c.is_deletion).correlate(None).scalar_subquery())
+
+
+def unlink(tx: Transaction, target: Target) -> None:
+    """Part retractions from messages that leave the log, whose ids may be used again. A deleted text stays deleted."""
+    _remove(tx, *target.conditions(retractions), ~retractions.c.is_deletion)
+    linked = target.conditions(retractions)
+    for row in tx.scalars(select(retractions.c.partition_row).where(*linked).distinct()).all():
+        change = update(retractions).where(*linked, retractions.c.partition_row == row)
+        tx.execute(change.values(message_id=None, stamp=partitions.next_stamp(tx, row)))
+
+
 def erase(tx: Transaction, target: Target) -> bool:
     """Remove the retractions of the target's words, and return whether there were any."""
-    deletion = delete(retractions).where(*target.conditions(retractions))
+    return _remove(tx, *target.conditions(retractions))
+
+
+def _remove(tx: Transaction, *conditions: ColumnElement[bool]) -> bool:
+    deletion = delete(retractions).where(*conditions)
     removed = defaultdict(list)
     for partition_row, row in tx.execute(deletion.returning(*retractions.c["partition_row", "row"])):
         removed[partition_row].append(row)

@@ -1,11 +1,11 @@
 """Reads runs and their inputs. `run_states` changes runs, and `queue` orders them."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Select, Text, bindparam, cast, exists, insert, literal_column, select
+from sqlalchemy import Select, Text, bindparam, cast, exists, insert, literal_column, or_, select
 
 from memorist.models.runs import RunStatus
 from memorist.storage.database.base import Transaction, in_batches
@@ -13,6 +13,8 @@ from memorist.storage.queries.sources import Origin
 from memorist.storage.tables import feeds, partitions, run_origins, runs
 
 Status = RunStatus | Literal["gathering"]
+
+_MOST_IDS_SEARCHED = 20
 
 
 class StoredRun(NamedTuple):
@@ -117,14 +119,13 @@ def matching(
 
 
 def in_partitions(
-    tx: Transaction, partition_rows: list[int], conversation_id: str | None, mentioning: str | None = None
+    tx: Transaction, partition_rows: list[int], conversation_id: str | None, message_ids: Collection[str] = ()
 ) -> list[StoredRun]:
-    """Return the runs of partitions, oldest first. With `mentioning`, only those whose input may have that string."""
+    """Return the runs of partitions, oldest first. Given a few message ids, leave out runs that have none of them."""
     query = SELECT.where(runs.c.partition_row.in_(partition_rows)).order_by(runs.c.row)
-    if mentioning is not None:
-        query = query.where(
-            cast(runs.c.input, Text).contains(json.dumps(mentioning, ensure_ascii=False), autoescape=True)
-        )
+    if 0 < len(message_ids) <= _MOST_IDS_SEARCHED:
+        quoted = (json.dumps(message_id, ensure_ascii=False) for message_id in message_ids)
+        query = query.where(or_(*(cast(runs.c.input, Text).contains(text, autoescape=True) for text in quoted)))
     return _fetch(tx, query if conversation_id is None else query.where(runs.c.conversation_id == conversation_id))
 
 

@@ -12,11 +12,11 @@ from sqlalchemy import Select, Table, Text, bindparam, case, cast, func, select,
 
 from memorist.models.messages import ChatMessage, searchable_text
 from memorist.models.times import in_zone, microseconds
-from memorist.models.traits import CHUNK_TRAITS, Traits, chat_memory_traits, lone_memory_traits, message_traits, turn_of
 from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batches
 from memorist.storage.queries import partitions
 from memorist.storage.tables import earlier_versions, memories, messages, retractions, sources
+from memorist.text.traits import CHUNK_TRAITS, Traits, chat_memory_traits, lone_memory_traits, message_traits, turn_of
 
 Kind = Literal["memories", "messages", "retractions"]
 _TABLES = {table.name: table for table in (memories, messages, earlier_versions)}
@@ -53,7 +53,7 @@ class MessageLabel(NamedTuple):
     role: str
     name: str | None
     scope: MessageScope | None
-    """What it was remembered under, if it was."""
+    """The group and properties that it was appended under, if any."""
 
 
 class Entry(NamedTuple):
@@ -102,12 +102,14 @@ _CHANGED = {
     "memories": _changed_memories(),
     "messages": _changed(
         messages,
-        *messages.c["vectors", "conversation_row", "id", "sequence", "body"],
+        *messages.c["vectors", "conversation_row", "id", "sequence", "body", "withheld", "run_id"],
         cast(messages.c.scope, Text),
         tables.conversations.c.conversation_id,
     ).join_from(messages, tables.conversations),
     "retractions": _changed(
-        retractions, tables.partitions.c.user_id, *retractions.c["conversation_id", "message_id", "retracted_at"]
+        retractions,
+        tables.partitions.c.user_id,
+        *retractions.c["conversation_id", "message_id", "retracted_at", "is_deletion"],
     ).join_from(retractions, tables.partitions, tables.partitions.c.row == retractions.c.speaker_row),
 }
 PIECE_ROWS = 1000
@@ -157,10 +159,17 @@ def link_term(user_id: str | None, turn: int) -> bytes:
 
 
 def retraction_entry(
-    row: int, terms: bytes, user_id: str, conversation_id: str | None, message_id: str | None, retracted_at: datetime
+    row: int,
+    terms: bytes,
+    user_id: str,
+    conversation_id: str | None,
+    message_id: str | None,
+    retracted_at: datetime,
+    is_deletion: bool,
 ) -> Entry:
+    """Return a retraction as an entry for an index, whose label says whether it is a deletion."""
     link = link_term(user_id, turn_of(conversation_id, message_id))
-    return Entry(row, None, None, link + terms, None, Traits(moment=microseconds(retracted_at)))
+    return Entry(row, is_deletion, None, link + terms, None, Traits(moment=microseconds(retracted_at)))
 
 
 def _memory_label(
@@ -195,11 +204,12 @@ def _message_scope(stored: str) -> MessageScope:
 
 
 def _message_entry(scope_of: Callable[[str], MessageScope], row: int, terms: bytes, *columns: Any) -> Entry:
-    vectors, log_row, message_id, sequence, body, scope, conversation_id = columns
+    vectors, log_row, message_id, sequence, body, withheld, run_id, scope, conversation_id = columns
     label = MessageLabel(log_row, body["role"], body.get("name"), scope and scope_of(scope))
-    return Entry(
-        row, label, None, terms, vectors, message_traits(conversation_id, message_id, sequence, body, bool(scope))
+    traits = message_traits(
+        conversation_id, message_id, sequence, body, bool(scope and run_id), is_withheld=bool(withheld)
     )
+    return Entry(row, label, None, terms, vectors, traits)
 
 
 def vectors_of(tx: Transaction, memory_rows: list[int]) -> dict[int, bytes]:

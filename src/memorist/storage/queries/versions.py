@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import CompoundSelect, Integer, bindparam, delete, insert, literal, select, union, update
 
-from memorist.models.traits import lone_memory_traits
 from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batches
 from memorist.storage.queries import changes, memories, partitions, retractions, traces
 from memorist.storage.queries.memories import VERSION_COLUMNS, Body, IndexedText, StoredMemory, Version, columns_of
 from memorist.storage.queries.searchable import Encoded, Entry, MemoryLabel
 from memorist.storage.tables import earlier_versions
+from memorist.text.traits import lone_memory_traits
 
 _SELECT = select(*earlier_versions.c[*VERSION_COLUMNS])
 _CLAMP = (
@@ -198,6 +198,8 @@ def remove_texts(
         new = replace(memory.at(latest), body=body, version=memory.version + 1, updated_at=now)
         encoded = encoded_texts(tx, {memory.row: latest.text_version})[memory.row]
         _make_current(tx, [(new, {"fingerprint": fingerprint(body.content), **encoded._asdict()})])
+        if not body.archived:
+            retractions.lift(tx, memory.row)
 
 
 def rewrite_fields(tx: Transaction, memory_row: int, version: Version) -> None:

@@ -21,7 +21,7 @@ _OPERATOR = re.compile(
 # In a connection string or a query, the value ends where the next field begins.
 _BARE = re.compile(r"""(?:(?![;&,][\w ]{1,30}=|\\n|</|["'][\s,;)}\]])\S)++""")
 # A field such as PASSWORD_HINT or token_type says something about the secret, and is not the secret.
-_ABOUT = re.compile(
+ABOUT = re.compile(
     r"(?i)hint|file|path|dir|ur[il]|len|min|max|policy|type|name|id\b|count|limit|size|expir|ttl|time|date|at\b|field"
     r"|label|prompt|reset|chang|requir|enabl|rule|strength|error|message|arn|ref|version|header|prefix|alg|protect|manag"
 )
@@ -31,7 +31,7 @@ _VARIABLE = re.compile(r"(?i)[a-z_]*(?:pass(?:word|wd)?|pwd|key|token|secret)")
 
 def value_of(text: str, label: Label) -> Span | None:
     operator = _OPERATOR.match(text, label.end)
-    if not operator or _ABOUT.search(operator["suffix"]):
+    if not operator or ABOUT.search(operator["suffix"]):
         return None
     if label.kind is Kind.SECRET and "key" in operator["suffix"].lower():
         return None  # The label "key" follows.

@@ -1,4 +1,4 @@
-"""Rules out ordinary prose with substring searches alone, since every recall masks dozens of messages."""
+"""Rules out ordinary prose with substring searches alone, since every message is scanned."""
 
 import re
 import string

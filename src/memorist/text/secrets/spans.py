@@ -48,7 +48,7 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
-def replaced(text: str, spans: list[Span], marker: str | None = None) -> str:
+def replaced(text: str, spans: Iterable[Span], marker: str | None = None) -> str:
     """Put a marker in the place of each span. The spans are in order and do not overlap."""
     pieces, done = [], 0
     for span in spans:

@@ -10,7 +10,9 @@ from memorist.engine.services import Services
 from memorist.models.errors import SetupError
 from memorist.models.fields import UNSTORABLE, Id
 from memorist.models.messages import MessageInput
-from memorist.text.secrets import History, mask, mask_model
+from memorist.text.secrets.detection import mask
+from memorist.text.secrets.fingerprints import Fingerprints
+from memorist.text.secrets.scanner import Scanner
 from memorist.transfer.chats import chatgpt, claude
 from memorist.transfer.chats.archives import Found
 from memorist.transfer.chats.report import Note, Report, Skipped
@@ -93,7 +95,7 @@ class ChatReader:
             )
 
     def _messages(self, tree: Tree, branch: list[Node], said_at: datetime) -> Iterator[MessageInput]:
-        history, ids = History(), set[str]()
+        scanner, ids = Scanner(Fingerprints()), set[str]()
         for node in branch:
             said_at = node.said_at or said_at
             try:
@@ -101,13 +103,11 @@ class ChatReader:
                     continue
                 if message.id in ids:
                     raise ValueError("An earlier message has the same id")
-                stored = mask_model(message, asked=history) if self._masks else message
+                stored = scanner.scan(message).masked if self._masks else message
             except ValueError as error:
                 place = f"Conversation {tree.conversation_id!r}, message {str(node.message_id)[:80]!r}"
                 self._report.add_error(place, reason_of(error))
                 continue
-            if self._masks:
-                history.add(message.role, None, message.text)
             ids.add(str(message.id))
             self._report.notes[Note.BORROWED_TIME] += node.said_at is None
             yield stored

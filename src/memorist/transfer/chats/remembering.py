@@ -5,7 +5,7 @@ from itertools import islice
 from time import monotonic, sleep
 
 from memorist.engine import scoping
-from memorist.engine.masking import mask_request
+from memorist.engine.masking import mask_input
 from memorist.engine.runs import commands
 from memorist.engine.unit_of_work import UnitOfWork
 from memorist.models import limits
@@ -73,8 +73,7 @@ class Rememberer:
                 group=self._work.group_name,
                 conversation_id=chat.id,
             )
-            is_masked = self._services.masking != "off"
-            yield mask_request(self._services, self._work.caller, request) if is_masked else request
+            yield request.model_copy(update={"input": mask_input(self._services, self._work.caller, request).input})
 
     def _write(self, tx: Transaction, requests: Iterator[AddRequest]) -> None:
         for request in requests:

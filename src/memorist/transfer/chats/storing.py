@@ -7,12 +7,14 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from memorist.engine.masking import scanner_after
 from memorist.engine.unit_of_work import UnitOfWork
 from memorist.models.messages import MessageInput
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, imports, partitions
 from memorist.storage.queries.conversations import NewMessage, StoredConversation
 from memorist.storage.queries.searchable import Encoded
+from memorist.text.secrets.scanner import LOOK_BACK
 from memorist.transfer.chats.reading import Chat
 from memorist.transfer.chats.report import Note, Report, Skipped
 
@@ -105,10 +107,11 @@ class ChatWriter:
                 for message, text, key in zip(chat.messages, encoded, keys[2:], strict=True)
                 if key not in recorded and message.id not in taken
             ]
-            rows = [
-                NewMessage(sequence, str(message.id), message.model_dump(mode="json", exclude={"id"}), text, None, None)
-                for sequence, (message, text) in enumerate(new, log.last_sequence + 1)
-            ]
+            earlier = conversations.latest(tx, self._project_id, self._user_id, chat.id, LOOK_BACK) if known else []
+            scanner, rows = scanner_after(tx, self._services, self._project_id, self._user_id, earlier), []
+            for sequence, (message, text) in enumerate(new, log.last_sequence + 1):
+                body, scan = message.model_dump(mode="json", exclude={"id"}), scanner.scan(message)
+                rows.append(NewMessage(sequence, str(message.id), body, text, scan.spans, scan.fingerprints))
             conversations.add_messages(tx, log, rows)
             metadata = log.metadata if ledger.details in recorded else log.metadata | _details(chat)
             updated_at = max(log.updated_at, chat.updated_at) if rows else log.updated_at

@@ -51,6 +51,18 @@ WEIGHTS = {
     for use in ("messages", "memories", "recall")
 }
 
+# The best match stands out less among few turns, where the kind of a turn would otherwise outweigh it.
+TURNS_FOR_FULL_PRIOR = 400
+SIGNS_OF_TELLING = ("length", "particulars", "tells_a_time", "opening")
+SHARE_FOR_ADVICE = 0.3
+# A memory that stands alone was written on purpose, so it counts as a typical message that holds a fact.
+AS_A_FACT = {"length": 0.0, "first_person": 0.1, "second_person": 0.0, "particulars": 0.5, "tells_a_time": 0.5}
+
+# A sentence's score, against the others of its message. Like a turn's, it is a logarithm of odds.
+SENTENCE = {"cosine": 6.0, "keywords": 2.0, "length": 0.7, "question": -1.5, "passed_over": -1.5, "log_rank": -0.8}
+CHUNK_KEYWORDS = 0.5
+"""Against a weight of 1 for a chunk's meaning."""
+
 
 def weighted(signals: Parts, use: str) -> Parts:
     """Multiply each signal that this kind of ranking uses by its weight."""

@@ -1,59 +1,76 @@
 """Says what became of each candidate of a recall."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
-from memorist.engine.recall import text
-from memorist.engine.recall.chunks import FoundChunks
+from memorist.engine.query import ParsedQuery
+from memorist.engine.recall import rendering
+from memorist.engine.recall.chunks import ChunkPassages
 from memorist.engine.recall.items import Item, MemoryText, Passage
-from memorist.engine.recall.packing import Packed, Packer
+from memorist.engine.recall.packing import Packer, Packing
 from memorist.engine.recall.passages import Splitter
-from memorist.engine.recall.ranking import Ranking
+from memorist.engine.recall.selection import RecallScope
 from memorist.models.documents import Citation
 from memorist.models.recall import Candidate, Explanation, Verdict
-from memorist.storage.database.base import Transaction
+from memorist.search.ranking.recall import Ranking
 from memorist.storage.queries import bulk
 
 _MOST_PASSAGES_LEFT_OUT = 12
 
 
+class Findings(NamedTuple):
+    """The passages that a recall offers for packing, and how it came by them."""
+
+    chunks: ChunkPassages = ChunkPassages([], [])
+    passages: Sequence[Passage] = ()
+    ranking: Ranking | None = None
+    weighed: Sequence[Item] = ()
+    """The items that were tested against the relevance floor."""
+    threshold: float | None = None
+    """The cosine that they needed."""
+    splitter: Splitter | None = None
+    is_small_talk: bool = False
+
+
 @dataclass
 class Explainer:
-    tx: Transaction
-    ranking: Ranking | None
-    """None for small talk."""
-    splitter: Splitter | None
-    chunks: FoundChunks
+    scope: RecallScope
+    parsed: ParsedQuery
+    findings: Findings
     packer: Packer
-    packed: Packed
+    packing: Packing
 
     def explanation(self) -> Explanation:
-        ranking, pinned = self.ranking, [each.item for each in self.packer.pinned]
-        weighed = {
-            item for item in (*(ranking.weighed if ranking else ()), *self._used) if not (item.is_pinned or item.source)
-        }
+        findings, pinned = self.findings, [passage.item for passage in self.packer.pinned]
+        weighed = {item for item in (*findings.weighed, *self._used) if not (item.is_pinned or item.source)}
         items = [*pinned, *sorted(weighed, key=lambda item: (item.score, item.order), reverse=True)]
-        chunks = [*self.chunks.relevant, *self.chunks.others]
-        listed = [*items, *(each.item for each in chunks)]
-        ids = bulk.memory_ids(self.tx, [memory.row for item in listed for memory in item.memories])
+        chunks = [*findings.chunks.relevant, *findings.chunks.others]
+        listed = [*items, *(chunk.item for chunk in chunks)]
+        ids = bulk.memory_ids(self.scope.quoter.tx, [memory.row for item in listed for memory in item.memories])
         candidates = [candidate for item in items for candidate in self._candidates(item, ids)]
+        turns = findings.ranking.turns.size if findings.ranking else 0
         return Explanation(
-            candidates=candidates + [self._of_chunk(each, ids) for each in chunks],
-            searched=(ranking.size if ranking else 0) + self.chunks.searched,
+            candidates=candidates + [self._of_chunk(chunk, ids) for chunk in chunks],
+            searched=0 if findings.is_small_talk else turns + self.scope.chunks.size,
             weighed=len(weighed) + len(chunks),
-            floor=ranking.similarity(ranking.threshold) if ranking and ranking.threshold else None,
-            is_small_talk=ranking is None,
+            floor=self._similarity(findings.threshold) if findings.threshold else None,
+            is_small_talk=findings.is_small_talk,
         )
+
+    def _similarity(self, cosine: float) -> float | None:
+        """Convert a calibrated cosine to the embedder's own, which is what callers see and give."""
+        return None if self.parsed.query.vector is None else round(self.parsed.query.scale.raw(cosine), 4)
 
     @cached_property
     def _used(self) -> dict[Item, list[Passage]]:
-        return text.grouped(self.packed.passages)
+        return rendering.grouped(self.packing.passages)
 
     @cached_property
     def _offered(self) -> dict[Item, list[Passage]]:
-        return text.grouped([*self.packer.pinned, *self.packer.passages, *self.packer.chunks])
+        return rendering.grouped([*self.packer.pinned, *self.packer.passages, *self.packer.chunks])
 
     @cached_property
     def _pinned_rows(self) -> set[int]:
@@ -63,7 +80,7 @@ class Explainer:
         message = item.message
         for place, (verdict, passages) in enumerate(self._by_verdict(item).items()):
             candidate = Candidate(
-                text=text.quote(passages).text,
+                text=rendering.quote(passages).text,
                 verdict=verdict,
                 said_on=item.day,
                 memory_ids=[
@@ -73,23 +90,24 @@ class Explainer:
                 sequence=message.sequence if message else None,
                 role=message.body["role"] if message else None,
             )
-            if self.ranking and not item.is_pinned:
+            if (ranking := self.findings.ranking) and not item.is_pinned:
                 cosine = max(each.cosine for each in passages) if place else item.cosine
-                candidate.score, candidate.score_parts = item.score, self.ranking.score_parts(item)
-                candidate.similarity = self.ranking.similarity(cosine) if self.ranking.has_cosines else None
+                parts = {name: round(float(values[item.turn]), 4) for name, values in ranking.parts.items()}
+                candidate.score, candidate.similarity = item.score, self._similarity(cosine)
+                candidate.score_parts = {name: part for name, part in parts.items() if part}
             yield candidate
 
     def _of_chunk(self, passage: Passage, ids: dict[int, str]) -> Candidate:
         item, source = passage.item, passage.item.source
-        assert source and self.ranking
-        verdict = "included" if item in self._used else self.packed.passed_over.get(passage, "over_budget")
+        assert source
+        verdict = "included" if item in self._used else self.packing.passed_over.get(passage, "over_budget")
         return Candidate(
             text=passage.text,
             verdict=verdict if item in self._offered else "below_floor",
             said_on=item.day,
             score=item.score,
             score_parts={name: part for name, part in source.score_parts.items() if part},
-            similarity=self.ranking.similarity(passage.cosine) if self.ranking.has_cosines else None,
+            similarity=self._similarity(passage.cosine),
             memory_ids=[ids[memory.row] for memory in item.memories],
             document=Citation(name=source.name, section=list(source.section)),
         )
@@ -97,10 +115,12 @@ class Explainer:
     def _by_verdict(self, item: Item) -> dict[Verdict, list[Passage]]:
         """Sort an item's passages by what became of them, so that a memory is not hidden by its included neighbour."""
         used, offered = self._used.get(item, []), self._offered.get(item, [])
-        left_out = [(self.packed.passed_over.get(each, "over_budget"), each) for each in offered if each not in used]
+        left_out = [(self.packing.passed_over.get(each, "over_budget"), each) for each in offered if each not in used]
         seen = {each.memory.row for each in (*used, *offered) if each.memory}
-        if self.splitter and (not (used or offered) or any(memory.row not in seen for memory in item.memories)):
-            every = self.splitter.all_passages(item)
+        if self.findings.splitter and (
+            not (used or offered) or any(memory.row not in seen for memory in item.memories)
+        ):
+            every = self.findings.splitter.all_passages(item)
             unoffered = [each for each in every if each.memory and each.memory.row not in seen]
             shown = unoffered if unoffered or used or offered else every[:1]
             left_out += [(self._why_not_offered(each), each) for each in shown]
@@ -118,7 +138,7 @@ class Explainer:
         item = passage.item
         if item.floor is None or passage.cosine < min(item.floor, item.cosine):
             return "below_floor"
-        return "over_budget" if self.splitter and item in self.splitter.unread else "filler"
+        return "over_budget" if self.findings.splitter and item in self.findings.splitter.unread else "filler"
 
 
 def _is_of(memory: MemoryText, passage: Passage) -> bool:

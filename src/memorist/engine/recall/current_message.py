@@ -1,5 +1,6 @@
 """Recognises the message being answered, which the application may have saved before it asks for a recall."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -8,23 +9,21 @@ import numpy as np
 from memorist.engine.recall.items import Item, MemoryText
 from memorist.models.recall import RecallRequest
 from memorist.models.times import microseconds
-from memorist.models.traits import checksum
-from memorist.pipeline.rules.replies import IN_REPLY
 from memorist.search.index.segment import Segment
-from memorist.text import secrets
+from memorist.text.replies import answer_in
+from memorist.text.traits import checksum
 
 _JUST_NOW_MICROSECONDS = 3600 * 10**6
 
 
-class Asked(NamedTuple):
+class CurrentMessage(NamedTuple):
     texts: set[str]
     """The query, as it was given and as it would be stored."""
     moments: set[int]
 
     @classmethod
-    def of(cls, request: RecallRequest, now: datetime, masking: secrets.Masking) -> "Asked":
-        stored = request.query if masking == "off" else secrets.mask(request.query)
-        return cls({request.query, stored}, {microseconds(now), microseconds(request.asked_at or now)})
+    def of(cls, request: RecallRequest, now: datetime, mask: Callable[[str], str]) -> "CurrentMessage":
+        return cls({request.text, mask(request.text)}, {microseconds(now), microseconds(request.asked_at or now)})
 
     def own_turns(self, log: list[Segment]) -> list[int]:
         """Find the messages with the query's words that were said just now, or that nothing has followed yet."""
@@ -36,7 +35,7 @@ class Asked(NamedTuple):
         if not found:
             return []
         addresses = [thread + position + 1 for _, thread, position, _ in found]
-        logged = np.concatenate([(each.trait("thread") + each.trait("position"))[each.alive] for each in log])
+        logged = np.concatenate([(part.trait("thread") + part.trait("position"))[part.alive] for part in log])
         return [
             turn
             for (turn, _, _, moment), is_followed in zip(found, np.isin(addresses, logged), strict=True)
@@ -47,13 +46,13 @@ class Asked(NamedTuple):
         """Return an item's memories, but for those that `add` made of the query, which no log can tell."""
         if item.is_verbatim or item.message:
             return item.memories
-        is_recent, asked = self._is_just_now(item.order[0]), [each.casefold().strip() for each in self.texts]
+        is_recent, asked = self._is_just_now(item.order[0]), [text.casefold().strip() for text in self.texts]
 
         def is_own(memory: MemoryText) -> bool:
-            said = memory.content.partition('": ')[2] if memory.content.startswith(IN_REPLY) else memory.content
-            return any(said.casefold() in each for each in asked) if is_recent else memory.content.casefold() in asked
+            said = answer_in(memory.content, memory.in_reply_to)
+            return any(said.casefold() in text for text in asked) if is_recent else memory.content.casefold() in asked
 
-        return [each for each in item.memories if not is_own(each)]
+        return [memory for memory in item.memories if not is_own(memory)]
 
     def _is_just_now(self, moment: int) -> bool:
-        return any(abs(moment - each) < _JUST_NOW_MICROSECONDS for each in self.moments)
+        return any(abs(moment - now) < _JUST_NOW_MICROSECONDS for now in self.moments)

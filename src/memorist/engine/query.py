@@ -14,30 +14,32 @@ from memorist.storage.database.base import Transaction
 from memorist.text.mentions import Mentions, mentions_in
 
 
-class Searched(Protocol):
+class Searchable(Protocol):
+    """The parts of the index that a search reads, and which of their texts it may return."""
+
     @property
     def segments(self) -> Sequence[Segment]: ...
     @property
     def masks(self) -> Sequence[Mask]: ...
 
 
-Found = TypeVar("Found", bound=Searched)
+Found = TypeVar("Found", bound=Searchable)
 
 
-class Parsed(NamedTuple):
+class ParsedQuery(NamedTuple):
     query: Query
     mentions: Mentions
 
 
 @contextmanager
-def searching(
+def open_search(
     services: Services,
     text: str,
     asked_at: datetime | None,
     find: Callable[[Transaction, Query], Found],
     retrieval: RetrievalType = "hybrid",
     min_similarity: MinSimilarity | None = None,
-) -> Iterator[tuple[Transaction, Found, Parsed]]:
+) -> Iterator[tuple[Transaction, Found, ParsedQuery]]:
     """Yield a transaction, the candidates that `find` reads in it, and the parsed query.
 
     Only the candidates tell who the speakers are. A query that names one is embedded again in the first person, and
@@ -50,18 +52,18 @@ def searching(
         names = speakers_in(found) if retrieval == "hybrid" else ()
         mentions = mentions_in(text, names, today)._replace(reads_other_languages=encoder.calibration is not None)
         if mentions.in_first_person == text:
-            yield tx, found, Parsed(query, mentions)
+            yield tx, found, ParsedQuery(query, mentions)
             return
     terms, name_terms = (
-        encoder.query(each, "bm25").terms for each in (mentions.without_speakers, " ".join(mentions.speakers))
+        encoder.query(words, "bm25").terms for words in (mentions.without_speakers, " ".join(mentions.speakers))
     )
     in_first_person = encoder.query(mentions.in_first_person, "hybrid", min_similarity)
     query = in_first_person._replace(terms=terms, names=name_terms, vector_with_names=query.vector)
     with database.read() as tx:
-        yield tx, find(tx, query), Parsed(query, mentions)
+        yield tx, find(tx, query), ParsedQuery(query, mentions)
 
 
-def speakers_in(found: Searched, role: str | None = None) -> set[str]:
+def speakers_in(found: Searchable, role: str | None = None) -> set[str]:
     """Return the names of the candidates' speakers, in one role or in all."""
     pool = CandidateSet(found.segments, found.masks)
     return {name for said_as, name in (pool.speakers() if pool.has_turns else ()) if name and role in (None, said_as)}

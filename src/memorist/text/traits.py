@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from memorist.models.message_parts import said_text
+from memorist.models.messages import is_own_words
 from memorist.models.times import microseconds
 
 _FIRST_PERSON = re.compile(r"\b(?:i|me|my|mine|we|us|our)\b")
@@ -41,7 +42,7 @@ class Traits(NamedTuple):
     was_read: int = 0
     """Whether a message was given to extraction."""
     is_quotable: int = 0
-    """Whether a message is the user's or the assistant's own, and not a tool's or text that was recalled."""
+    """Whether a message has the user's or the assistant's own words, and is not withheld."""
     moment: int = 0
     """When it was said, in microseconds since 1970."""
     day: int = 0
@@ -65,10 +66,10 @@ CHUNK_TRAITS = Traits(is_chunk=True)
 
 
 def message_traits(
-    conversation_id: str, message_id: str, sequence: int, body: dict[str, Any], was_read: bool
+    conversation_id: str, message_id: str, sequence: int, body: dict[str, Any], was_read: bool, *, is_withheld: bool
 ) -> Traits:
-    text, said_at = text_of(body), datetime.fromisoformat(body["created_at"])
-    is_quotable = body["role"] in ("user", "assistant") and (body.get("metadata") or {}).get("recalled") is not True
+    text, said_at = said_text(body.get("content")), datetime.fromisoformat(body["created_at"])
+    is_quotable = bool(text) and is_own_words(body["role"], body.get("metadata")) and not is_withheld
     place = (
         turn_of(conversation_id, message_id),
         log_thread_of(conversation_id),
@@ -119,11 +120,6 @@ def turn_of(conversation_id: str | None, message_id: str | None) -> int:
 
 def log_thread_of(conversation_id: str) -> int:
     return _hash("log", conversation_id)
-
-
-def text_of(body: dict[str, Any]) -> str:
-    """Return the text of a stored message, as `ChatMessage.text` does, without the cost of validating it."""
-    return said_text(body.get("content"))
 
 
 def checksum(text: str) -> int:

@@ -1,0 +1,208 @@
+"""Appends messages to a conversation, with their secrets found, and queues the run that learns from them."""
+
+import json
+from datetime import datetime
+from typing import Any
+from uuid import uuid4
+
+from memorist.engine import scoping
+from memorist.engine.masking import for_storage, scanner_after
+from memorist.engine.presenting import as_message
+from memorist.engine.runs import commands
+from memorist.engine.runs.reports import receipt
+from memorist.engine.services import Caller, Services
+from memorist.engine.unit_of_work import UnitOfWork, Written, gone
+from memorist.models import limits
+from memorist.models.conversations import Appended, AppendRequest
+from memorist.models.inputs import ConversationInput, Input
+from memorist.models.messages import MessageInput, is_own_words, searchable_text
+from memorist.models.problems import Cause, Problem
+from memorist.storage.database.base import Transaction
+from memorist.storage.queries import conversations
+from memorist.storage.queries.conversations import NewMessage, StoredConversation, StoredMessage
+from memorist.storage.queries.run_states import Created
+from memorist.storage.queries.runs import by_row as run_by_row
+from memorist.storage.queries.searchable import Encoded
+from memorist.text.secrets.detection import Context
+from memorist.text.secrets.echoes import values_at
+from memorist.text.secrets.records import mask_model
+from memorist.text.secrets.scanner import LOOK_BACK, Scan, Scanner
+
+
+def append(caller: Caller, services: Services, request: AppendRequest) -> Appended:
+    job = _Append(UnitOfWork(services, caller, request.user_id, request.group), request)
+    return job.work.once(["append", request], job.perform, _appended, job.prepare)
+
+
+def check_end(expected: int | None, last_sequence: int) -> None:
+    if expected not in (None, last_sequence):
+        raise Problem(Cause.SEQUENCE_CONFLICT, f"The conversation ends at sequence {last_sequence}, not {expected}")
+
+
+class _Append:
+    """One append. Scanning and embedding are slow, so they come before the transaction."""
+
+    def __init__(self, work: UnitOfWork, request: AppendRequest) -> None:
+        self.work, self._services, self._request = work, work.services, request
+        self._place = work.caller.project_id, work.user_id, request.conversation_id
+        self._sent = [message.model_copy(update={"id": message.id or str(uuid4())}) for message in request.messages]
+        self._is_stored_masked = work.services.masking == "everywhere"
+        self._recent: list[StoredMessage] = []
+        """The end of the log when the new messages were scanned, newest first."""
+        self._new: dict[str, MessageInput] = {}
+        """The messages that the log lacks, by id, as they will be stored."""
+        self._scans: dict[str, Scan] = {}
+        self._encoded: dict[str, Encoded] = {}
+
+    def prepare(self) -> None:
+        with self._services.database.read_latest() as tx:
+            self._recent = conversations.latest(tx, *self._place, LOOK_BACK)
+            is_resent = not {message.id for message in self._recent}.isdisjoint(message.id for message in self._sent)
+            self._scan(tx, self._logged(tx, conversations.find(tx, *self._place)) if is_resent else {})
+        self._encode()
+
+    def perform(self, tx: Transaction) -> Written[Appended]:
+        request, now = self._request, self._services.clock()
+        log = conversations.ensure(tx, *self._place, now)
+        stored, run = self._logged(tx, log), None
+        is_as_scanned = log.last_sequence == next((message.sequence for message in self._recent), 0)
+        if not is_as_scanned or self._new.keys() != {message.id for message in self._sent} - stored.keys():
+            self._recent = conversations.latest(tx, *self._place, LOOK_BACK)
+            self._scan(tx, stored)
+            self._encode()
+        if _may_write(request, log, stored, has_new=bool(self._new)):
+            rows = [self._as_row(sequence, key, now) for sequence, key in enumerate(self._new, log.last_sequence + 1)]
+            if rows and (request.remember or request.group or request.properties):
+                group = self.work.group(tx)
+                scoping.for_writing(group, group.topics.values(), self.work.user_id, request.all_properties)
+                scope = conversations.scope_of(group.name, request.all_properties)
+                rows = [row._replace(scope=scope) for row in rows]
+            if rows and request.remember:
+                rows, run = self._remember(tx, log, rows)
+            stored |= conversations.add_messages(tx, log, rows)
+            metadata = for_storage(self._services, request).metadata
+            metadata = log.metadata if metadata is None else metadata
+            conversations.update_end(tx, log.row, log.last_sequence + len(rows), metadata, now)
+        messages = [stored[str(message.id)] for message in self._sent]
+        reply = Appended(
+            messages=list(map(as_message, messages)), run_id=run.id if run else None, status="running" if run else None
+        )
+        return Written({"messages": [message.row for message in messages], "run": run and run.row}, reply)
+
+    def _logged(self, tx: Transaction, log: StoredConversation | None) -> dict[str, StoredMessage]:
+        """Read the sent messages that the log has already."""
+        named = [message.id for message in self._request.messages if message.id]
+        return conversations.messages_by_id(tx, log.row, named) if log and log.last_sequence else {}
+
+    def _scan(self, tx: Transaction, logged: dict[str, StoredMessage]) -> None:
+        """Find the new messages and their secrets. A repeat must match in all but its time, which a retry may reset."""
+        bodies, new = {key: message.body for key, message in logged.items()}, {}
+        for message in self._sent:
+            if (key := str(message.id)) not in bodies:
+                bodies[key], new[key] = _body(message), message
+            elif not self._is_repeat(tx, message, bodies[key], logged.get(key)):
+                detail = f"The id {key!r} belongs to a different message. To edit it, rewind to the one before it"
+                raise Problem(Cause.MESSAGE_CONFLICT, detail)
+        scanner = self._scanner_after(tx, self._recent)
+        self._scans = {key: scanner.scan(message) for key, message in new.items()}
+        self._new = {key: scan.masked for key, scan in self._scans.items()} if self._is_stored_masked else new
+
+    def _is_repeat(
+        self, tx: Transaction, sent: MessageInput, body: dict[str, Any], logged: StoredMessage | None
+    ) -> bool:
+        if (is_same := _essence(_body(sent)) == _essence(body)) or not (logged and self._is_stored_masked):
+            return is_same
+        log = conversations.find(tx, *self._place)
+        earlier = conversations.page_from(tx, log.row, logged.sequence, LOOK_BACK, forwards=False) if log else []
+        return _essence(_body(self._scanner_after(tx, earlier).scan(sent).masked)) == _essence(body)
+
+    def _scanner_after(self, tx: Transaction, earlier: list[StoredMessage]) -> Scanner:
+        """Return a scanner that has read these messages, which are given newest first."""
+        scanner = scanner_after(tx, self._services, *self._place[:2], [])
+        # The log may have lost a secret that the request still tells, and that a later message repeats.
+        resent = {message.id: message for message in self._sent if self._is_stored_masked}
+        for message in reversed(earlier):
+            if message.id in resent:
+                scanner.scan(resent[message.id])
+            else:
+                scanner.follow(message.body, message.secrets)
+        return scanner
+
+    def _encode(self) -> None:
+        texts = [text for text in map(searchable_text, self._new.values()) if text not in self._encoded]
+        self._encoded.update(zip(texts, self._services.encoder.encode_all(texts), strict=True))
+
+    def _as_row(self, sequence: int, key: str, now: datetime) -> NewMessage:
+        message, scan = self._new[key], self._scans[key]
+        body, spans = {"created_at": now.isoformat()} | _body(message), [] if self._is_stored_masked else scan.spans
+        return NewMessage(sequence, key, body, self._encoded[searchable_text(message)], spans, scan.fingerprints)
+
+    def _remember(
+        self, tx: Transaction, log: StoredConversation, rows: list[NewMessage]
+    ) -> tuple[list[NewMessage], Created | None]:
+        """Queue the run for the new messages, and for those that they answer. Hold back those that await an answer."""
+        request, masks = self._request, self._services.masking != "off"
+        roles = [_role_of(row.body) for row in rows]
+        last_answer = max((at for at, role in enumerate(roles) if role == "assistant"), default=-1)
+        held = {row.id for at, row in enumerate(rows) if roles[at] == "user" and at > last_answer}
+        held = held if request.remember == "answered" else set()
+        # They have their answer if the assistant speaks next, and will get none if the user does.
+        waiting = [message for message in self._recent[::-1] if message.withheld == "until_answered" and any(roles)]
+        is_answer = next(filter(None, roles), None) == "assistant"
+        has_room = len(waiting) + len(rows) <= limits.BATCH
+        answered = [message for message in waiting if is_answer and has_room and message.scope == rows[0].scope]
+        messages = [_as_input(message, masks=masks) for message in answered]
+        messages += [self._scans[key].masked if masks else self._new[key] for key in self._new if key not in held]
+        run = None
+        if messages:
+            given = Input(conversation=ConversationInput(messages=messages))
+            run = commands.queue(tx, self.work, request, given)
+            conversations.update_messages(tx, log, [message.row for message in answered], run_id=run.id, withheld=None)
+        unanswered = [message.row for message in waiting if message not in answered]
+        conversations.update_messages(tx, log, unanswered, withheld="always")
+        read: dict[str, Any] = {"run_id": run and run.id}
+        return [
+            row._replace(withheld="until_answered") if row.id in held else row._replace(**read) for row in rows
+        ], run
+
+
+def _role_of(body: dict[str, Any]) -> str | None:
+    """Return a message's role if it is in the user's or the assistant's own words."""
+    return body["role"] if is_own_words(body["role"], body.get("metadata")) else None
+
+
+def _as_input(stored: StoredMessage, *, masks: bool) -> MessageInput:
+    message = MessageInput.model_validate(stored.body | {"id": stored.id})
+    return mask_model(message, Context(secrets=values_at(stored.text, stored.secrets)))[0] if masks else message
+
+
+def _body(message: MessageInput) -> dict[str, Any]:
+    return message.model_dump(mode="json", exclude={"id"})
+
+
+def _essence(body: dict[str, Any]) -> str:
+    return json.dumps(body | {"created_at": None}, sort_keys=True)
+
+
+def _may_write(
+    request: AppendRequest, log: StoredConversation, known: dict[str, StoredMessage], *, has_new: bool
+) -> bool:
+    """Check `expected_last_sequence`. False for the retry of an append that succeeded: it changes nothing."""
+    expected = request.expected_last_sequence
+    if expected is not None and not has_new and any(message.sequence > expected for message in known.values()):
+        return False
+    check_end(expected, log.last_sequence)
+    return has_new or request.metadata is not None
+
+
+def _appended(tx: Transaction, outcome: dict[str, Any]) -> Appended:
+    stored = conversations.messages_by_row(tx, outcome["messages"])
+    if not stored.keys() >= set(outcome["messages"]):
+        raise gone()
+    # By a late retry, the run may have passed its retention.
+    run = receipt(tx, outcome["run"]) if outcome["run"] and run_by_row(tx, outcome["run"]) else None
+    return Appended(
+        messages=[as_message(stored[row]) for row in outcome["messages"]],
+        run_id=run.run_id if run else None,
+        status=run.status if run else None,
+    )

@@ -1,0 +1,88 @@
+"""Selects the memories, messages and chunks of documents that a recall may draw on."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from memorist.engine.quoting import Quoter
+from memorist.engine.recall.current_message import CurrentMessage
+from memorist.engine.services import Caller, Services
+from memorist.models import limits
+from memorist.models.filters import NO_FILTER
+from memorist.models.recall import RecallRequest
+from memorist.models.times import microseconds
+from memorist.search.encoding import Query
+from memorist.search.index.segment import Mask, Segment
+from memorist.search.memories import SearchableMemories, searchable_memories
+from memorist.search.ranking.candidates import CandidateSet, Scores
+from memorist.search.ranking.scoring import faded
+from memorist.storage.database.base import Transaction
+from memorist.storage.queries import conversations, selection
+from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.selection import Selection
+from memorist.text.traits import log_thread_of
+
+
+class RecallScope(NamedTuple):
+    quoter: Quoter
+    current: CurrentMessage
+    memories: SearchableMemories
+    segments: list[Segment]
+    """Those of the memories, and then those of the log."""
+    masks: list[Mask]
+    """They leave out the chunks of documents."""
+    chunks: CandidateSet
+
+    def fading(self, pool: CandidateSet, half_life_days: float | None) -> Scores | None:
+        """Return how far each candidate has faded: a message by its age, and a memory by its use too."""
+        if not half_life_days:
+            return None
+        chosen, is_memory = self.quoter.selection, pool.trait("is_message") == 0
+        fading = faded(microseconds(chosen.as_of or chosen.now) - pool.trait("moment"), half_life_days)
+        of_memories = self.memories.fading(pool.rows[is_memory], half_life_days)
+        fading[is_memory] = 0 if of_memories is None else of_memories
+        return fading
+
+
+def select(services: Services, caller: Caller, request: RecallRequest, tx: Transaction, query: Query) -> RecallScope:
+    quoter = Quoter(tx, services, caller, request, request.as_of)
+    chosen, log = quoter.selection, quoter.read_log(query)
+    memories = searchable_memories(tx, services.indexes, chosen, query, decays=request.half_life_days is not None)
+    memories, chunks = _without_chunks(memories)
+    segments, masks = memories.segments, memories.masks
+    # A message has no topic, tags or metadata of a memory's kind, so it cannot be shown to pass such a filter.
+    if request.past_conversations and not request.topics and chosen.where == NO_FILTER:
+        named = quoter.conversation_id if request.recent_turns else None
+        current = conversations.find(tx, caller.project_id, quoter.user_id, named) if named else None
+        segments, masks = [*segments, *log], list(masks)
+        for segment, mask in zip(log, quoter.message_masks(), strict=True):
+            if current:
+                is_recent = segment.trait("position") > current.last_sequence - request.recent_turns
+                mask = mask & ~(is_recent & (segment.trait("thread") == log_thread_of(current.conversation_id)))
+            masks.append(mask)
+    message = CurrentMessage.of(request, chosen.now, services.mask)
+    if own_turns := message.own_turns(log):
+        masks = [
+            mask & ~np.isin(segment.trait("turn"), own_turns) for segment, mask in zip(segments, masks, strict=True)
+        ]
+    return RecallScope(quoter, message, memories, segments, masks, chunks)
+
+
+def find_pinned(scope: RecallScope, chosen: Selection) -> list[StoredMemory]:
+    """Return the pinned memories of a selection, the most important first."""
+    has_any = chosen.as_of or any(True in segment.distinct("pinned") for segment in scope.memories.segments)
+    if not has_any or chosen.where.pinned is False:
+        return []
+    pinned = replace(chosen, where=chosen.where.model_copy(update={"pinned": True}))
+    found = selection.page(scope.quoter.tx, pinned, limits.BATCH)
+    return sorted(found, key=lambda memory: (-memory.body.importance, memory.row))
+
+
+def _without_chunks(found: SearchableMemories) -> tuple[SearchableMemories, CandidateSet]:
+    """Separate the chunks of documents from the other memories."""
+    if not any(segment.trait("is_chunk").any() for segment in found.segments):
+        return found, CandidateSet([], [])
+    pairs = [(mask, segment.trait("is_chunk") > 0) for segment, mask in zip(found.segments, found.masks, strict=True)]
+    others = found._replace(masks=[mask & ~is_chunk for mask, is_chunk in pairs])
+    return others, CandidateSet(found.segments, [mask & is_chunk for mask, is_chunk in pairs])
