@@ -9,6 +9,14 @@ import { Runs } from "./runs.js";
 import { type ClientOptions, type RequestOptions, Transport, type WriteOptions } from "./transport.js";
 import { Users } from "./users.js";
 
+/** A user's message: its text, or its list of content parts in any framework's format. */
+export type Query = string | readonly object[];
+
+export interface ContextOptions extends Omit<api.ContextRequest, "query">, RequestOptions {
+  /** The user's message. Default: the user's latest turn, if it is among the last 20. */
+  query?: Query | null;
+}
+
 /** A context whose messages have the type of the format that you appended them in. */
 export interface Context<Prompt = Record<string, unknown>> extends Omit<api.Context, "messages"> {
   /** The messages to send to the LLM. */
@@ -38,12 +46,12 @@ export class Memorist {
   }
 
   /** Gets the text to put in a prompt for a user's message. The text is empty when nothing is relevant. */
-  recall(query: string, options: Omit<api.RecallRequest, "query"> & RequestOptions = {}): Promise<api.Recall> {
+  recall(query: Query, options: Omit<api.RecallRequest, "query"> & RequestOptions = {}): Promise<api.Recall> {
     return this.#transport.call("recall", { ...options, query });
   }
 
-  /** Builds an LLM's messages from pinned memories, the summary, relevant memories and recent turns. */
-  context<Prompt = Record<string, unknown>>(options: api.ContextRequest & RequestOptions): Promise<Context<Prompt>> {
+  /** Builds an LLM's messages from a conversation's summary, its turns, and the text of a recall. */
+  context<Prompt = Record<string, unknown>>(options: ContextOptions): Promise<Context<Prompt>> {
     return this.#transport.call("build_context", options);
   }
 

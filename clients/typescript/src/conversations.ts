@@ -27,7 +27,10 @@ export class Conversations {
     this.#transport = transport;
   }
 
-  /** Adds messages to the end of a conversation. With `remember`, a run also extracts memories from them. */
+  /**
+   * Adds messages to the end of a conversation. With `remember`, a run also extracts memories from them.
+   * With `remember: "answered"`, a user's message teaches nothing until the assistant has answered it.
+   */
   append(
     conversationId: string,
     messages: readonly MessageLike[],
@@ -35,6 +38,14 @@ export class Conversations {
   ): Promise<api.Appended> {
     const sent = Array.isArray(messages) ? messages.map(withoutPlace) : messages;
     return this.#transport.call("append_messages", { ...options, conversationId, messages: sent });
+  }
+
+  /** Removes the messages after a sequence number, and undoes what only they taught, unless `keepMemories` is set. */
+  rewind(
+    conversationId: string,
+    options: Omit<api.RewindRequest, "conversationId"> & WriteOptions,
+  ): Promise<api.RewindReceipt> {
+    return this.#transport.call("rewind_conversation", { ...options, conversationId });
   }
 
   /** Reads one page of a conversation's messages, oldest first. A conversation that does not exist replays as empty. */
@@ -71,6 +82,14 @@ export class Conversations {
     const originals = [];
     for await (const { original } of found) originals.push(original as Original);
     return originals;
+  }
+
+  /** Reads the end of a conversation for a model: secrets are masked, and what recall would not quote is left out. */
+  excerpts(
+    conversationId: string,
+    options: Omit<api.ExcerptRequest, "conversationId"> & RequestOptions = {},
+  ): Promise<api.ExcerptPage> {
+    return this.#transport.call("read_conversation_excerpts", { ...options, conversationId });
   }
 
   /** Finds the messages that best match a query, best first, in one conversation or in all of a user's. */

@@ -1,5 +1,5 @@
 /** Memory for AI agents. The names here and in `memorist/ai-sdk` are public. */
-export { type Context, Memorist } from "./client.js";
+export { type Context, type ContextOptions, Memorist, type Query } from "./client.js";
 export type { Changes } from "./changes.js";
 export type { Conversations, MessageLike, MessagesOptions, OriginalsOptions } from "./conversations.js";
 export type { Documents } from "./documents.js";
@@ -20,6 +20,7 @@ export type {
   DryRun,
   ErasureReceipt,
   Excerpt,
+  ExcerptPage,
   Explanation,
   FieldError,
   Filter,
@@ -38,6 +39,7 @@ export type {
   PutItem,
   Recall,
   Replay,
+  RewindReceipt,
   Run,
   RunPage,
   RunReceipt,

@@ -119,6 +119,38 @@ test("each kind of input is told apart, and frameworks' messages are taken as th
   assert.deepEqual(await client.conversations.originals("copy", { ...user, last: 2 }), [ui, encoded]);
 });
 
+test("a question teaches once it is answered, and a rewind undoes that", async () => {
+  const user = newUser();
+  const learnt = async () => (await finishRuns(user), contents(await collected(client.memories.iterate(user))));
+  const append = (role, content) =>
+    client.conversations.append("chat", [{ role, content }], { ...user, remember: "answered" });
+  await append("user", "I keep bees.");
+  assert.deepEqual(await learnt(), []);
+  await append("assistant", "Noted.");
+  assert.deepEqual(await learnt(), ["I keep bees."]);
+
+  const rewind = (expectedLastSequence) =>
+    client.conversations.rewind("chat", { ...user, after: 0, expectedLastSequence });
+  await assert.rejects(rewind(1), memorist.ConflictError);
+  assert.deepEqual(await rewind(2), { messages: 2, memories: 1, revised: 0, rebuilds: [], lastSequence: 0 });
+  assert.deepEqual(await learnt(), []);
+});
+
+test("excerpts mask a secret, and recall and context take content parts", async () => {
+  const user = newUser();
+  await client.conversations.append("chat", [{ role: "user", content: "My wifi password is Zebra!9921x" }], user);
+  const { excerpts, hasMore, lastSequence } = await client.conversations.excerpts("chat", user);
+  assert.deepEqual([excerpts[0].conversationId, hasMore, lastSequence], ["chat", false, 1]);
+  assert.match(excerpts[0].text, /^My wifi password is (?!Zebra)/);
+
+  await client.memories.put([{ content: "I keep bees." }], user);
+  const image = { type: "image", image: new Uint8Array([255, 0]) };
+  const query = [{ type: "text", text: "Do I keep bees?" }, image];
+  assert.deepEqual(contents((await client.recall(query, user)).memories), ["I keep bees."]);
+  assert.deepEqual(contents((await client.context({ ...user, query, maxTokens: 500 })).memories), ["I keep bees."]);
+  assert.equal((await client.recall([image], user)).text, "");
+});
+
 test("errors are typed, name the options as they were written, and carry the request's id", async () => {
   const [{ id }] = await client.memories.put([{ content: "One." }], newUser());
   const cases = [
