@@ -151,14 +151,15 @@ def test_each_item_is_flushed_once_among_racing_adds_and_flushes(served):
     assert sorted(lines) == sorted(f"I am item {number}." for number in range(40))
 
 
-def test_an_aggregates_topic_takes_no_input_and_its_digest_is_bounded(client, memorist_server):
+def test_an_aggregates_topic_takes_no_input_and_a_long_day_fills_several_digests(client, memorist_server):
     daily_digest(client)
     with pytest.raises(InvalidRequestError, match="aggregate"):
         add(client, [PreExtractedItem(content="x", topic="DailyActivity")])
-    add(client, [f"Today I walked and cooked dish number {n}." for n in range(90)])
+    add(client, notes := [f"Today I walked and cooked dish number {n}." for n in range(90)])
     memorist_server.finish_runs()
-    [digest] = stored(client, "DailyActivity")
-    assert (len(stored(client, "UserKnowledge")), len(digest) <= SUMMARY_CHARACTERS) == (90, True)
+    digests = stored(client, "DailyActivity")
+    assert sorted("\n".join(digests).splitlines()) == sorted(stored(client, "UserKnowledge")) == sorted(notes)
+    assert len(digests) == 2 and max(map(len, digests)) <= SUMMARY_CHARACTERS
 
 
 def test_an_aggregate_into_a_bounded_topic_extends_its_one_memory(client, memorist_server):

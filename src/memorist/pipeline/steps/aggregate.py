@@ -6,7 +6,7 @@ from memorist.pipeline import graph
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Task, batched, by_topic, in_order
 from memorist.pipeline.steps.base import Transformation
-from memorist.pipeline.steps.summaries import summarise
+from memorist.pipeline.steps.summaries import SUMMARY_CHARACTERS, summarise
 from memorist.pipeline.steps.transform import transform_with_context
 
 
@@ -31,7 +31,18 @@ def aggregate(context: StepContext, drafts: list[Draft], topic_name: str) -> lis
     topic = context.scope(topic_name).topic
     if topic.is_bounded:
         return transform_with_context(context, [draft.model_copy(update={"topic": topic_name}) for draft in drafts])
-    return [Draft.drawn_from(drafts, summarise(context, topic, drafts, None), topic_name, "summary")]
+    return _digests(context, drafts, topic_name)
+
+
+def _digests(context: StepContext, drafts: list[Draft], topic_name: str) -> list[Draft]:
+    """Summarise drafts. Without a model nothing gets shorter, so they fill as many digests as they need."""
+    topic, digests = context.scope(topic_name).topic, []
+    is_one = context.dependencies.model or topic.is_bounded
+    for batch in [drafts] if is_one else batched(in_order(drafts), SUMMARY_CHARACTERS):
+        is_too_long = not is_one and len(batch[0].content) > SUMMARY_CHARACTERS
+        text = batch[0].content if is_too_long else summarise(context, topic, batch, None)
+        digests.append(Draft.drawn_from(batch, text, topic_name, "summary"))
+    return digests
 
 
 def concatenate(drafts: list[Draft]) -> list[Draft]:
@@ -50,9 +61,5 @@ def materialise(context: StepContext, draft: Draft) -> list[Draft]:
     parts = [
         each.model_copy(update={"topic": draft.topic}) for part in draft.parts for each in materialise(context, part)
     ]
-    if draft.recipe == "concatenation":
-        joined = concatenate(parts)
-    else:
-        text = summarise(context, context.scope(draft.topic).topic, parts, None)
-        joined = [Draft.drawn_from(parts, text, draft.topic, "summary")]
+    joined = concatenate(parts) if draft.recipe == "concatenation" else _digests(context, parts, draft.topic)
     return [each.model_copy(update={"needs_plan": draft.needs_plan}) for each in joined]
