@@ -110,14 +110,14 @@ def test_a_deleted_fact_leaves_summaries_and_replies_that_came_after_a_tool_call
     messages = [
         said("I have been diagnosed with chronic leukaemia."),
         *[{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "tool_call_id": "c", "content": "saved"}] * 2,
-        {"role": "assistant", "content": "I am sorry to hear about the leukaemia, and I will keep it in mind."},
+        {"role": "assistant", "content": "I am sorry to hear about your blood cancer, and I will keep it in mind."},
         said("I work as a baker in Oslo."),
     ]
     rig.client.conversations.append("old", messages, remember=True, group="chats", **ANN)
     rig.work()
     [fact] = rig.client.memories.search("leukaemia", topics=["UserKnowledge"], limit=1, group="chats", **ANN)
     rig.client.memories.delete(fact.id, group="chats", **ANN)
-    assert_only(prompts(rig, "What about my leukaemia?", group="chats"), "baker", "leukaemia")
+    assert_only(prompts(rig, "What about my leukaemia?", group="chats"), "baker", "leukaemia", "cancer")
     summary = rig.client.context(max_tokens=999, conversation_id="old", group="chats", **ANN).summary
     assert summary.content == "I work as a baker in Oslo."
 

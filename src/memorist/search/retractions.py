@@ -53,15 +53,17 @@ class Retractions:
         """Say of each message whether it gave a retracted text, replied to that, or said most of its words before.
 
         The last case covers the assistant repeating a fact, and memories that do not cite their message. `earlier` has,
-        for each of the assistant's messages, the `turn` traits of the few before it.
+        for each of the assistant's messages, the `turn` traits of the few before it, oldest first.
         """
         found = [False] * len(messages)
         links = self._links([turn for turns in earlier for turn in turns] + [message.turn for message in messages])
         for segment, is_own in self._segments(links + b"".join(message.terms for message in messages)):
-            keywords = _count_keywords(segment)
+            keywords, is_deletion = _count_keywords(segment), segment.candidates(bool, 0)
             for place, (message, turns) in enumerate(zip(messages, earlier, strict=True)):
                 is_repeat, shares_a_word = _repeats(segment, keywords, message, is_own=is_own)
                 covers = self._linked(segment, [message.turn]) | (self._linked(segment, turns) & shares_a_word)
+                # The answer to a deleted fact is about that fact, in whatever words.
+                covers |= self._linked(segment, turns[-1:]) & is_deletion
                 found[place] |= bool(((covers | is_repeat) & segment.alive).any())
         return found
 
