@@ -17,7 +17,7 @@ from tests.support.helpers import contents, remember
 from tests.support.model_server import ModelServer, answer_to_snippets
 from tests.support.processes import ROOT, require, running
 
-SITE_SOURCES = ("mkdocs.yml", "docs", "snippets", "specs")
+SITE_SOURCES = ("mkdocs.yml", "CHANGELOG.md", "docs", "snippets", "specs")
 
 
 def call(*command, cwd=None, env=None):

@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 from memorist.models.errors import SetupError
 
 _PACKAGE = Path(__file__).parent.parent
-_SOURCES = ("mkdocs.yml", "docs", "snippets", "specs")
+_SOURCES = ("mkdocs.yml", "CHANGELOG.md", "docs", "snippets", "specs")
 _TOOLS = ("mkdocs", "material", "mkdocstrings", "mkdocs_jupyter", "ipykernel", "matplotlib", "markdownify", "pip")
 _BUILDS_KEPT = 3
 
