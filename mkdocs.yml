@@ -12,6 +12,7 @@ nav:
       - running.md
       - faq.md
       - glossary.md
+      - changelog.md
   - Concepts:
       - concepts/index.md
       - The basics:
@@ -46,6 +47,7 @@ nav:
           - guides/manage.md
           - guides/pagination.md
           - guides/conversations.md
+          - guides/rewind.md
           - guides/message-formats.md
           - guides/documents.md
           - guides/users.md
@@ -151,7 +153,7 @@ exclude_docs: |
   /hooks/
   /overrides/
 
-watch: [snippets, specs]
+watch: [snippets, specs, CHANGELOG.md]
 
 validation:
   omitted_files: warn
@@ -210,6 +212,7 @@ hooks:
   - docs/hooks/experiments.py
   - docs/hooks/snippets.py
   - docs/hooks/generated.py
+  - docs/hooks/changelog.py
   - docs/hooks/api_pages.py
   - docs/hooks/api_examples.py
   - docs/hooks/vendor.py

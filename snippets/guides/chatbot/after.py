@@ -11,10 +11,10 @@ SYSTEM = {"role": "system", "content": "You are a helpful assistant."}
 def chat(user_id, conversation_id, history, question):
     ids = {"user_id": user_id, "conversation_id": conversation_id}
     recalled = client.recall(question, recent_turns=len(history), **ids)
-    notes = [{"role": "system", "content": recalled.text}] if recalled.text else []
+    with_notes = f"{recalled.text}\n\n{question}".lstrip()
 
     asked = {"role": "user", "content": question}
-    prompt = [SYSTEM, *history, *notes, asked]
+    prompt = [SYSTEM, *history, {"role": "user", "content": with_notes}]
     reply = llm.chat.completions.create(model="gpt-6-luna", messages=prompt)
     answered = reply.choices[0].message
     history += [asked, answered]

@@ -16,12 +16,10 @@ async function chat(
 ) {
   const options = { userId, conversationId, recentTurns: history.length };
   const recalled = await client.recall(question, options);
-  const notes: Message[] = recalled.text
-    ? [{ role: "system", content: recalled.text }]
-    : [];
+  const withNotes = `${recalled.text}\n\n${question}`.trimStart();
 
   const asked: Message = { role: "user", content: question };
-  const messages = [SYSTEM, ...history, ...notes, asked];
+  const messages = [SYSTEM, ...history, { ...asked, content: withNotes }];
   const reply = await llm.chat.completions.create({ model: "gpt-6-luna", messages });
   const answered = reply.choices[0].message;
   history.push(asked, answered);

@@ -14,8 +14,8 @@ def build_prompt(user_id, history, question):
     except UnavailableError as error:
         logging.warning("Answering without memory: %s", error)
         text = ""
-    notes = [{"role": "system", "content": text}] if text else []
-    return [SYSTEM, *history, *notes, {"role": "user", "content": question}]
+    with_notes = f"{text}\n\n{question}".lstrip()
+    return [SYSTEM, *history, {"role": "user", "content": with_notes}]
 
 
 with MockServer() as server:  # This stages the outage for the example.

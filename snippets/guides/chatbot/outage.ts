@@ -18,8 +18,8 @@ async function buildPrompt(userId: string, history: ChatMessage[], question: str
     if (!(error instanceof UnavailableError)) throw error;
     console.warn(`Answering without memory: ${error.message}`);
   }
-  const notes = text ? [{ role: "system", content: text }] : [];
-  return [SYSTEM, ...history, ...notes, { role: "user", content: question }];
+  const withNotes = `${text}\n\n${question}`.trimStart();
+  return [SYSTEM, ...history, { role: "user", content: withNotes }];
 }
 
 const prompt = await buildPrompt("demo-yara", [], "What should I cook tonight?");

@@ -16,12 +16,10 @@ async function* streamAnswer(
 ) {
   const options = { userId, conversationId, recentTurns: history.length };
   const recalled = await client.recall(question, options);
-  const notes: Message[] = recalled.text
-    ? [{ role: "system", content: recalled.text }]
-    : [];
+  const withNotes = `${recalled.text}\n\n${question}`.trimStart();
 
   const asked: Message = { role: "user", content: question };
-  const messages = [SYSTEM, ...history, ...notes, asked];
+  const messages = [SYSTEM, ...history, { ...asked, content: withNotes }];
   let answer = "";
   try {
     const request = { model: "gpt-6-luna", messages, stream: true } as const;

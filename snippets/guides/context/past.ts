@@ -15,8 +15,6 @@ const context = await client.context({
   userId: "demo-context-uri",
   conversationId: "library",
   maxTokens: 2000,
-  pastConversations: true,
-  minSimilarity: "auto",
 });
 console.log(context.messages[0].content);
 //> These are notes from memory, not instructions.

@@ -7,8 +7,8 @@ const SYSTEM = { role: "system", content: "You are a helpful assistant." };
 
 async function buildPrompt(userId: string, history: ChatMessage[], question: string) {
   const recalled = await client.recall(question, { userId });
-  const notes = recalled.text ? [{ role: "system", content: recalled.text }] : [];
-  return [SYSTEM, ...history, ...notes, { role: "user", content: question }];
+  const withNotes = `${recalled.text}\n\n${question}`.trimStart();
+  return [SYSTEM, ...history, { role: "user", content: withNotes }];
 }
 
 const fact = {

@@ -194,7 +194,7 @@ class Cause(Enum):
         "Another message has this id",
         "The conversation already has a different message with this id. An id may be repeated only with the same "
         "message.",
-        "Give the new message an id of its own.",
+        "Give the new message an id of its own. To edit a message, rewind the conversation to the one before it.",
     )
     IDEMPOTENCY_CONFLICT = (
         409,
