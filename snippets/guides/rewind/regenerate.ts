@@ -23,6 +23,8 @@ await client.conversations.append("reading", [another], options);
 const replay = await client.conversations.replay("reading", { userId });
 for (const message of replay.messages) {
   console.log(message.sequence, message.content);
+  //> 1 Suggest a novel.
+  //> 2 Try Middlemarch.
 }
 
 await client.erase({ userId }); // Clean up.
