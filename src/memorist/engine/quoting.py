@@ -4,7 +4,7 @@ A text must be in the caller's scope, and must not say what was deleted or repla
 exceptions are a conversation's own history, and the application's raw reads: replay, search, list and export.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from itertools import compress, pairwise
@@ -22,6 +22,7 @@ from memorist.models.scopes import CONVERSATION_ID
 from memorist.models.times import microseconds
 from memorist.search.encoding import Query, hashed
 from memorist.search.index.segment import Accept, Mask, Segment
+from memorist.search.ranking.candidates import CandidateSet
 from memorist.search.retractions import Quotation, Retractions
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, derivations, fingerprints, partitions, sources
@@ -89,10 +90,7 @@ class Quoter:
         """Read messages that are in scope, each with its masked text. Leave out those that say a retracted text."""
         found = list(conversations.encoded_messages(self.tx, rows).values())
         if found and self._retractions:
-            quotations = [_as_quotation(*message) for message in found]
-            is_covered = self._retractions.cover_messages(
-                quotations, self._replied_to([message for message, _ in found])
-            )
+            is_covered = self._retractions.cover_messages(list(self._as_quotations(found)))
             found = list(compress(found, np.logical_not(is_covered)))
         return {message.row: (message, self._masked(message), encoded) for message, encoded in found}
 
@@ -148,25 +146,19 @@ class Quoter:
         quotations = [Quotation(hashed(document_terms(part)), microseconds(created_at)) for part in parts]
         return "".join(compress(parts, np.logical_not(self._retractions.cover_sentences(quotations)))).strip()
 
-    def _replied_to(self, messages: list[StoredMessage]) -> list[list[int]]:
-        """Return the `turn` traits of the few messages before each of the assistant's, passing over tool calls."""
-        is_said = np.concatenate([segment.alive & (segment.trait("is_quotable") > 0) for segment in self._log])
-        threads, positions, turns = (
-            np.concatenate([segment.trait(name) for segment in self._log])[is_said]
-            for name in ("thread", "position", "turn")
-        )
-
-        def before(message: StoredMessage) -> list[int]:
-            is_before = (threads == log_thread_of(message.conversation_id)) & (positions < message.sequence)
-            return list(turns[is_before][np.argsort(positions[is_before])[-_MESSAGES_REPLIED_TO:]].tolist())
-
-        return [before(message) if message.body["role"] == "assistant" else [] for message in messages]
-
-
-def _as_quotation(message: StoredMessage, encoded: Encoded) -> Quotation:
-    moment = microseconds(datetime.fromisoformat(message.body["created_at"]))
-    turn = turn_of(message.conversation_id, message.id)
-    return Quotation(encoded.terms, moment, turn, is_assistants=message.body["role"] == "assistant")
+    def _as_quotations(self, messages: list[tuple[StoredMessage, Encoded]]) -> Iterator[Quotation]:
+        """Describe messages for the retractions. The assistant's follow the messages before any tool calls."""
+        spoken = CandidateSet(self._log, [segment.alive & (segment.trait("is_quotable") > 0) for segment in self._log])
+        threads, positions, turns, asks = map(spoken.trait, ("thread", "position", "turn", "asks"))
+        for message, encoded in messages:
+            moment = microseconds(datetime.fromisoformat(message.body["created_at"]))
+            own = Quotation(encoded.terms, moment, turn_of(message.conversation_id, message.id))
+            if message.body["role"] == "assistant":
+                is_before = (threads == log_thread_of(message.conversation_id)) & (positions < message.sequence)
+                before = np.flatnonzero(is_before)[np.argsort(positions[is_before])[-_MESSAGES_REPLIED_TO:]]
+                follows, is_answer = turns[before].tolist(), bool(asks[before[-1:]].any())
+                own = own._replace(is_assistants=True, follows=follows, answers_a_question=is_answer)
+            yield own
 
 
 def _scope_test(chosen: Selection, log: list[Segment]) -> Accept | None:

@@ -28,6 +28,9 @@ class Quotation(NamedTuple):
     turn: int = 0
     """A message's `turn` trait."""
     is_assistants: bool = False
+    follows: Sequence[int] = ()
+    """For the assistant's message, the `turn` traits of the few before it, oldest first."""
+    answers_a_question: bool = False
 
 
 class Retractions:
@@ -49,21 +52,23 @@ class Retractions:
     def __bool__(self) -> bool:
         return bool(self._unswept or self._partitions)
 
-    def cover_messages(self, messages: Sequence[Quotation], earlier: Sequence[list[int]]) -> list[bool]:
+    def cover_messages(self, messages: Sequence[Quotation]) -> list[bool]:
         """Say of each message whether it gave a retracted text, replied to that, or said most of its words before.
 
-        The last case covers the assistant repeating a fact, and memories that do not cite their message. `earlier` has,
-        for each of the assistant's messages, the `turn` traits of the few before it, oldest first.
+        The last case covers the assistant repeating a fact, and memories that do not cite their message.
         """
         found = [False] * len(messages)
-        links = self._links([turn for turns in earlier for turn in turns] + [message.turn for message in messages])
+        links = self._links([turn for message in messages for turn in (message.turn, *message.follows)])
         for segment, is_own in self._segments(links + b"".join(message.terms for message in messages)):
             keywords, is_deletion = _count_keywords(segment), segment.candidates(bool, 0)
-            for place, (message, turns) in enumerate(zip(messages, earlier, strict=True)):
+            for place, message in enumerate(messages):
                 is_repeat, shares_a_word = _repeats(segment, keywords, message, is_own=is_own)
-                covers = self._linked(segment, [message.turn]) | (self._linked(segment, turns) & shares_a_word)
-                # The answer to a deleted fact is about that fact, in whatever words.
-                covers |= self._linked(segment, turns[-1:]) & is_deletion
+                covers = self._linked(segment, [message.turn]) | (
+                    self._linked(segment, message.follows) & shares_a_word
+                )
+                if not message.answers_a_question:
+                    # The reply to a mere statement is about that statement, in whatever words.
+                    covers |= self._linked(segment, message.follows[-1:]) & is_deletion
                 found[place] |= bool(((covers | is_repeat) & segment.alive).any())
         return found
 
@@ -76,10 +81,10 @@ class Retractions:
                 found[place] |= bool((_repeats(segment, keywords, sentence, is_own=is_own)[0] & is_deletion).any())
         return found
 
-    def _linked(self, segment: Segment, turns: list[int]) -> Mask:
+    def _linked(self, segment: Segment, turns: Sequence[int]) -> Mask:
         return _held(segment, np.frombuffer(self._links(turns), TERM)) > 0
 
-    def _links(self, turns: list[int]) -> bytes:
+    def _links(self, turns: Sequence[int]) -> bytes:
         return b"".join(link_term(self._user_id, turn) for turn in turns)
 
     def _segments(self, terms: bytes) -> Iterator[tuple[Segment, bool]]:
