@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks import extraction
-from memorist.pipeline.chunking import Passage
+from memorist.pipeline.chunking import Utterance
 from memorist.pipeline.rules import statements
 from memorist.pipeline.rules.classifier import Classifier
 from memorist.pipeline.rules.replies import statements_of
@@ -16,8 +16,8 @@ either_judge = pytest.mark.parametrize("judge", [CLASSIFIER, Wording()], ids=["c
 
 
 def reply(text, *earlier, judge=CLASSIFIER):
-    before = [each if isinstance(each, Passage) else Passage(each, "assistant") for each in earlier]
-    return [statement.text for statement in statements_of(Passage(text), before, judge)]
+    before = [each if isinstance(each, Utterance) else Utterance(each, "assistant") for each in earlier]
+    return [statement.text for statement in statements_of(Utterance(text), before, judge)]
 
 
 def test_messages_that_were_not_trained_on_meet_the_targets(client):
@@ -161,10 +161,12 @@ def test_a_bare_yes_is_kept_with_the_sentence_that_gives_the_answer(yes, judge):
 
 
 def test_a_burst_of_messages_is_read_together():
-    asked = [Passage("do u have siblings", name="Bo"), Passage("im an only child", name="Bo")]
-    assert reply("two sisters", *asked, Passage("haha")) == ['In reply to "do u have siblings": two sisters']
-    assert reply("yes", asked[0], Passage("two sisters")) == []
-    assert reply("she lives in lyon", Passage("my sister is visiting")) == ["my sister is visiting … she lives in lyon"]
+    asked = [Utterance("do u have siblings", name="Bo"), Utterance("im an only child", name="Bo")]
+    assert reply("two sisters", *asked, Utterance("haha")) == ['In reply to "do u have siblings": two sisters']
+    assert reply("yes", asked[0], Utterance("two sisters")) == []
+    assert reply("she lives in lyon", Utterance("my sister is visiting")) == [
+        "my sister is visiting … she lives in lyon"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -256,6 +258,6 @@ PIECES = [
 @settings(deadline=None)
 @given(*[st.text() | st.lists(st.sampled_from(PIECES)).map("".join)] * 2)
 def test_a_memory_ends_in_the_speakers_exact_words(before, text):
-    for statement in statements_of(Passage(text), [Passage(before, "assistant")], Wording()):
-        own = statement.text if len(statement.passages) == 1 else statement.text.rpartition('": ')[2]
+    for statement in statements_of(Utterance(text), [Utterance(before, "assistant")], Wording()):
+        own = statement.text if len(statement.utterances) == 1 else statement.text.rpartition('": ')[2]
         assert statement.text.strip() and own in text

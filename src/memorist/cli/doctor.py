@@ -111,13 +111,13 @@ class _Checks:
     def model(self) -> str:
         """Make a real extraction, since a shorter request can pass where the context or the reply is too small."""
         from memorist.engine.groups.templates import USER_KNOWLEDGE
-        from memorist.pipeline.chunking import Passage
+        from memorist.pipeline.chunking import Utterance
         from memorist.pipeline.llm.extraction import extraction_request
         from memorist.providers.language_model import ModelError
 
         if (model := self._settings.load_model()) is None:
             return "None is set, so the built-in extractor is used."
-        request, read = extraction_request([Passage(_SAMPLE)], None, [USER_KNOWLEDGE], datetime.now(UTC))
+        request, read = extraction_request([Utterance(_SAMPLE)], None, [USER_KNOWLEDGE], datetime.now(UTC))
         try:
             found = read(model.complete(request).whole_text())
         except ModelError as error:

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from memorist.engine import presenting, scoping
+from memorist.engine import scoping, serializers
 from memorist.engine.services import Caller, Services
 from memorist.models.filters import NO_FILTER
 from memorist.models.groups import is_summary
@@ -107,7 +107,7 @@ class Quoter:
     def present(self, stored: Sequence[StoredMemory]) -> list[Memory]:
         """Return memories for a response, with the words that a prompt may have."""
         contents = self.memories({memory.row: Content.of(memory) for memory in stored}).values()
-        shown = presenting.as_memories(self.tx, self._group, stored, presenting.reader_of(self._caller, self.user_id))
+        shown = serializers.as_memories(self.tx, self._group, stored, serializers.reader_of(self._caller, self.user_id))
         for memory, content in zip(shown, contents, strict=True):
             memory.content, memory.in_reply_to = content.text, content.in_reply_to
         return shown

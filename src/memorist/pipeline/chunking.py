@@ -13,7 +13,7 @@ from memorist.models.messages import MessageInput, is_own_words
 from memorist.text import sentences
 
 CHUNK_CHARACTERS = 8000
-CHUNK_PASSAGES = 100
+CHUNK_UTTERANCES = 100
 EARLIER_MESSAGES = 5
 """How far back a reply's question is looked for. People send several short messages in a row."""
 
@@ -21,7 +21,9 @@ Position = tuple[int, int]
 """The number of a string, message or item, and of a character in it."""
 
 
-class Passage(NamedTuple):
+class Utterance(NamedTuple):
+    """A message, a string or a fact of a run's input, or a piece of a long one."""
+
     text: str
     role: str = "user"
     time: datetime | None = None
@@ -39,49 +41,49 @@ class Passage(NamedTuple):
         return f"{self.role} ({self.name[:64]})" if self.name else self.role
 
 
-def next_chunk(given: Input, start: Position) -> tuple[list[Passage], Position | None]:
+def next_chunk(given: Input, start: Position) -> tuple[list[Utterance], Position | None]:
     """Return the chunk that starts at a position, and the position of the next one, if there is one."""
-    chunk: list[Passage] = []
+    chunk: list[Utterance] = []
     room = CHUNK_CHARACTERS
     first, offset = start
-    for number, passage in enumerate(islice(_passages(given), first, None), first):
+    for number, utterance in enumerate(islice(_utterances(given), first, None), first):
         if number == first:
-            passage = passage._replace(lead=passage.text[:offset])
-        text = passage.text[len(passage.lead) :]
-        if chunk and (len(text) > room or len(chunk) == CHUNK_PASSAGES):
+            utterance = utterance._replace(lead=utterance.text[:offset])
+        text = utterance.text[len(utterance.lead) :]
+        if chunk and (len(text) > room or len(chunk) == CHUNK_UTTERANCES):
             return chunk, (number, 0)
-        if len(text) > room and passage.topic is None:
+        if len(text) > room and utterance.topic is None:
             length = _whole_sentences(text[:room])
-            return [passage._replace(text=text[:length])], (number, len(passage.text) - len(text) + length)
+            return [utterance._replace(text=text[:length])], (number, len(utterance.text) - len(text) + length)
         if text.strip():
-            chunk.append(passage._replace(text=text))
+            chunk.append(utterance._replace(text=text))
             room -= len(text)
     return chunk, None
 
 
-def messages_before(given: Input, start: Position, preceding: list[Passage]) -> list[Passage]:
+def messages_before(given: Input, start: Position, preceding: list[Utterance]) -> list[Utterance]:
     """Return the last few messages before a piece, oldest first. `preceding` came before the whole input."""
     if not given.conversation:
         return []
-    earlier = [passage for passage in islice(_passages(given), start[0]) if passage.text.strip()]
+    earlier = [utterance for utterance in islice(_utterances(given), start[0]) if utterance.text.strip()]
     return [*preceding, *earlier][-EARLIER_MESSAGES:]
 
 
-def passage_of(message: MessageInput, position: int, default_time: datetime | None) -> Passage:
+def utterance_of(message: MessageInput, position: int, default_time: datetime | None) -> Utterance:
     # Half a sentence, from a stream that was cut off, is no ground for a fact.
     is_news = is_own_words(message.role, message.metadata) and (message.metadata or {}).get("partial") is not True
     text, time = message.text if is_news else "", message.created_at or default_time
-    return Passage(text, message.role, time, message.id, name=message.name, position=position)
+    return Utterance(text, message.role, time, message.id, name=message.name, position=position)
 
 
-def _passages(given: Input) -> Iterator[Passage]:
+def _utterances(given: Input) -> Iterator[Utterance]:
     if given.pre_extracted:
-        yield from (Passage(item.content, topic=item.topic) for item in given.pre_extracted.items)
+        yield from (Utterance(item.content, topic=item.topic) for item in given.pre_extracted.items)
     if given.string:
-        yield from (Passage(text, time=given.string.created_at) for text in given.string.content)
+        yield from (Utterance(text, time=given.string.created_at) for text in given.string.content)
     if given.conversation:
         for position, message in enumerate(given.conversation.messages):
-            yield passage_of(message, position, given.conversation.created_at)
+            yield utterance_of(message, position, given.conversation.created_at)
 
 
 def _whole_sentences(text: str) -> int:

@@ -7,7 +7,7 @@ origins, so erasing one takes the run's lease, drafts and traces, as erasing a m
 from typing import Any
 
 from memorist.models.messages import MessageInput
-from memorist.pipeline.chunking import EARLIER_MESSAGES, Passage, passage_of
+from memorist.pipeline.chunking import EARLIER_MESSAGES, Utterance, utterance_of
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, runs
 from memorist.storage.queries.runs import StoredRun
@@ -21,7 +21,7 @@ Body = dict[str, Any]
 """A message as it is stored, with its id and time."""
 
 
-def claim(tx: Transaction, run: StoredRun, group: str, sent: list[Body], *, masks: bool) -> list[Passage]:
+def claim(tx: Transaction, run: StoredRun, group: str, sent: list[Body], *, masks: bool) -> list[Utterance]:
     """Return the messages before `sent`, oldest first and numbered back from it. Record that the run may quote them."""
     if run.conversation_id is None:
         return []
@@ -29,15 +29,15 @@ def claim(tx: Transaction, run: StoredRun, group: str, sent: list[Body], *, mask
     if found is None:
         found = _in_previous_run(tx, run, sent)
     found = [body for body in found if body.get("content") and body["role"] in ("user", "assistant")]
-    passages = [
-        passage_of(_as_message(body), position, None)
+    utterances = [
+        utterance_of(_as_message(body), position, None)
         for position, body in enumerate(found, -len(found))
         if position >= -EARLIER_MESSAGES
     ]
     # A message without an id can only be erased with its conversation, and the run goes with that anyway.
-    ids = filter(None, (passage.message_id for passage in passages))
+    ids = filter(None, (utterance.message_id for utterance in utterances))
     runs.record_origins(tx, run.row, (Origin(run.partition_row, None, run.conversation_id, key) for key in ids))
-    return [passage for passage in passages if passage.text.strip()]
+    return [utterance for utterance in utterances if utterance.text.strip()]
 
 
 def _as_message(body: Body) -> MessageInput:

@@ -19,7 +19,7 @@ from memorist.storage.queries.memories import StoredMemory
 from memorist.storage.queries.selection import Match, Place, Selection
 
 
-class Selected(NamedTuple):
+class FilterResult(NamedTuple):
     """The memories that pass a filter."""
 
     rows: NDArray[np.int64]
@@ -27,7 +27,7 @@ class Selected(NamedTuple):
     """Gives `pinned`, `uses` or `fresh_at` for each row."""
 
     @classmethod
-    def of_matches(cls, matches: list[Match]) -> "Selected":
+    def of_matches(cls, matches: list[Match]) -> "FilterResult":
         def column(name: str) -> NDArray[Any]:
             values = [getattr(each, name) for each in matches]
             return np.array(list(map(microseconds, values)) if name == "fresh_at" else values, np.int64)
@@ -45,7 +45,7 @@ class Selected(NamedTuple):
         return np.append(fading[order], 0)[np.searchsorted(self.rows[order], rows)]
 
 
-def from_index(tx: Transaction, indexes: IndexCache, chosen: Selection) -> Selected | None:
+def from_index(tx: Transaction, indexes: IndexCache, chosen: Selection) -> FilterResult | None:
     """Evaluate a selection within a read. Return None if only the database can, as for a read of the past."""
     if chosen.as_of or not can_evaluate(chosen.where):
         return None
@@ -60,7 +60,7 @@ def from_index(tx: Transaction, indexes: IndexCache, chosen: Selection) -> Selec
     def column(name: str) -> NDArray[Any]:
         return np.concatenate([each.columns[name][mask] for each, mask in found] or [np.zeros(0, np.int64)])
 
-    return Selected(column("row"), column)
+    return FilterResult(column("row"), column)
 
 
 def count(tx: Transaction, indexes: IndexCache, chosen: Selection) -> int:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from memorist.models.filters import NO_FILTER
 from memorist.models.reads import MinSimilarity
 from memorist.search.encoding import Query
-from memorist.search.filtering import Selected, from_index
+from memorist.search.filtering import FilterResult, from_index
 from memorist.search.index.cache import IndexCache
 from memorist.search.index.segment import Mask, Segment
 from memorist.search.ranking.candidates import CandidateSet, Scores
@@ -32,7 +32,7 @@ class SearchableMemories(NamedTuple):
     segments: list[Segment]
     masks: list[Mask]
     selection: Selection
-    selected: Selected | None = None
+    selected: FilterResult | None = None
     """The memories that passed the filter, if there is one or they decay."""
     matches: Mapping[int, Match] = MappingProxyType({})
     """What the database said of each row, if it had to be asked."""
@@ -86,7 +86,7 @@ def searchable_memories(
     by_row: dict[int, Match] = {}
     if selected is None:
         by_row = {match.row: match for match in matches(tx, selection)}
-        segments, selected = _with_earlier_texts(tx, segments, by_row), Selected.of_matches(list(by_row.values()))
+        segments, selected = _with_earlier_texts(tx, segments, by_row), FilterResult.of_matches(list(by_row.values()))
     masks = [each.alive & np.isin(each.rows, selected.rows) for each in segments]
     return SearchableMemories(segments, masks, selection, selected, by_row)
 

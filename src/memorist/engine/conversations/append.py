@@ -7,9 +7,9 @@ from uuid import uuid4
 
 from memorist.engine import scoping
 from memorist.engine.masking import for_storage, scanner_after
-from memorist.engine.presenting import as_message
 from memorist.engine.runs import commands
 from memorist.engine.runs.reports import receipt
+from memorist.engine.serializers import as_message
 from memorist.engine.services import Caller, Services
 from memorist.engine.unit_of_work import UnitOfWork, Written, gone
 from memorist.models import limits
@@ -20,7 +20,7 @@ from memorist.models.problems import Cause, Problem
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations
 from memorist.storage.queries.conversations import NewMessage, StoredConversation, StoredMessage
-from memorist.storage.queries.run_states import Created
+from memorist.storage.queries.run_states import QueuedRun
 from memorist.storage.queries.runs import by_row as run_by_row
 from memorist.storage.queries.searchable import Encoded
 from memorist.text.secrets.detection import Context
@@ -139,7 +139,7 @@ class _Append:
 
     def _remember(
         self, tx: Transaction, log: StoredConversation, rows: list[NewMessage]
-    ) -> tuple[list[NewMessage], Created | None]:
+    ) -> tuple[list[NewMessage], QueuedRun | None]:
         """Queue the run for the new messages, and for those that they answer. Hold back those that await an answer."""
         request, masks = self._request, self._services.masking != "off"
         roles = [_role_of(row.body) for row in rows]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from memorist.engine.presenting import as_excerpt
 from memorist.engine.quoting import Quoter
 from memorist.engine.recall.rendering import CUT
+from memorist.engine.serializers import as_excerpt
 from memorist.engine.services import Caller, Services
 from memorist.models import tokens
 from memorist.models.reads import ReadRequest

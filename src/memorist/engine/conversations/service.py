@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from memorist.engine import cursors
 from memorist.engine.memories.reads import SEARCH_RESULTS
-from memorist.engine.presenting import as_message
 from memorist.engine.query import open_search
+from memorist.engine.serializers import as_message
 from memorist.engine.services import Caller, Services
 from memorist.models.conversations import (
     Conversation,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from memorist.engine.presenting import as_message
+from memorist.engine.serializers import as_message
 from memorist.models.message_formats import RESPONSES
 from memorist.models.message_parts import Json, calls_in, results_in
 from memorist.models.messages import Message

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from memorist.engine import presenting
+from memorist.engine import serializers
 from memorist.engine.services import Services
 from memorist.engine.unit_of_work import UnitOfWork, gone
 from memorist.models.memories import Memory
@@ -48,4 +48,4 @@ def replay_memories(tx: Transaction, work: UnitOfWork, written: list[tuple[int, 
 
 
 def present(tx: Transaction, work: UnitOfWork, stored: list[StoredMemory]) -> list[Memory]:
-    return presenting.as_memories(tx, work.group(tx), stored, presenting.reader_of(work.caller, work.user_id))
+    return serializers.as_memories(tx, work.group(tx), stored, serializers.reader_of(work.caller, work.user_id))

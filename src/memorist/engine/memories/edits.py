@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from memorist.engine import presenting, scoping
+from memorist.engine import scoping, serializers
 from memorist.engine.masking import for_storage
 from memorist.engine.memories.direct_writes import (
     body_of,
@@ -122,14 +122,14 @@ class Memories:
     def get(self, caller: Caller, address: Address) -> Memory:
         with self._services.database.read() as tx:
             group, memory = self._find(tx, caller, address)
-            reader = presenting.reader_of(caller, self._services.user(caller, address.user_id))
-            return presenting.as_memories(tx, group, [memory], reader)[0]
+            reader = serializers.reader_of(caller, self._services.user(caller, address.user_id))
+            return serializers.as_memories(tx, group, [memory], reader)[0]
 
     def history(self, caller: Caller, address: Address) -> History:
         with self._services.database.read() as tx:
             _, memory = self._find(tx, caller, address)
-            reader = presenting.reader_of(caller, self._services.user(caller, address.user_id))
-            return History(versions=presenting.as_history(tx, memory, reader))
+            reader = serializers.reader_of(caller, self._services.user(caller, address.user_id))
+            return History(versions=serializers.as_history(tx, memory, reader))
 
     def _work(self, caller: Caller, address: Address) -> UnitOfWork:
         return UnitOfWork(self._services, caller, address.user_id, address.group)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from memorist.engine import cursors, presenting, scoping
+from memorist.engine import cursors, scoping, serializers
 from memorist.engine.query import open_search
 from memorist.engine.services import Caller, Services
 from memorist.models.filters import NO_FILTER, Order
@@ -91,7 +91,9 @@ class Retrieval:
                 memory, now = versions.in_force(tx, memory, request.as_of), request.as_of
             if memory is None or memory.has_expired(now):
                 return Lookup(memory=None)
-            return Lookup(memory=presenting.as_memories(tx, group, [memory], presenting.reader_of(caller, user_id))[0])
+            return Lookup(
+                memory=serializers.as_memories(tx, group, [memory], serializers.reader_of(caller, user_id))[0]
+            )
 
     def _page(
         self,
@@ -114,8 +116,8 @@ class Retrieval:
     def _present(
         self, tx: Transaction, caller: Caller, request: FindRequest, chosen: Selection, found: list[StoredMemory]
     ) -> list[Memory]:
-        reader = presenting.reader_of(caller, self._services.user(caller, request.user_id))
-        return presenting.as_memories(tx, chosen.scopes[0].group, found, reader, with_messages=request.citations)
+        reader = serializers.reader_of(caller, self._services.user(caller, request.user_id))
+        return serializers.as_memories(tx, chosen.scopes[0].group, found, reader, with_messages=request.citations)
 
 
 def selection_of(

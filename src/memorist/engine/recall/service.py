@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 from functools import partial
 from itertools import compress
 
-from memorist.engine import presenting
+from memorist.engine import serializers
 from memorist.engine.query import ParsedQuery, open_search, speakers_in
 from memorist.engine.recall import rendering
 from memorist.engine.recall.chunks import find_chunks
@@ -91,7 +91,7 @@ def items_of(scope: RecallScope, pinned: list[StoredMemory], packing: Packing) -
     stored = {memory.row: memory for memory in pinned}
     stored |= scope.memories.read(scope.quoter.tx, [row for row in used if row not in stored])
     excerpts = [
-        presenting.as_excerpt(item.message, *rendering.quote([passage for passage in passages if passage.whole]))
+        serializers.as_excerpt(item.message, *rendering.quote([passage for passage in passages if passage.whole]))
         for item, passages in by_item.items()
         if item.message and not all(passage.memory for passage in passages)
     ]

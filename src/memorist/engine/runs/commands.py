@@ -23,7 +23,7 @@ from memorist.pipeline.steps import buffer
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import backlog, buffers, fingerprints, groups, partitions, run_states, runs
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.run_states import Created, NewRun
+from memorist.storage.queries.run_states import NewRun, QueuedRun
 from memorist.storage.queries.runs import StoredRun
 
 
@@ -121,7 +121,7 @@ def _buffers_of(tx: Transaction, group: StoredGroup, whose: str | None) -> list[
     return sorted(found, key=lambda run: run.row)
 
 
-def queue(tx: Transaction, work: UnitOfWork, scope: ScopedRequest, given: Input, root: str | None = None) -> Created:
+def queue(tx: Transaction, work: UnitOfWork, scope: ScopedRequest, given: Input, root: str | None = None) -> QueuedRun:
     """Check an input against its group, and store it as a run. Unless masking is off, the caller has masked it."""
     services, caller = work.services, work.caller
     group, place, step = _check_input(tx, services, caller, scope, given, root)
@@ -135,7 +135,7 @@ def queue(tx: Transaction, work: UnitOfWork, scope: ScopedRequest, given: Input,
     return run_states.enqueue(tx, new, stored([Task(step=step.id)]), services.clock())
 
 
-def as_queued(run: Created) -> Written[RunReceipt]:
+def as_queued(run: QueuedRun) -> Written[RunReceipt]:
     return Written(run.row, RunReceipt(run_id=run.id, status="running", error=None))
 
 

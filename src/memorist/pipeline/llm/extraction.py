@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from memorist.models.groups import Topic
-from memorist.pipeline.chunking import Passage
+from memorist.pipeline.chunking import Utterance
 from memorist.pipeline.llm import prompts, replies
 from memorist.providers.language_model import CompletionRequest
 
@@ -30,10 +30,10 @@ _ABOUT_CONTEXT = """
 pronoun, and then cite its `number` too."""
 
 
-class Found(NamedTuple):
+class Fact(NamedTuple):
     content: str
     topic: str
-    passages: list[Passage]
+    utterances: list[Utterance]
     event_time: datetime | None
     in_reply_to: str | None = None
 
@@ -50,8 +50,8 @@ class _Reply(BaseModel):
 
 
 def extraction_request(
-    chunk: list[Passage], previous: Passage | None, topics: list[Topic], arrived_at: datetime
-) -> tuple[CompletionRequest, Callable[[str], list[Found]]]:
+    chunk: list[Utterance], previous: Utterance | None, topics: list[Topic], arrived_at: datetime
+) -> tuple[CompletionRequest, Callable[[str], list[Fact]]]:
     """Return the request for a piece's facts, and the reader of its reply.
 
     `previous` is the message before the piece, which is numbered 0.
@@ -72,16 +72,16 @@ def extraction_request(
     most = sum(1 + len(each.text.encode()) // _FEWEST_BYTES_IN_A_FACT for each in chunk)
     schema = prompts.object_of(memories=prompts.list_of(memory, most))
 
-    def checked(found: _Memory) -> Found:
+    def checked(found: _Memory) -> Fact:
         if found.topic not in names:
             raise replies.unusable("it names a topic that it was not given")
         if not numbered.keys() >= set(found.messages):
             raise replies.unusable("it cites a message that it was not given")
         # Without a citation, any of the messages may be behind it, and erasing any must remove it.
         cited = [numbered[number] for number in sorted(set(found.messages) or numbered)]
-        return Found(found.content, found.topic, cited, _event_time(found.event_time, cited[-1].time or arrived_at))
+        return Fact(found.content, found.topic, cited, _event_time(found.event_time, cited[-1].time or arrived_at))
 
-    def read(reply: str) -> list[Found]:
+    def read(reply: str) -> list[Fact]:
         memories = replies.parse(_Reply, reply).memories
         return [checked(found) for found in memories if not (previous and set(found.messages) == {0})]
 
@@ -89,9 +89,9 @@ def extraction_request(
     return prompts.build_request("extract", instructions, data, schema), read
 
 
-def _shown(number: int, passage: Passage, arrived_at: datetime) -> dict[str, Any]:
-    said_at = prompts.dated(passage.time or arrived_at)
-    return {"number": number, "from": passage.speaker, "said_at": said_at, "text": passage.text}
+def _shown(number: int, utterance: Utterance, arrived_at: datetime) -> dict[str, Any]:
+    said_at = prompts.dated(utterance.time or arrived_at)
+    return {"number": number, "from": utterance.speaker, "said_at": said_at, "text": utterance.text}
 
 
 def _event_time(text: str | None, said_at: datetime) -> datetime | None:

@@ -8,7 +8,7 @@ from memorist.pipeline import graph
 from memorist.pipeline.drafts import Draft, Task, deferred_drafts, stored
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, run_states, runs
-from memorist.storage.queries.run_states import Created, NewRun
+from memorist.storage.queries.run_states import NewRun, QueuedRun
 
 
 def queue(
@@ -18,7 +18,7 @@ def queue(
     properties: dict[str, str],
     commits: list[list[Draft]],
     now: datetime,
-) -> Created:
+) -> QueuedRun:
     """Queue a run that commits each list of drafts separately, so that a failure keeps the work already done."""
     tasks = [Task(step=graph.MAINTENANCE_COMMIT.id, drafts=drafts) for drafts in commits or [[]]]
     new = NewRun(str(tx.locks.project_id), partition_row, properties, kind, 0, found=len(commits))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
-from memorist.pipeline.chunking import Passage
+from memorist.pipeline.chunking import Utterance
 from memorist.pipeline.rules import clauses, references, statements
 from memorist.pipeline.rules.judge import Judge
 from memorist.text.phrases import WH, is_plain_question, pattern
@@ -23,30 +23,30 @@ _FIRST_SENTENCES = 2
 
 class Statement(NamedTuple):
     text: str
-    passages: list[Passage]
+    utterances: list[Utterance]
     """The messages that it quotes. The speaker's own is the last."""
     in_reply_to: str | None = None
 
 
 class _Question(NamedTuple):
     text: str
-    passage: Passage
+    utterance: Utterance
 
 
-def statements_of(passage: Passage, earlier: Sequence[Passage], judge: Judge) -> list[Statement]:
+def statements_of(utterance: Utterance, earlier: Sequence[Utterance], judge: Judge) -> list[Statement]:
     """Return what is worth keeping in a message. `earlier` has the few messages before it, oldest first."""
-    text = statements.plain_text(passage.text)
-    said = statements.own_sentences(text, passage.lead)
+    text = statements.plain_text(utterance.text)
+    said = statements.own_sentences(text, utterance.lead)
     kept = statements.among(text, said, judge)
     linked = (
-        _short_answer(passage, said, kept, earlier, judge)
-        or _rest_of_answer(passage, said, earlier, judge)
-        or _back_reference(passage, said, kept, earlier, judge)
+        _short_answer(utterance, said, kept, earlier, judge)
+        or _rest_of_answer(utterance, said, earlier, judge)
+        or _back_reference(utterance, said, kept, earlier, judge)
     )
     if linked is None:
-        return [Statement(passage.text[start:end], [passage]) for start, end in kept]
+        return [Statement(utterance.text[start:end], [utterance]) for start, end in kept]
     (first, last), statement = linked
-    rest = [Statement(passage.text[start:end], [passage]) for start, end in kept if start >= last or end <= first]
+    rest = [Statement(utterance.text[start:end], [utterance]) for start, end in kept if start >= last or end <= first]
     return [statement, *rest]
 
 
@@ -55,15 +55,15 @@ def without_partial_answers(found: list[Statement]) -> list[Statement]:
     return [
         one
         for one, following in zip_longest(found, found[1:])
-        if not (following and following.passages[:-1] == one.passages and following.text.startswith(one.text))
-        or len(one.passages) == 1
+        if not (following and following.utterances[:-1] == one.utterances and following.text.startswith(one.text))
+        or len(one.utterances) == 1
     ]
 
 
 def _short_answer(
-    passage: Passage, said: list[Span], kept: list[Span], earlier: Sequence[Passage], judge: Judge
+    utterance: Utterance, said: list[Span], kept: list[Span], earlier: Sequence[Utterance], judge: Judge
 ) -> tuple[Span, Statement] | None:
-    text = statements.plain_text(passage.text)
+    text = statements.plain_text(utterance.text)
     for start, end in said[:_FIRST_SENTENCES] if earlier else []:
         # In "two, what about you?" the answer is the first clause.
         last = start
@@ -76,34 +76,34 @@ def _short_answer(
             continue
         if not (reply and references.is_elliptical(reply)) or MARKER.search(reply):
             return None
-        if not (question := _open_question(passage, earlier, judge)):
+        if not (question := _open_question(utterance, earlier, judge)):
             return None
         span = _widened((start, last), text, kept)
         if judge.is_answer(reply):
-            return span, _in_reply(question.text, question.passage, passage, span)
+            return span, _in_reply(question.text, question.utterance, utterance, span)
         if any(begin < end for begin, _ in kept):
             return None
     return None
 
 
 def _rest_of_answer(
-    passage: Passage, said: list[Span], earlier: Sequence[Passage], judge: Judge
+    utterance: Utterance, said: list[Span], earlier: Sequence[Utterance], judge: Judge
 ) -> tuple[Span, Statement] | None:
     """Join a fragment to the answer that the speaker began in the messages before, as in "nurse", "night shifts"."""
-    burst = list(takewhile(lambda each: each.speaker == passage.speaker, reversed(earlier)))[::-1]
+    burst = list(takewhile(lambda each: each.speaker == utterance.speaker, reversed(earlier)))[::-1]
     begun = [each for each in burst if not _is_filler(each.text, judge)]
-    if not (said and begun and all(_is_fragment(each.text) for each in [*begun, passage])):
+    if not (said and begun and all(_is_fragment(each.text) for each in [*begun, utterance])):
         return None
-    question = _open_question(passage, earlier[: -len(burst)], judge)
-    reply = statements.plain_text(passage.text)
+    question = _open_question(utterance, earlier[: -len(burst)], judge)
+    reply = statements.plain_text(utterance.text)
     # A late "ok" or "yes" may be about anything, unless the answer so far was about someone else.
     is_aside = is_pleasantry(reply) and not references.opens_with_other(begun[-1].text)
     if not question or is_aside or not judge.is_answer(reply):
         return None
     parts = [each for each in begun if judge.is_answer(statements.plain_text(each.text))]
-    words = " … ".join(each.text.strip() for each in [*parts, passage])
-    statement = Statement(with_question(question.text, words), [question.passage, *parts, passage], question.text)
-    return (0, len(passage.text)), statement
+    words = " … ".join(each.text.strip() for each in [*parts, utterance])
+    statement = Statement(with_question(question.text, words), [question.utterance, *parts, utterance], question.text)
+    return (0, len(utterance.text)), statement
 
 
 def _is_fragment(message: str) -> bool:
@@ -131,16 +131,16 @@ def _widened(answer: Span, text: str, kept: list[Span]) -> Span:
 
 
 def _back_reference(
-    passage: Passage, said: list[Span], kept: list[Span], earlier: Sequence[Passage], judge: Judge
+    utterance: Utterance, said: list[Span], kept: list[Span], earlier: Sequence[Utterance], judge: Judge
 ) -> tuple[Span, Statement] | None:
     if not (kept and earlier) or kept[0][0] > said[:_FIRST_SENTENCES][-1][0]:
         return None
     span, previous = kept[0], earlier[-1]
-    if not references.needs_referent(statements.plain_text(passage.text[slice(*span)])):
+    if not references.needs_referent(statements.plain_text(utterance.text[slice(*span)])):
         return None
-    if question := next(_questions_to(passage, earlier, judge), None):
+    if question := next(_questions_to(utterance, earlier, judge), None):
         is_worth_quoting = judge.is_personal(question.text)
-        return (span, _in_reply(question.text, question.passage, passage, span)) if is_worth_quoting else None
+        return (span, _in_reply(question.text, question.utterance, utterance, span)) if is_worth_quoting else None
     ending = statements.own_sentences(statements.plain_text(previous.text))
     # A long message has too many things that the pronoun could stand for.
     if not 0 < len(ending) <= _LAST_SENTENCES:
@@ -148,24 +148,24 @@ def _back_reference(
     referent = _quotation(previous.text, ending, len(ending) - 1, len(ending) - 1)
     if not references.may_name_referent(referent) or MARKER.search(referent):
         return None
-    if previous.speaker == passage.speaker:
-        return span, Statement(f"{referent} … {passage.text[slice(*span)]}", [previous, passage])
-    return span, _in_reply(referent, previous, passage, span)
+    if previous.speaker == utterance.speaker:
+        return span, Statement(f"{referent} … {utterance.text[slice(*span)]}", [previous, utterance])
+    return span, _in_reply(referent, previous, utterance, span)
 
 
-def _open_question(passage: Passage, earlier: Sequence[Passage], judge: Judge) -> _Question | None:
-    question = next(_questions_to(passage, earlier, judge), None)
+def _open_question(utterance: Utterance, earlier: Sequence[Utterance], judge: Judge) -> _Question | None:
+    question = next(_questions_to(utterance, earlier, judge), None)
     return question if question and judge.is_personal(question.text) else None
 
 
-def _questions_to(passage: Passage, earlier: Sequence[Passage], judge: Judge) -> Iterator[_Question]:
+def _questions_to(utterance: Utterance, earlier: Sequence[Utterance], judge: Judge) -> Iterator[_Question]:
     """Yield the unanswered questions in the other speaker's last burst of messages, latest first."""
     waiting = list(earlier)
     # The speaker may have sent "haha" or "hold on" before the answer.
-    while waiting and waiting[-1].speaker == passage.speaker:
+    while waiting and waiting[-1].speaker == utterance.speaker:
         if not _is_filler(waiting.pop().text, judge):
             return
-    for other in takewhile(lambda each: each.speaker != passage.speaker, reversed(waiting)):
+    for other in takewhile(lambda each: each.speaker != utterance.speaker, reversed(waiting)):
         text = statements.plain_text(other.text)
         said = statements.own_sentences(text)[-_LAST_SENTENCES - 1 :]
         asking = [at for at, span in enumerate(said) if _asks(text[slice(*span)], judge)][-_LAST_SENTENCES:]
@@ -191,5 +191,5 @@ def _quotation(text: str, said: list[Span], first: int, last: int) -> str:
     return line if len(line) <= _LONGEST_QUOTATION else f"…{line[-_LONGEST_QUOTATION:]}"
 
 
-def _in_reply(quotation: str, quoted: Passage, passage: Passage, span: Span) -> Statement:
-    return Statement(with_question(quotation, passage.text[slice(*span)]), [quoted, passage], quotation)
+def _in_reply(quotation: str, quoted: Utterance, utterance: Utterance, span: Span) -> Statement:
+    return Statement(with_question(quotation, utterance.text[slice(*span)]), [quoted, utterance], quotation)

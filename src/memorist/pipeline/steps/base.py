@@ -11,7 +11,7 @@ from memorist.models.groups import Step
 from memorist.models.inputs import Input
 from memorist.models.runs import CommittedOperations
 from memorist.models.traces import TraceItem
-from memorist.pipeline.chunking import Passage
+from memorist.pipeline.chunking import Utterance
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Task
 from memorist.storage.database.base import Transaction
@@ -28,7 +28,7 @@ class Execution:
     input: Input | None
     origin: Origin
     arrived_at: datetime
-    preceding: Sequence[Passage] = ()
+    preceding: Sequence[Utterance] = ()
     """The messages of the conversation that came just before the input."""
     found: int = 0
     """How many drafts extraction has made."""

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from memorist.models.groups import Step
 from memorist.models.traces import TraceItem
 from memorist.pipeline import graph
-from memorist.pipeline.chunking import CHUNK_PASSAGES
+from memorist.pipeline.chunking import CHUNK_UTTERANCES
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Task, stored
 from memorist.pipeline.steps.base import Execution, Progress, StepHandler
@@ -71,7 +71,7 @@ def fire(tx: Transaction, flush: StoredRun, now: datetime) -> None:
     tasks = []
     for name in steps[str(flush.buffer_step)].next:
         # A step that makes one of many must see them all; the others take them in pieces, like any input.
-        size = max(len(drafts), 1) if graph.joins(pipeline, steps[name]) else CHUNK_PASSAGES
+        size = max(len(drafts), 1) if graph.joins(pipeline, steps[name]) else CHUNK_UTTERANCES
         tasks += [Task(step=name, drafts=drafts[at : at + size]) for at in range(0, max(len(drafts), 1), size)]
     buffers.empty(tx, flush.row)
     run_states.start_flush(tx, flush, stored(tasks), len(drafts), now)

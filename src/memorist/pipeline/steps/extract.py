@@ -7,10 +7,10 @@ import numpy as np
 from memorist.models.groups import Step, Topic, is_summary
 from memorist.models.traces import TraceItem
 from memorist.pipeline import chunking, graph
-from memorist.pipeline.chunking import EARLIER_MESSAGES, Passage
+from memorist.pipeline.chunking import EARLIER_MESSAGES, Utterance
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Task
-from memorist.pipeline.llm.extraction import Found, extraction_request
+from memorist.pipeline.llm.extraction import Fact, extraction_request
 from memorist.pipeline.rules.classifier import DIMENSIONS, Classifier
 from memorist.pipeline.rules.judge import Judge
 from memorist.pipeline.rules.replies import Statement, statements_of, without_partial_answers
@@ -39,7 +39,7 @@ class Extract(StepHandler):
         with context.recording(step, []) as trace:
             chunk, rest = chunking.next_chunk(given, task.position)
             earlier = chunking.messages_before(given, task.position, list(execution.preceding))
-            trace.input = [TraceItem(content=passage.text, topic=passage.topic) for passage in chunk]
+            trace.input = [TraceItem(content=utterance.text, topic=utterance.topic) for utterance in chunk]
             drafts = extract(context, chunk, earlier, execution.origin, execution.arrived_at)
             trace.output = [draft.shown() for draft in drafts]
         execution.found += len(drafts)
@@ -50,13 +50,13 @@ class Extract(StepHandler):
 
 
 def extract(
-    context: StepContext, chunk: list[Passage], earlier: list[Passage], origin: Origin, arrived_at: datetime
+    context: StepContext, chunk: list[Utterance], earlier: list[Utterance], origin: Origin, arrived_at: datetime
 ) -> list[Draft]:
     """Make a piece's drafts. `earlier` has the messages before it, and `origin` is that of the whole input."""
     # A topic that was added after the run arrived may need a scope that the run lacks.
     topics = [topic for topic in graph.extractable(context.group) if context.scope(topic.topic_name).is_complete]
     if not chunk or chunk[0].topic:
-        found = [Found(passage.text, str(passage.topic), [passage], None) for passage in chunk]
+        found = [Fact(utterance.text, str(utterance.topic), [utterance], None) for utterance in chunk]
     elif context.dependencies.model:
         found = _by_model(context, chunk, earlier, topics, arrived_at)
     else:
@@ -66,42 +66,42 @@ def extract(
             content=each.content,
             in_reply_to=each.in_reply_to,
             topic=each.topic,
-            when=Precedence(_said_at(each.passages, arrived_at), arrived_at),
-            event_time=each.event_time or each.passages[-1].time,
-            origins=[_origin_of(passage, origin, arrived_at) for passage in each.passages],
-            is_whole=len(each.passages) == 1,
+            when=Precedence(_said_at(each.utterances, arrived_at), arrived_at),
+            event_time=each.event_time or each.utterances[-1].time,
+            origins=[_origin_of(utterance, origin, arrived_at) for utterance in each.utterances],
+            is_whole=len(each.utterances) == 1,
         )
         for each in found
     ]
 
 
-def _said_at(passages: list[Passage], arrived_at: datetime) -> datetime:
+def _said_at(utterances: list[Utterance], arrived_at: datetime) -> datetime:
     """Date a memory by the latest of its messages, leaving out those that came before the run's input."""
-    return max(passage.time or arrived_at for passage in passages if (passage.position or 0) >= 0)
+    return max(utterance.time or arrived_at for utterance in utterances if (utterance.position or 0) >= 0)
 
 
-def _origin_of(passage: Passage, origin: Origin, arrived_at: datetime) -> Origin:
-    said_at = (passage.time or arrived_at).isoformat()
+def _origin_of(utterance: Utterance, origin: Origin, arrived_at: datetime) -> Origin:
+    said_at = (utterance.time or arrived_at).isoformat()
     return origin._replace(
-        message_id=passage.message_id, speaker=passage.name, said_at=said_at, position=passage.position
+        message_id=utterance.message_id, speaker=utterance.name, said_at=said_at, position=utterance.position
     )
 
 
 def _by_model(
-    context: StepContext, chunk: list[Passage], earlier: list[Passage], topics: list[Topic], arrived_at: datetime
-) -> list[Found]:
+    context: StepContext, chunk: list[Utterance], earlier: list[Utterance], topics: list[Topic], arrived_at: datetime
+) -> list[Fact]:
     # A summary is about all that was said, so it does not compete with other topics.
     rivals = [topic for topic in topics if not is_summary(topic)]
     previous = earlier[-1] if earlier else None
     found = context.ask(*extraction_request(chunk, previous, rivals, arrived_at)) if rivals else []
     for summary in filter(is_summary, topics):
-        found += [Found(f"{each.speaker}: {each.text}", summary.topic_name, [each], None) for each in chunk]
+        found += [Fact(f"{each.speaker}: {each.text}", summary.topic_name, [each], None) for each in chunk]
     return found
 
 
 def _by_rules(
-    context: StepContext, chunk: list[Passage], earlier: list[Passage], topics: list[Topic], now: datetime
-) -> list[Found]:
+    context: StepContext, chunk: list[Utterance], earlier: list[Utterance], topics: list[Topic], now: datetime
+) -> list[Fact]:
     # Rule-based routing never picks a shared topic if a per-user one exists.
     if any(topic.scoping.user_scoped for topic in context.group.topics.values()):
         topics = [topic for topic in topics if topic.scoping.user_scoped]
@@ -111,19 +111,19 @@ def _by_rules(
     choices = [_nearest(context, texts, rivals, now)] if rivals and texts else []
     choices += [[summary] * len(texts) for summary in filter(is_summary, topics)]
     return [
-        Found(text, topic.topic_name, passages, None, question)
+        Fact(text, topic.topic_name, utterances, None, question)
         for chosen in choices
-        for (text, passages, question), topic in zip(said, chosen, strict=True)
+        for (text, utterances, question), topic in zip(said, chosen, strict=True)
     ]
 
 
-def _statements(chunk: list[Passage], earlier: list[Passage], judge: Judge) -> list[Statement]:
+def _statements(chunk: list[Utterance], earlier: list[Utterance], judge: Judge) -> list[Statement]:
     found, history = [], [*earlier, *chunk]
-    for at, passage in enumerate(chunk, len(earlier)):
-        if passage.role == "user":
+    for at, utterance in enumerate(chunk, len(earlier)):
+        if utterance.role == "user":
             # Strings are each read by themselves, and only a message's start can answer another.
-            may_reply = passage.position is not None and not passage.lead
-            found += statements_of(passage, history[max(at - EARLIER_MESSAGES, 0) : at] if may_reply else [], judge)
+            may_reply = utterance.position is not None and not utterance.lead
+            found += statements_of(utterance, history[max(at - EARLIER_MESSAGES, 0) : at] if may_reply else [], judge)
     return without_partial_answers(found)
 
 

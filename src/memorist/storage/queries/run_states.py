@@ -55,19 +55,19 @@ class RunStatusRow(NamedTuple):
     status: Status
 
 
-class Created(NamedTuple):
+class QueuedRun(NamedTuple):
     row: int
     id: str
 
 
-def enqueue(tx: Transaction, new: NewRun, tasks: Tasks, now: datetime) -> Created:
+def enqueue(tx: Transaction, new: NewRun, tasks: Tasks, now: datetime) -> QueuedRun:
     """Store a run at the back of its partition's queue."""
     created = _insert(tx, new, now, status="running", agenda=tasks)
     queue.unblock_next(tx, new.partition_row, now)
     return created
 
 
-def open_buffer(tx: Transaction, new: NewRun, step_id: str, key: str, now: datetime) -> Created:
+def open_buffer(tx: Transaction, new: NewRun, step_id: str, key: str, now: datetime) -> QueuedRun:
     """Store the run that gathers a buffer's items, and will become its flush."""
     return _insert(tx, new, now, status="gathering", agenda=[], buffer_step=step_id, buffer_key=key)
 
@@ -151,11 +151,11 @@ def remove(tx: Transaction, chosen: Sequence[StoredRun], now: datetime) -> None:
         queue.unblock_next(tx, partition_row, now)
 
 
-def _insert(tx: Transaction, new: NewRun, now: datetime, **columns: Any) -> Created:
+def _insert(tx: Transaction, new: NewRun, now: datetime, **columns: Any) -> QueuedRun:
     values = new._asdict() | dict.fromkeys(("failures", "prompt_tokens", "completion_tokens"), 0) | columns
     values |= {"id": (run_id := str(uuid4())), "conversation_id": new.properties.get(CONVERSATION_ID), "operations": {}}
     values |= {"due_at": NEVER, "created_at": now, "updated_at": now}
-    return Created(tx.execute(_INSERT, values).scalar_one(), run_id)
+    return QueuedRun(tx.execute(_INSERT, values).scalar_one(), run_id)
 
 
 def _release(tx: Transaction, run: StoredRun, usage: Usage, now: datetime, **columns: Any) -> None:
