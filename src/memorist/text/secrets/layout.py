@@ -12,6 +12,8 @@ from memorist.text.secrets.values import is_something_else
 _LONGEST_LINE = 1000
 _MOST_WORDS_IN_A_HEADER = 4
 _DELIMITERS = [re.compile(rf'"(?:[^"]|"")*"|(?P<delimiter>{sign})') for sign in (r"\|", r"\t", ";", ",", r"(?<=\S)  +")]
+_NAME = re.compile(r"[\w '’/&.-]+(?:\([\w ]+\))?:?")
+_CODE = re.compile(r"[(){}\[\]=`]")
 _RULE = re.compile(r"[\s|:=+-]*")
 _WRAPPING = " \t\r\"'`"
 _AFTER_HEADING = re.compile(r"(?:\s|[=-]{3,}|(?:```|~~~)\w*)*(?:[-*>] )?((?:.|\n(?!\s*\n|#|```|~~~)){0,400})")
@@ -41,7 +43,13 @@ def find(text: str, labels: list[Label]) -> dict[int, list[Span]]:
 def _starts_table(text: str, cells: list[_Cell], delimiter: re.Pattern[str]) -> bool:
     start = cells[0][0]
     above = text.rfind("\n", max(start - _LONGEST_LINE, 0), max(start - 1, 0)) + 1
-    return not start or len(_cells(text, above, start - 1, delimiter)) != len(cells)
+    follows_prose = _is_prose(text[above:start]) and not _is_prose(text[start : cells[-1][1]])
+    return not start or follows_prose or len(_cells(text, above, start - 1, delimiter)) != len(cells)
+
+
+def _is_prose(line: str) -> bool:
+    """Tell whether a line may as well be prose or code, since its commas or semicolons have a space after them."""
+    return re.search("[,;] ", line) is not None and "|" not in line
 
 
 def _rows_below(text: str, row: list[_Cell], delimiter: re.Pattern[str]) -> Iterator[list[_Cell]]:
@@ -57,11 +65,10 @@ def _in_table(text: str, label: Label, rows: list[list[_Cell]], *, is_header: bo
     """Find the secret in the cell to the right of a label in the first of these rows, or else in the cells below it."""
     cells, *below = rows
     column = next((at for at, (_, end) in enumerate(cells) if label.start < end), 0)
-    name, line = text[slice(*cells[column])], text[cells[0][0] : cells[-1][1]]
-    if len(name.split()) > _MOST_WORDS_IN_A_HEADER or "=" in name or ABOUT.search(text, label.end, cells[column][1]):
+    name, line = _words(text, cells[column]), text[cells[0][0] : cells[-1][1]]
+    may_be_prose = _is_prose(line)
+    if not _is_name(name) or ABOUT.search(text, label.end, cells[column][1]) or (may_be_prose and _CODE.search(line)):
         return
-    # Where a comma or a semicolon has a space after it, the line may as well be prose.
-    may_be_prose = re.search("[,;] ", line) is not None and "|" not in line
     for cell in cells[column + 1 : column + 2]:
         if span := _secret_in(text, label, cell, by_looks=is_header or may_be_prose or " " in _words(text, cell)):
             yield span
@@ -85,12 +92,13 @@ def _under_heading(text: str, label: Label, line: str, end: int) -> Iterator[Spa
     """Read a heading as a request for the secret, and the paragraph under it as the reply."""
     title, rest = line.rpartition(" > ")[2].strip("#*_: \r"), text[label.end : end]
     is_title = title[:1].isupper() or line.startswith(("#", "**")) or line.rstrip().endswith(":")
-    if not is_title or len(title.split()) > _MOST_WORDS_IN_A_HEADER or re.search(r"[.?!=\d]|: *\w", rest):
+    if not _is_name(title) or "_" in title or re.search(r"^[^\W_]|[.\d]", rest):
         return
     if ABOUT.search(rest) or not (below := _AFTER_HEADING.match(text, end)):
         return
     reply, offset = below[1].rstrip(), below.start(1)
-    spans = list(replies.find(reply, title, is_answered=len(reply.split()) > 1))
+    may_be_plain = is_title and (len(reply.split()) == 1 or (reply.islower() and "\n" not in reply))
+    spans = list(replies.find(reply, title, is_answered=not may_be_plain))
     quoted = (Span(*match.span(str(match.lastgroup)), label.kind) for match in QUOTED.finditer(reply))
     spans += [span for span in quoted if label.fits(value := reply[span.start : span.end]) and " " not in value]
     yield from (Span(offset + span.start, offset + span.end, span.kind) for span in spans)
@@ -103,6 +111,11 @@ def _cells(text: str, start: int, end: int, delimiter: re.Pattern[str]) -> list[
 
 def _words(text: str, cell: _Cell) -> str:
     return text[slice(*cell)].strip(_WRAPPING).removeprefix("**").removesuffix("**")
+
+
+def _is_name(words: str) -> bool:
+    """Tell the few plain words of a header or a heading from a sentence or from code."""
+    return len(words.split()) <= _MOST_WORDS_IN_A_HEADER and _NAME.fullmatch(words) is not None
 
 
 def _is_remark(value: str) -> bool:
