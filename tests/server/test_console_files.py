@@ -12,7 +12,7 @@ def test_serve_prints_the_address_and_serves_the_console_under_a_strict_policy(l
     assert "default-src 'none'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
 
 
-@pytest.mark.parametrize("path", ["api.d.ts", "%2e%2e/__init__.py", "..%2fv1/groups", "/etc/passwd", "app"])
+@pytest.mark.parametrize("path", ["missing.js", "%2e%2e/__init__.py", "..%2fv1/groups", "/etc/passwd", "app"])
 def test_only_the_consoles_own_files_are_served(live, path):
     assert httpx.get(f"{live.url}/console/{path}").status_code == 404
 

@@ -1,5 +1,5 @@
 // Shows messages as a chat.
-/** @import { ChatMessage, Conversation, Replay, ToolCall } from "./api.js" */
+/** @import { Conversation, MessageInput, Replay, ToolCall } from "./api.js" */
 /** @import { Child } from "./elements.js" */
 import { chips, clipped, element, note } from "./elements.js";
 
@@ -19,22 +19,22 @@ export function conversationView({ conversation_id, user_id, metadata }, { messa
   );
 }
 
-/** @param {ChatMessage[]} messages */
+/** @param {MessageInput[]} messages */
 export function chat(messages) {
   return element("div", "mem-chat", messages.map((message) => bubble(message)));
 }
 
 /**
  * A message's text, with a tool's part as JSON, and a mark for any other part, such as an image.
- * @param {ChatMessage} message
+ * @param {MessageInput} message
  */
 export function textOf({ content, refusal }) {
   if (!Array.isArray(content)) return content ?? refusal ?? "";
-  return content.map(({ type, ...part }) => part.text ?? (/tool/.test(type) ? `[${type}] ${JSON.stringify(part)}` : `[${type}]`)).join("\n");
+  return content.map(({ type, ...part }) => part.text ?? (/tool/.test(`${type}`) ? `[${type}] ${JSON.stringify(part)}` : `[${type}]`)).join("\n");
 }
 
 /**
- * @param {ChatMessage} message
+ * @param {MessageInput & {sequence?: number}} message
  * @param {Child[]} [details] More to say after the speaker, such as the time.
  */
 export function bubble(message, details = []) {
@@ -52,7 +52,7 @@ export function bubble(message, details = []) {
   return made;
 }
 
-/** @param {ToolCall} call */
+/** @param {Partial<ToolCall>} call */
 function toolCall(call) {
   const name = call.function?.name ?? call.custom?.name ?? "tool";
   return clipped(`${name}(${call.function?.arguments ?? call.custom?.input ?? ""})`, "mem-verbatim");

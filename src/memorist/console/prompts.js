@@ -1,11 +1,11 @@
 // Shows what a language model is given: the text of a recall, the messages of a context, and a pipeline's questions.
-/** @import { Context, ModelCall, PromptRequest, Recall } from "./api.js" */
+/** @import { Context, ContextRequest, ModelCall, Recall, RecallRequest } from "./api.js" */
 import { chat } from "./conversations.js";
 import { counted, disclosure, element, labelledJson, note, verbatim } from "./elements.js";
 
 /**
- * @typedef {{kind: "recall", request: PromptRequest, reply: Recall}
- *   | {kind: "context", request: PromptRequest, reply: Context}
+ * @typedef {{kind: "recall", request: RecallRequest, reply: Recall}
+ *   | {kind: "context", request: ContextRequest, reply: Context}
  *   | {kind: "model", title: string, call: ModelCall}} Prompt
  */
 
@@ -17,7 +17,7 @@ export function promptView(prompt) {
 }
 
 /**
- * @param {PromptRequest} request
+ * @param {RecallRequest} request
  * @param {Recall} recall
  */
 function recallView(request, recall) {
@@ -26,7 +26,7 @@ function recallView(request, recall) {
 }
 
 /**
- * @param {PromptRequest} request
+ * @param {ContextRequest} request
  * @param {Context} context
  */
 function contextView(request, context) {
@@ -63,7 +63,7 @@ function modelCallView(title, { instructions, prompt, reply }) {
 
 /**
  * @param {string} kind
- * @param {PromptRequest} request
+ * @param {Partial<RecallRequest | ContextRequest>} request
  * @param {number} tokens
  */
 function heading(kind, { query, user_id, max_tokens }, tokens) {

@@ -1,5 +1,5 @@
 // Exports a user's data, and erases the user.
-/** @import { Receipt, User } from "../api.js" */
+/** @import { ErasureReceipt, User } from "../api.js" */
 import { addressOf, refresh, rewrite } from "../app/addresses.js";
 import { button, facts, field, input, link, name, time } from "../app/controls.js";
 import { actionForm } from "../app/forms.js";
@@ -8,7 +8,7 @@ import { empty, notify } from "../app/states.js";
 import { counted, element } from "../elements.js";
 import { findUser, ownerPage } from "./owner.js";
 
-/** @typedef {{user_id: string, erased_at: string, request_id: string | null, counts: Receipt}} Erased */
+/** @typedef {{user_id: string, erased_at: string, request_id: string | null, counts: ErasureReceipt}} Erased */
 
 const COUNTS = /** @type {const} */ ([
   ["memories", "Memories removed"],
