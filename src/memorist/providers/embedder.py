@@ -8,6 +8,10 @@ from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
 
+# The length that the built-in model was trained on. Windows overlap so that no phrase is only seen in halves.
+WINDOW_TOKENS = 128
+OVERLAP_TOKENS = 24
+
 
 class Embedder(Protocol):
     @property
@@ -27,6 +31,11 @@ class AsymmetricEmbedder(Protocol):
     """An embedder that treats a query differently from the stored texts, which its `embed` is for."""
 
     def embed_queries(self, texts: Sequence[str]) -> list[Vectors]: ...
+
+
+def window_slices(length: int, width: int, overlap: int) -> list[slice]:
+    """Cover a text's tokens or characters with overlapping windows. An empty text has one window."""
+    return [slice(start, start + width) for start in range(0, max(length - overlap, 1), width - overlap)]
 
 
 def embed_queries(embedder: Embedder, texts: Sequence[str]) -> list[Vectors]:

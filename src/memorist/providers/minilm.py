@@ -10,8 +10,8 @@ import numpy as np
 
 from memorist.models.errors import SetupError
 from memorist.providers import hub
-from memorist.providers.embedder import Vectors
-from memorist.providers.onnx_session import open_session
+from memorist.providers.embedder import OVERLAP_TOKENS, WINDOW_TOKENS, Vectors, window_slices
+from memorist.providers.onnx_graph import Graph
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -22,9 +22,6 @@ SHA256 = {
     TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
 
-# The length that the model was trained on. Windows overlap so that no phrase is only seen in halves.
-WINDOW_TOKENS = 128
-OVERLAP_TOKENS = 24
 _START, _END = 101, 102  # [CLS] and [SEP]
 
 
@@ -40,7 +37,7 @@ class _NativeRuntime:
     def __init__(self, model: Path, tokenizer: Path) -> None:
         from tokenizers import Tokenizer
 
-        self._session = open_session(model)
+        self._graph = Graph(model, may_pool=False)
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
@@ -49,9 +46,7 @@ class _NativeRuntime:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     def infer(self, ids: list[int]) -> Vectors:
-        row = np.array([ids], dtype=np.int64)
-        inputs = {"input_ids": row, "attention_mask": np.ones_like(row), "token_type_ids": np.zeros_like(row)}
-        return np.asarray(self._session.run(None, inputs)[0][0])
+        return self._graph.run(ids)
 
 
 class MiniLM:
@@ -66,10 +61,9 @@ class MiniLM:
 
     def _embed_text(self, text: str) -> Vectors:
         tokens = self._runtime.tokenize(text)
-        width = WINDOW_TOKENS - 2
-        starts = range(0, max(len(tokens) - OVERLAP_TOKENS, 1), width - OVERLAP_TOKENS)
+        windows = window_slices(len(tokens), WINDOW_TOKENS - 2, OVERLAP_TOKENS)
         # One window at a time: in a padded batch, the quantised model's vectors depend on their neighbours.
-        return np.stack([self._embed_window(tokens[start : start + width]) for start in starts])
+        return np.stack([self._embed_window(tokens[window]) for window in windows])
 
     def _embed_window(self, tokens: list[int]) -> Vectors:
         mean = self._runtime.infer([_START, *tokens, _END]).mean(axis=0)

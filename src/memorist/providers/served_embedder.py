@@ -10,7 +10,7 @@ import numpy as np
 import openai
 
 from memorist.models.message_parts import Json
-from memorist.providers.embedder import Vectors
+from memorist.providers.embedder import Vectors, window_slices
 from memorist.providers.endpoint import Endpoint, not_in_format
 from memorist.providers.language_model import ModelError
 from memorist.providers.prefixes import UNSTATED, Prefixes
@@ -50,10 +50,9 @@ class ServedEmbedder:
         return self._embed(texts, self._prefixes.query or "")
 
     def _embed(self, texts: Sequence[str], prefix: str) -> list[Vectors]:
-        stride = WINDOW_CHARACTERS - OVERLAP_CHARACTERS
-        starts = [range(0, max(len(text) - OVERLAP_CHARACTERS, 1), stride) for text in texts]
-        windows = [text[at : at + WINDOW_CHARACTERS] for text, ats in zip(texts, starts, strict=True) for at in ats]
-        return np.split(self._in_batches(windows, prefix), np.cumsum([len(ats) for ats in starts])[:-1])
+        slices = [window_slices(len(text), WINDOW_CHARACTERS, OVERLAP_CHARACTERS) for text in texts]
+        windows = [text[part] for text, parts in zip(texts, slices, strict=True) for part in parts]
+        return np.split(self._in_batches(windows, prefix), np.cumsum(list(map(len, slices)))[:-1])
 
     def _in_batches(self, windows: list[str], prefix: str) -> Vectors:
         done, at = [], 0

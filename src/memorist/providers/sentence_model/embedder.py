@@ -8,10 +8,10 @@ import numpy as np
 
 from memorist.models.errors import SetupError
 from memorist.providers.embedder import Vectors
+from memorist.providers.onnx_graph import Graph
 from memorist.providers.prefixes import UNSTATED, Prefixes
 from memorist.providers.sentence_model import files, layers
 from memorist.providers.sentence_model.config import read_config
-from memorist.providers.sentence_model.graph import Graph
 from memorist.providers.sentence_model.pooling import POOLINGS
 from memorist.providers.sentence_model.windows import Window, Windows
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tokenizers import Tokenizer
 
 from memorist.models.errors import SetupError
-from memorist.providers.minilm import OVERLAP_TOKENS, WINDOW_TOKENS
+from memorist.providers.embedder import OVERLAP_TOKENS, WINDOW_TOKENS, window_slices
 
 _LEAST_ROOM = 4
 
@@ -40,6 +40,5 @@ class Windows:
             raise SetupError(f"The prefix {prefix!r} leaves no room in the model's {self._max_tokens} tokens.")
         # Even if the model takes more: one vector for a long text would blur each fact in it.
         width = min(room, WINDOW_TOKENS)
-        overlap = width * OVERLAP_TOKENS // WINDOW_TOKENS
-        for start in range(0, max(len(body) - overlap, 1), width - overlap):
-            yield Window([*head, *body[start : start + width], *tail], len(head) if prefix else 0)
+        for part in window_slices(len(body), width, width * OVERLAP_TOKENS // WINDOW_TOKENS):
+            yield Window([*head, *body[part], *tail], len(head) if prefix else 0)

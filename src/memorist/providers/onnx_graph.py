@@ -1,5 +1,6 @@
-"""Runs a model's ONNX graph on one row of tokens, with the inputs and the output that the graph has."""
+"""Runs a model's ONNX graph on the CPU, on one row of tokens, with the inputs and the output that the graph has."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,6 @@ from numpy.typing import NDArray
 
 from memorist.models.errors import SetupError
 from memorist.providers.embedder import Vectors
-from memorist.providers.onnx_session import open_session
 
 _INPUTS: dict[str, Callable[[NDArray[Any]], NDArray[Any]]] = {
     "input_ids": lambda ids: ids,
@@ -24,7 +24,7 @@ _POOLED, _TOKENS = "sentence_embedding", ("last_hidden_state", "token_embeddings
 class Graph:
     def __init__(self, file: Path, *, may_pool: bool) -> None:
         """Load a graph. Without `may_pool`, the tokens' vectors are read even if the graph pools them too."""
-        self._session = open_session(file)
+        self._session = _open_session(file)
         self._inputs = {each.name: _TYPES.get(each.type, np.int64) for each in self._session.get_inputs()}
         if unknown := [name for name in self._inputs if name not in _INPUTS]:
             raise SetupError(f"{file.name} takes the input {unknown[0]}. Memorist gives only {', '.join(_INPUTS)}.")
@@ -43,3 +43,16 @@ class Graph:
         row = np.array([ids])
         inputs: dict[str, NDArray[Any]] = {name: _INPUTS[name](row).astype(kind) for name, kind in self._inputs.items()}
         return np.asarray(self._session.run([self._output], inputs)[0][0], np.float32)
+
+
+def _open_session(model: Path) -> Any:
+    """Return an `onnxruntime.InferenceSession` that uses one thread and reports to nobody."""
+    # onnxruntime reports to its makers unless this is set before it loads.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    # Requests run side by side already; more threads per text would only compete with them.
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(str(model), options, providers=["CPUExecutionProvider"])
