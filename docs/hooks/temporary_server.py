@@ -13,7 +13,8 @@ def temporary_server() -> Iterator[str]:
     import uvicorn
 
     from memorist.server import listening
-    from memorist.server.app import authenticator_for, create_app
+    from memorist.server.access import Access
+    from memorist.server.app import create_app
     from memorist.server.background import WorkerThreads
     from memorist.server.settings import Settings
 
@@ -21,7 +22,7 @@ def temporary_server() -> Iterator[str]:
         listener = running.enter_context(listening.listen("127.0.0.1", 0, has_key=False))
         engine = Settings.read(db=":memory:").for_the_handbook().open_engine()
         running.callback(WorkerThreads(engine).stop)
-        app = create_app(engine, authenticator_for(None))
+        app = create_app(engine, Access(None))
         server = uvicorn.Server(uvicorn.Config(app, log_level="warning", lifespan="off"))
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()

@@ -19,7 +19,8 @@ from dakera import (
 )
 from dakera import exceptions as errors
 
-from memorist.server.app import authenticator_for, create_app
+from memorist.server.access import Access
+from memorist.server.app import create_app
 from memorist.server.dakera.openapi import document
 from memorist.server.listening import listen, url_of
 from tests.support.helpers import contents, put
@@ -30,9 +31,7 @@ SPEC = document()
 
 @pytest.fixture
 def url(rig):
-    server = uvicorn.Server(
-        uvicorn.Config(create_app(rig.engine, authenticator_for("sesame")), log_config=None, lifespan="off")
-    )
+    server = uvicorn.Server(uvicorn.Config(create_app(rig.engine, Access("sesame")), log_config=None, lifespan="off"))
     with listen("127.0.0.1", 0, has_key=True) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

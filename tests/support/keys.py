@@ -3,7 +3,8 @@
 from memorist import Memorist
 from memorist.engine import keys
 from memorist.mcp_http import add_mcp_endpoint
-from memorist.server.app import authenticator_for, create_app
+from memorist.server.access import Access
+from memorist.server.app import create_app
 from memorist.server.inline import InlineTransport
 
 
@@ -14,7 +15,7 @@ def key_for(rig, project="default", user_id=None, is_read_only=False):
 
 def app_of(rig):
     """The app as `memorist serve` puts it together."""
-    add_mcp_endpoint(app := create_app(rig.engine, authenticator_for("admin"), has_console=True))
+    add_mcp_endpoint(app := create_app(rig.engine, Access("admin"), has_console=True))
     return app
 
 

@@ -90,7 +90,8 @@ def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
     from memorist.mcp_http import add_mcp_endpoint
     from memorist.providers import tracing
     from memorist.server import allocator, console, listening, metrics
-    from memorist.server.app import authenticator_for, create_app
+    from memorist.server.access import Access
+    from memorist.server.app import create_app
     from memorist.server.background import WorkerThreads
     from memorist.server.settings import Settings, reveal
     from memorist.storage.queries.keys import any_exists
@@ -120,7 +121,7 @@ def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
         if listener is None:
             threading.Event().wait()
         else:
-            access = authenticator_for(reveal(settings.admin_key), has_key=has_key)
+            access = Access(reveal(settings.admin_key), has_key=has_key)
             app = create_app(engine, access, has_api=has_api, has_console=has_console, logs_failures=True)
             if has_api:
                 add_mcp_endpoint(app)

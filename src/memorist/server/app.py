@@ -10,7 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from memorist.engine import Engine
 from memorist.models.problems import ERRORS_PAGE
-from memorist.server import access, console, dakera, errors, probes
+from memorist.server import console, dakera, errors, probes
 from memorist.server.middleware import Authenticator, RequestMiddleware
 from memorist.server.request_ids import RequestIdMiddleware
 from memorist.server.routes import (
@@ -74,7 +74,3 @@ def create_app(
     if has_api:
         app.mount(dakera.PREFIX, for_dakera)
     return app
-
-
-def authenticator_for(key: str | None, *, has_key: bool = False) -> Authenticator:
-    return access.Access(key, has_key=has_key)

@@ -12,7 +12,8 @@ import httpx
 from memorist.client.connection import server_url
 from memorist.engine import Engine, Options
 from memorist.models.errors import SetupError
-from memorist.server.app import authenticator_for, create_app
+from memorist.server.access import Access
+from memorist.server.app import create_app
 from memorist.server.inline import InlineTransport
 from memorist.server.settings import Settings
 from memorist.storage.database.base import IN_MEMORY
@@ -58,7 +59,7 @@ class MockServer:
         self.requests: list[httpx.Request] = []
         """Every request that was sent to the mock server, oldest first, including retries."""
         self._url = server_url(url)
-        self._authenticate = authenticator_for(api_key) if api_key else None
+        self._authenticate = Access(api_key) if api_key else None
         settings = Settings.read(embedder=embedder, mask_secrets=mask_secrets).without_model_servers()
         self._options = Options(masking=settings.mask_secrets)
         loaded = settings.load_embedder()

@@ -18,6 +18,14 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 CAUSES = "x-causes"
+SCOPED = (
+    Cause.MISSING_SCOPE,
+    Cause.UNKNOWN_PROPERTY,
+    Cause.CONFLICTING_FIELDS,
+    Cause.UNKNOWN_GROUP,
+    Cause.UNKNOWN_TOPIC,
+)
+"""The errors of any request that names a scope."""
 
 
 @dataclass(frozen=True)

@@ -7,23 +7,15 @@ from memorist.models.documents import (
     DocumentRequest,
 )
 from memorist.models.problems import Cause
-from memorist.server.routes.common import Read, Write, can_fail_with, router_for
+from memorist.server.routes.common import SCOPED, Read, Write, can_fail_with, router_for
 
 router = router_for("Documents", "/v1/documents")
-
-_SCOPING = (
-    Cause.MISSING_SCOPE,
-    Cause.UNKNOWN_GROUP,
-    Cause.UNKNOWN_TOPIC,
-    Cause.UNKNOWN_PROPERTY,
-    Cause.CONFLICTING_FIELDS,
-)
 
 
 @router.post(
     "/put",
     openapi_extra=can_fail_with(
-        *_SCOPING, Cause.EMPTY_CONTENT, Cause.VERSION_CONFLICT, Cause.GONE, Cause.EMBEDDER_FAILED
+        *SCOPED, Cause.EMPTY_CONTENT, Cause.VERSION_CONFLICT, Cause.GONE, Cause.EMBEDDER_FAILED
     ),
     response_description="The document as stored, without its text, and how many chunks were embedded.",
 )
@@ -38,7 +30,7 @@ async def put_document(request: DocumentPutRequest, call: Write) -> DocumentRece
 
 @router.post(
     "/get",
-    openapi_extra=can_fail_with(*_SCOPING, Cause.DOCUMENT_NOT_FOUND),
+    openapi_extra=can_fail_with(*SCOPED, Cause.DOCUMENT_NOT_FOUND),
     response_description="The document, with its text.",
 )
 async def get_document(request: DocumentRequest, call: Read) -> Document:
@@ -48,7 +40,7 @@ async def get_document(request: DocumentRequest, call: Read) -> Document:
 
 @router.post(
     "/list",
-    openapi_extra=can_fail_with(*_SCOPING, Cause.INVALID_CURSOR),
+    openapi_extra=can_fail_with(*SCOPED, Cause.INVALID_CURSOR),
     response_description="One page of documents, and the cursor of the next page.",
 )
 async def list_documents(request: DocumentListRequest, call: Read) -> DocumentPage:
@@ -59,7 +51,7 @@ async def list_documents(request: DocumentListRequest, call: Read) -> DocumentPa
 @router.post(
     "/delete",
     status_code=204,
-    openapi_extra=can_fail_with(*_SCOPING, Cause.DOCUMENT_NOT_FOUND),
+    openapi_extra=can_fail_with(*SCOPED, Cause.DOCUMENT_NOT_FOUND),
     response_description="The document is deleted.",
 )
 async def delete_document(request: DocumentRequest, call: Write) -> None:

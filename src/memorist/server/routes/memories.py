@@ -22,17 +22,10 @@ from memorist.models.problems import Cause
 from memorist.models.reads import Count, CountRequest, ListRequest, Lookup, LookupRequest, SearchRequest
 from memorist.models.runs import RunReceipt
 from memorist.models.traces import DryRun
-from memorist.server.routes.common import DryRunCall, Read, Write, can_fail_with, router_for
+from memorist.server.routes.common import SCOPED, DryRunCall, Read, Write, can_fail_with, router_for
 
 router = router_for("Memories", "/v1/memories")
 
-SCOPED = (
-    Cause.MISSING_SCOPE,
-    Cause.UNKNOWN_PROPERTY,
-    Cause.CONFLICTING_FIELDS,
-    Cause.UNKNOWN_GROUP,
-    Cause.UNKNOWN_TOPIC,
-)
 FILTERED = (*SCOPED, Cause.INVALID_FILTER)
 ADDING = (*SCOPED, Cause.ONE_INPUT_TYPE, Cause.EMPTY_CONTENT, Cause.NO_ENTRY_STEP)
 ADDRESSED = (Cause.MISSING_SCOPE, Cause.INVALID_ID, Cause.MEMORY_NOT_FOUND, Cause.UNKNOWN_GROUP)
