@@ -4,12 +4,10 @@ import json
 from datetime import datetime
 from functools import cache
 
-from memorist.browser.exchanges import exchange
+from memorist.browser.transport import ThreadlessTransport
 from memorist.engine import Engine, Options
 from memorist.handbook import sample_user
 from memorist.providers.clock import system_clock
-from memorist.server.app import create_app
-from memorist.server.inline import InlineTransport
 from memorist.server.settings import Settings
 from memorist.storage.database.base import IN_MEMORY
 
@@ -19,7 +17,7 @@ class _Server:
         self.fixed_time: datetime | None = None
         embedder = Settings.read().load_embedder()
         self.engine = Engine(IN_MEMORY, embedder, None, lambda: self.fixed_time or system_clock(), Options())
-        self.transport = InlineTransport(create_app(self.engine, None))
+        self.transport = ThreadlessTransport(self.engine)
 
 
 _server = cache(_Server)
@@ -27,8 +25,7 @@ _server = cache(_Server)
 
 def answer(method: str, url: str, headers: str, body: str) -> str:
     """Answer a request, after doing the runs that are due. `headers` and the result are JSON."""
-    _server().engine.worker.do_due()
-    return json.dumps(exchange(_server().transport, method, url, headers, body))
+    return json.dumps(_server().transport.fetch(method, url, headers, body))
 
 
 def load_sample() -> str:

@@ -3,28 +3,24 @@
 import json
 from functools import cache
 
-from memorist.browser.exchanges import exchange
-from memorist.engine import Engine
+from memorist.browser.transport import ThreadlessTransport
 from memorist.handbook.demo import store_demo_data
-from memorist.server.app import create_app
-from memorist.server.inline import InlineTransport
 from memorist.server.settings import Settings
 from memorist.storage.database.base import IN_MEMORY
 
 
 def answer(method: str, url: str, headers: str, body: str) -> str:
     """`headers` and the result are JSON. The examples' ids stand for those of the demo data, both ways."""
-    engine, transport, real_ids = _server()
+    transport, real_ids = _server()
     for shown, real in real_ids.items():
         url, body = url.replace(shown, real), body.replace(shown, real)
-    engine.worker.do_due()
-    reply = exchange(transport, method, url, headers, body)
+    reply = transport.fetch(method, url, headers, body)
     for shown, real in real_ids.items():
         reply["body"] = reply["body"].replace(real, shown)
     return json.dumps(reply)
 
 
 @cache
-def _server() -> tuple[Engine, InlineTransport, dict[str, str]]:
+def _server() -> tuple[ThreadlessTransport, dict[str, str]]:
     engine = Settings.read(db=IN_MEMORY).open_engine()
-    return engine, InlineTransport(create_app(engine, None)), store_demo_data(engine)
+    return ThreadlessTransport(engine), store_demo_data(engine)
