@@ -1,6 +1,5 @@
 """`memorist documents`"""
 
-import json
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +10,7 @@ from memorist import Memorist, MemoristError
 from memorist.cli.common import AsJson, plain_errors, shown, shown_in_lines
 from memorist.cli.document_files import DocumentFile, find_files
 from memorist.cli.examples import epilog
-from memorist.cli.memories import Group, naming_options
+from memorist.cli.memories import Group, naming_options, print_list
 from memorist.models.errors import SetupError
 
 documents = typer.Typer(help="Store, read and delete documents on a running server.", no_args_is_help=True)
@@ -74,11 +73,8 @@ def list_documents(user: Owner = None, group: Group = "default", topic: Topic = 
     """List a group's shared documents and a user's own, sorted by name."""
     with plain_errors(), naming_options(), Memorist() as client:
         found = sorted(client.documents.iterate(user_id=user, group=group, topic=topic), key=lambda each: each.name)
-        lines = [f"{shown(each.name)}: {each.topic}, version {each.version}, {each.chunks:,} chunks" for each in found]
-        if as_json:
-            typer.echo(json.dumps([each.model_dump(mode="json") for each in found]))
-        else:
-            typer.echo("\n".join(lines) or "There are no documents.", err=not lines)
+        lines = [f"{each.name}: {each.topic}, version {each.version}, {each.chunks:,} chunks" for each in found]
+        print_list(found, lines, as_json, "There are no documents.")
 
 
 @documents.command("get", epilog=epilog("documents get"))

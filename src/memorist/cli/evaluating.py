@@ -1,19 +1,14 @@
 """`memorist eval`"""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from memorist.cli.common import plain_errors, progress, shown
+from memorist.models.tokens import Counting
 
 _BELOW_THRESHOLD = 3
-
-
-class Counting(StrEnum):
-    estimate = "estimate"
-    bytes = "bytes"
 
 
 def eval_(
@@ -49,7 +44,7 @@ def eval_(
     from memorist.evaluation import cases, rendering, reports, running
     from memorist.evaluation.errors import EvaluationError
 
-    given = {"max_tokens": max_tokens, "counting": counting and counting.value, "group": group}
+    given = {"max_tokens": max_tokens, "counting": counting, "group": group}
     given = {name: value for name, value in given.items() if value is not None}
     with plain_errors():
         before = reports.read(compare.read_bytes(), compare) if compare else None

@@ -114,7 +114,7 @@ def search(
     """Search a user's memories, and print the best match first."""
     with plain_errors(), naming_options(), Memorist() as client:
         found = client.memories.search(query, user_id=user, group=group, limit=limit)
-        _print(found, [memory.content for memory in found], as_json)
+        print_list(found, [memory.content for memory in found], as_json)
 
 
 def replay(
@@ -131,11 +131,11 @@ def replay(
             if last is None
             else log.replay(conversation, user_id=user, last=last).messages
         )
-        _print(found, [f"{each.sequence} {each.role}: {searchable_text(each)}" for each in found], as_json)
+        print_list(found, [f"{each.sequence} {each.role}: {searchable_text(each)}" for each in found], as_json)
 
 
-def _print(found: Iterable[BaseModel], lines: list[str], as_json: bool) -> None:
+def print_list(found: Iterable[BaseModel], lines: list[str], as_json: bool, empty: str = "Nothing was found.") -> None:
     if as_json:
         typer.echo(json.dumps([each.model_dump(mode="json") for each in found]))
     else:
-        typer.echo("\n".join(map(shown, lines)) or "Nothing was found.", err=not lines)
+        typer.echo("\n".join(map(shown, lines)) or empty, err=not lines)
