@@ -9,7 +9,7 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 
 from memorist.engine.groups.templates import definition_of
-from memorist.models.errors import SetupError
+from memorist.models.errors import SetupError, describe_faults
 from memorist.models.fields import Name
 from memorist.models.groups import Group, GroupRequest, Pipeline
 from memorist.models.problems import Problem
@@ -67,8 +67,7 @@ def _checked(document: Any, place: str) -> NamedGroup:
         group = NamedGroup.model_validate(document)
         definition_of(group)
     except ValidationError as error:
-        faults = [f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}".removeprefix(": ") for fault in error.errors()]
-        raise SetupError(f"{place}: {'; '.join(faults)}") from None
+        raise SetupError(f"{place}: {describe_faults(error)}") from None
     except Problem as problem:
         raise SetupError(f"{place}: {problem.detail}") from None
     return group

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pydantic import ValidationError
 
 from memorist.client.errors import APIError, WaitTimeoutError
-from memorist.models.errors import MemoristError
+from memorist.models.errors import MemoristError, describe_faults
 
 
 class EvaluationError(MemoristError):
@@ -19,15 +19,6 @@ def at_line(line: int) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise EvaluationError(f"Line {line}: {describe(error)}") from None
+        raise EvaluationError(f"Line {line}: {describe_faults(error)}.") from None
     except (EvaluationError, APIError, WaitTimeoutError) as error:
         raise EvaluationError(f"Line {line}: {error}") from None
-
-
-def describe(error: ValidationError) -> str:
-    """Name the first few fields that are at fault, and why."""
-    faults = []
-    for fault in error.errors()[:5]:
-        reason = "There is no such field" if fault["type"] == "extra_forbidden" else fault["msg"]
-        faults.append(f"{'.'.join(map(str, fault['loc']))}: {reason.removeprefix('Value error, ')}".removeprefix(": "))
-    return ". ".join(faults) + "."

@@ -9,8 +9,9 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationError
 
 from memorist.evaluation.cases import Question
-from memorist.evaluation.errors import EvaluationError, describe
+from memorist.evaluation.errors import EvaluationError
 from memorist.models.base import Reply
+from memorist.models.errors import describe_faults
 from memorist.models.tokens import Counting
 
 _SIGNATURE = b'"memorist-eval"'
@@ -90,7 +91,7 @@ def read(content: bytes, name: object) -> Report:
     except UnicodeDecodeError as error:
         raise EvaluationError(f"The report {name} is not UTF-8, from byte {error.start:,}.") from None
     except ValidationError as error:
-        raise EvaluationError(f"The report {name} cannot be read. {describe(error)}") from None
+        raise EvaluationError(f"The report {name} cannot be read. {describe_faults(error)}.") from None
 
 
 def check_destination(path: Path) -> None:

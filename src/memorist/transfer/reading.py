@@ -9,7 +9,7 @@ from typing import IO, Any, NamedTuple
 from pydantic import ValidationError
 
 from memorist.engine.exports.records import FORMAT, LINE, End, Header, Record
-from memorist.models.errors import SetupError
+from memorist.models.errors import SetupError, describe_faults
 from memorist.models.problems import Problem
 from memorist.server.request_validation import check_value
 from memorist.transfer import mem0
@@ -39,9 +39,7 @@ def report_location(place: str, outcome: str = _NOTHING_IMPORTED) -> Iterator[No
 
 def reason_of(error: Exception) -> str:
     if isinstance(error, ValidationError):
-        fault = error.errors()[0]
-        message = fault["msg"].partition(" or instance of ")[0]
-        return f"{'.'.join(map(str, fault['loc']))}: {message}".removeprefix(": ")
+        return describe_faults(error, max_faults=1)
     if isinstance(error, json.JSONDecodeError):
         return f"It is not JSON ({error.msg}, at column {error.colno})"
     return error.detail if isinstance(error, Problem) else str(error)
