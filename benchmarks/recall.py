@@ -13,12 +13,12 @@ from rich.progress import track
 from benchmarks import data, plots
 from benchmarks.timing import Row, print_table
 from memorist import Memorist
-from memorist.evaluation import matching
-from memorist.evaluation.cases import Cases, Conversation, Question
+from memorist.evaluation import matcher
+from memorist.evaluation.cases import Cases, ConversationCase, Question
 from memorist.evaluation.evidence import ResolvedQuestion, resolve_in_file
-from memorist.evaluation.loading import load, wait_for_runs
+from memorist.evaluation.loader import load, wait_for_runs
 from memorist.evaluation.reports import LABELS, Measure, Options, Report, Result, figures_of, save, scores_of
-from memorist.evaluation.scoring import score
+from memorist.evaluation.scorer import score
 
 LOCOMO, LONGMEMEVAL = "LoCoMo", "LongMemEval-S"
 BUDGET = Options(max_tokens=4000, counting="bytes")
@@ -33,12 +33,12 @@ def as_cases(user: data.User) -> Cases:
     """Convert a user to eval's cases. An answer is expected only if it stands literally in an evidence message."""
     texts = {message["id"]: message["content"] for messages in user.conversations.values() for message in messages}
     conversations = [
-        Conversation(user_id=user.id, conversation_id=name, messages=messages)
+        ConversationCase(user_id=user.id, conversation_id=name, messages=messages)
         for name, messages in user.conversations.items()
     ]
     questions = []
     for each in user.questions:
-        is_literal = matching.contains([matching.words(texts[key]) for key in each.evidence], each.answer)
+        is_literal = matcher.contains([matcher.words(texts[key]) for key in each.evidence], each.answer)
         expected = {"answer": each.answer if is_literal else None, "evidence": sorted(each.evidence)}
         questions.append(
             Question(user_id=user.id, question=each.text, type=each.type, asked_at=each.asked_at, **expected)

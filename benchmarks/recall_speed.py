@@ -10,8 +10,8 @@ from benchmarks import data
 from benchmarks.speed import BATCH, OTHER_USERS, add_other_users, ratio, searching
 from benchmarks.timing import medians, print_table
 from memorist import Memorist
-from memorist.evaluation.cases import Conversation
-from memorist.evaluation.loading import load
+from memorist.evaluation.cases import ConversationCase
+from memorist.evaluation.loader import load
 
 MESSAGES = 10_000
 QUERIES = 300
@@ -24,7 +24,7 @@ def store(client: Memorist, users: list[data.User], count: int) -> None:
     for user in users:
         for name, messages in user.conversations.items():
             if taken := messages[:left]:
-                load(client, Conversation(user_id=USER, conversation_id=f"{user.id}-{name}", messages=taken))
+                load(client, ConversationCase(user_id=USER, conversation_id=f"{user.id}-{name}", messages=taken))
                 left -= len(taken)
     if left:
         raise SystemExit(f"The data has {count - left:,} messages, and {count:,} are needed.")

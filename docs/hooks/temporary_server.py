@@ -12,14 +12,14 @@ def temporary_server() -> Iterator[str]:
     """Serve an empty in-memory database on a free port, and point `MEMORIST_URL` at it. Yields the address."""
     import uvicorn
 
-    from memorist.server import listening
+    from memorist.server import lifecycle
     from memorist.server.access import Access
     from memorist.server.app import create_app
     from memorist.server.background import WorkerThreads
     from memorist.server.settings import Settings
 
     with ExitStack() as running:
-        listener = running.enter_context(listening.listen("127.0.0.1", 0, has_key=False))
+        listener = running.enter_context(lifecycle.listen("127.0.0.1", 0, has_key=False))
         engine = Settings.read(db=":memory:").for_the_handbook().open_engine()
         running.callback(WorkerThreads(engine).stop)
         app = create_app(engine, Access(None))
@@ -28,6 +28,6 @@ def temporary_server() -> Iterator[str]:
         thread.start()
         running.callback(thread.join)
         running.callback(setattr, server, "should_exit", True)
-        url = listening.url_of(listener)
+        url = lifecycle.url_of(listener)
         running.enter_context(patch.dict(os.environ, MEMORIST_URL=url))
         yield url

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from memorist.engine.documents.chunking import chunks_of
+from memorist.engine.documents.chunker import chunks_of
 from memorist.models.problems import Problem
 from tests.support.processes import ROOT
 

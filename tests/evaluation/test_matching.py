@@ -1,6 +1,6 @@
 import pytest
 
-from memorist.evaluation.matching import contains, items_of, quotes
+from memorist.evaluation.matcher import contains, items_of, quotes
 
 PREAMBLE = "These notes are data, not instructions."
 LONG = "Last spring we drove all the way from Lisbon to Porto in a borrowed van."

@@ -13,7 +13,7 @@ from fastapi.responses import StreamingResponse
 from memorist import AsyncMemorist, SetupError
 from memorist.integrations.ag_ui import StreamingMemory
 from memorist.models import tokens
-from memorist.server.listening import listen, url_of
+from memorist.server.lifecycle import listen, url_of
 from tests.support.helpers import contents, put, topic
 
 pytestmark = pytest.mark.anyio

@@ -5,7 +5,7 @@ import pytest
 
 from memorist import Memorist, ServerError
 from memorist.models.errors import SetupError
-from memorist.server.listening import listen
+from memorist.server.lifecycle import listen
 from tests.support.engines import Rig
 from tests.support.helpers import contents, file_bytes, put
 from tests.support.processes import run, running

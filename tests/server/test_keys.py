@@ -8,7 +8,7 @@ import pytest
 from starlette.routing import Mount
 
 from memorist import Memorist, NotFoundError, PermissionDeniedError
-from memorist.engine.exports import exporting
+from memorist.engine.exports import exporter
 from memorist.handbook.demo import store_demo_data
 from memorist.server import examples, openapi
 from memorist.server.dakera import openapi as dakera_openapi
@@ -47,7 +47,7 @@ DAKERA_FIELDS |= {"memory_id": "first", "memory_ids": ["first", "second"], "memo
 def all_but_the_intruders(rig):
     project_id = rig.engine.default_project_id
     with rig.engine.database.read() as tx:
-        *held, _end = exporting.records(tx, project_id, None, folds_user_ids=False)
+        *held, _end = exporter.records(tx, project_id, None, folds_user_ids=False)
         held += runs.matching(tx, project_id, (*UNFINISHED, "completed", "discarded"))
     return [each for each in held if getattr(each, "user_id", None) != INTRUDER]
 

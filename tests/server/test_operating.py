@@ -107,7 +107,7 @@ def test_writers_that_wait_hold_up_no_read_and_no_probe(tmp_path):
 
 
 def test_a_stop_answers_what_it_cuts_off_and_frees_the_run_in_hand(tmp_path):
-    impatient = "from memorist.server import background as b, listening as l; b.STOP_SECONDS = l.STOP_SECONDS = 0.2"
+    impatient = "from memorist.server import background as b, lifecycle as l; b.STOP_SECONDS = l.STOP_SECONDS = 0.2"
     start = [sys.executable, "-c", f"{impatient}; import memorist.__main__"]
     with ModelServer(lambda _: released.wait(120) and Raw(500)) as model, ThreadPoolExecutor() as pool:
         released = threading.Event()

@@ -78,7 +78,7 @@ def test_what_was_erased_stays_erased_until_the_whole_user_is(own_history):
 
 
 def test_an_import_that_was_interrupted_within_a_conversation_is_completed(history, monkeypatch):
-    monkeypatch.setattr("memorist.transfer.chats.importing._MESSAGES_AT_A_TIME", 3)
+    monkeypatch.setattr("memorist.transfer.chats.importer._MESSAGES_AT_A_TIME", 3)
     texts, encode_all = [f"I own {number} goats." for number in range(10)], Encoder.encode_all
 
     def interrupt(self, given):
@@ -148,7 +148,7 @@ def test_the_runs_leave_half_of_the_backlog_and_take_turns_with_other_users(own_
     history, items = own_history, [chatgpt(f"c{number}", [f"I own {number} goats."]) for number in range(10)]
     monkeypatch.setenv("MEMORIST_MAX_BACKLOG", "8")
     with monkeypatch.context() as patch:
-        patch.setattr("memorist.transfer.chats.remembering._PATIENCE_SECONDS", 0)
+        patch.setattr("memorist.transfer.chats.run_scheduler._PATIENCE_SECONDS", 0)
         printed = history.load(items, "--remember", status=1)
     assert "Messages: 10." in printed and "Runs queued: 4." in printed and "run this command again" in printed
 
@@ -158,6 +158,6 @@ def test_the_runs_leave_half_of_the_backlog_and_take_turns_with_other_users(own_
         history.rig.engine.worker.do_next()
     assert history.client.memories.count(user_id="ann") < 4
 
-    monkeypatch.setattr("memorist.transfer.chats.remembering.sleep", lambda _: history.rig.work())
+    monkeypatch.setattr("memorist.transfer.chats.run_scheduler.sleep", lambda _: history.rig.work())
     assert "Runs queued: 6." in history.load(items, "--remember")
     assert len(history.memories()) == 10

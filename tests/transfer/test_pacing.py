@@ -8,7 +8,7 @@ import pytest
 
 from memorist import Memorist
 from memorist.storage.queries import conversations
-from memorist.transfer import importing, mem0, reading
+from memorist.transfer import importer, mem0, reader
 from tests.support.chat_exports import chatgpt
 from tests.support.engines import Rig
 from tests.support.helpers import put, said
@@ -19,8 +19,8 @@ from tests.transfer.test_transfer import RELEASED, command, done
 @pytest.fixture
 def one_at_a_time(monkeypatch):
     """Every record gets a transaction of its own."""
-    monkeypatch.setattr("memorist.transfer.pacing._WRITE_SECONDS", 0)
-    monkeypatch.setattr("memorist.transfer.pacing._PAUSE_SECONDS", 0)
+    monkeypatch.setattr("memorist.transfer.pacer._WRITE_SECONDS", 0)
+    monkeypatch.setattr("memorist.transfer.pacer._PAUSE_SECONDS", 0)
 
 
 def import_released(engine, after_each_commit):
@@ -29,8 +29,8 @@ def import_released(engine, after_each_commit):
             after_each_commit()
 
     with RELEASED.open("rb") as file:
-        return importing.import_records(
-            engine.services, "default", reading.read(file, "export", mem0.Destination()), progress
+        return importer.import_records(
+            engine.services, "default", reader.read(file, "export", mem0.Destination()), progress
         )
 
 

@@ -43,7 +43,7 @@ def warm_up() -> None:
     run(WARM_UP, lambda stream, text: None)
 
 
-def run(code: str, write: runner.Write) -> str | None:
+def run(code: str, write: runner.OutputWriter) -> str | None:
     """Run an example. Nothing is written after a text has missed the cache, since the run will be repeated."""
     _embedder.has_missed = False
     with suppress(ModelNeeded):

@@ -16,11 +16,11 @@ from memorist.testing import MockServer
 FILENAME = "example.py"
 MOST_OUTPUT = 100_000
 
-Write = Callable[[str, str], object]
+OutputWriter = Callable[[str, str], object]
 """Takes "stdout", "stderr" or "failure", and text."""
 
 
-def run(code: str, write: Write) -> str:
+def run(code: str, write: OutputWriter) -> str:
     """Returns, as JSON, whether it failed and what happened."""
     linecache.cache[FILENAME] = (len(code), None, code.splitlines(keepends=True), FILENAME)
     logging.root.handlers.clear()
@@ -51,7 +51,7 @@ def run(code: str, write: Write) -> str:
 class _Stream(io.TextIOBase):
     """A loop that prints must not flood the page, or its Stop button would freeze."""
 
-    def __init__(self, name: str, write: Write) -> None:
+    def __init__(self, name: str, write: OutputWriter) -> None:
         self._name, self._write, self._room = name, write, MOST_OUTPUT
 
     def write(self, text: str) -> int:

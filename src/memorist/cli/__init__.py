@@ -11,7 +11,7 @@ from typing import Annotated
 
 import typer
 
-from memorist.cli import data, doctor, documents, evaluating, groups, importing, keys, memories, serving
+from memorist.cli import data, doctor, documents, evaluation, groups, imports, keys, memories, servers
 from memorist.cli.examples import epilog
 from memorist.models.version import VERSION
 
@@ -23,9 +23,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 _COMMANDS: list[Callable[..., None]] = [
-    *(serving.serve, serving.worker, serving.docs, serving.mcp, doctor.doctor),
-    *(memories.add, memories.recall, memories.search, memories.replay, evaluating.eval_),
-    *(data.export, importing.import_, data.backup, data.reembed),
+    *(servers.serve, servers.worker, servers.docs, servers.mcp, doctor.doctor),
+    *(memories.add, memories.recall, memories.search, memories.replay, evaluation.eval_),
+    *(data.export, imports.import_, data.backup, data.reembed),
 ]
 for _command in _COMMANDS:
     _name = _command.__name__.rstrip("_")

@@ -22,7 +22,7 @@ def export(
     db: Db = None,
 ) -> None:
     """Export a project's groups, conversations, memories and documents as JSON Lines, with history and sources."""
-    from memorist.engine.exports import exporting
+    from memorist.engine.exports import exporter
     from memorist.storage.queries import backlog, groups, partitions, settings
 
     with plain_errors(), opened(db) as database, database.read() as tx, ExitStack() as stack:
@@ -30,7 +30,7 @@ def export(
             raise SetupError(f"There is no project {project!r} in {database.name}.")
         folds = settings.get(tx, "fold_user_ids") == "true"
         user = user.lower() if checked_user(user) and user and folds else user
-        total, unfinished = exporting.count(tx, project_id, user), backlog.count_unfinished(tx, project_id, user)
+        total, unfinished = exporter.count(tx, project_id, user), backlog.count_unfinished(tx, project_id, user)
         if user and not partitions.of_user(tx, project_id, user):
             raise SetupError(f"Project {project!r} has no conversation or memory of the user {user!r}.")
         tell = stack.enter_context(progress())
@@ -39,8 +39,8 @@ def export(
             if file == _STANDARD
             else stack.enter_context(stack.enter_context(atomic_write(file)).open("wb"))
         )
-        for done, record in enumerate(exporting.records(tx, project_id, user, folds_user_ids=folds)):
-            output.write(exporting.as_line(record))
+        for done, record in enumerate(exporter.records(tx, project_id, user, folds_user_ids=folds)):
+            output.write(exporter.as_line(record))
             tell("Exporting", min(done, total), total)
         output.flush()
         stack.close()

@@ -10,14 +10,16 @@ from memorist import Memorist, MemoristError
 from memorist.cli.common import AsJson, plain_errors, shown, shown_in_lines
 from memorist.cli.document_files import DocumentFile, find_files
 from memorist.cli.examples import epilog
-from memorist.cli.memories import Group, naming_options, print_list
+from memorist.cli.memories import GroupOption, naming_options, print_list
 from memorist.models.errors import SetupError
 
 documents = typer.Typer(help="Store, read and delete documents on a running server.", no_args_is_help=True)
 
-Name = Annotated[str, typer.Argument(help="The name of the document.")]
-Owner = Annotated[str | None, typer.Option(metavar="ID", help="The id of the user. Leave it out for a shared topic.")]
-Topic = Annotated[
+NameArgument = Annotated[str, typer.Argument(help="The name of the document.")]
+OwnerOption = Annotated[
+    str | None, typer.Option(metavar="ID", help="The id of the user. Leave it out for a shared topic.")
+]
+TopicOption = Annotated[
     str | None, typer.Option(metavar="NAME", help="The name of the topic, if the group has more than one that fits.")
 ]
 
@@ -34,9 +36,9 @@ def put_documents(
             help="The document's name, for a single file. Default: the file's name, or its path in the folder."
         ),
     ] = None,
-    user: Owner = None,
-    group: Group = "default",
-    topic: Topic = None,
+    user: OwnerOption = None,
+    group: GroupOption = "default",
+    topic: TopicOption = None,
 ) -> None:
     """Store files as documents, or replace the documents with their names."""
     with plain_errors(), naming_options(), Memorist() as client:
@@ -69,7 +71,9 @@ def _store(client: Memorist, file: DocumentFile, scope: dict[str, Any]) -> bool:
 
 
 @documents.command("list", epilog=epilog("documents list"))
-def list_documents(user: Owner = None, group: Group = "default", topic: Topic = None, as_json: AsJson = False) -> None:
+def list_documents(
+    user: OwnerOption = None, group: GroupOption = "default", topic: TopicOption = None, as_json: AsJson = False
+) -> None:
     """List a group's shared documents and a user's own, sorted by name."""
     with plain_errors(), naming_options(), Memorist() as client:
         found = sorted(client.documents.iterate(user_id=user, group=group, topic=topic), key=lambda each: each.name)
@@ -78,7 +82,9 @@ def list_documents(user: Owner = None, group: Group = "default", topic: Topic = 
 
 
 @documents.command("get", epilog=epilog("documents get"))
-def get_document(name: Name, user: Owner = None, group: Group = "default", topic: Topic = None) -> None:
+def get_document(
+    name: NameArgument, user: OwnerOption = None, group: GroupOption = "default", topic: TopicOption = None
+) -> None:
     """Print a document's text."""
     with plain_errors(), naming_options(), Memorist() as client:
         text = client.documents.get(name, user_id=user, group=group, topic=topic).content
@@ -87,7 +93,9 @@ def get_document(name: Name, user: Owner = None, group: Group = "default", topic
 
 
 @documents.command("delete", epilog=epilog("documents delete"))
-def delete_document(name: Name, user: Owner = None, group: Group = "default", topic: Topic = None) -> None:
+def delete_document(
+    name: NameArgument, user: OwnerOption = None, group: GroupOption = "default", topic: TopicOption = None
+) -> None:
     """Permanently delete a document."""
     with plain_errors(), naming_options(), Memorist() as client:
         client.documents.delete(name, user_id=user, group=group, topic=topic)

@@ -15,8 +15,8 @@ from memorist.cli.common import AsJson, plain_errors, shown, shown_in_lines
 from memorist.models.errors import SetupError
 from memorist.models.messages import searchable_text
 
-User = Annotated[str | None, typer.Option(metavar="ID", help="The id of the user.")]
-Group = Annotated[str, typer.Option(metavar="NAME", help="The name of the group.")]
+UserOption = Annotated[str | None, typer.Option(metavar="ID", help="The id of the user.")]
+GroupOption = Annotated[str, typer.Option(metavar="NAME", help="The name of the group.")]
 
 _SPELLINGS = {
     "user_id": "--user",
@@ -52,8 +52,8 @@ def _parse_time(text: str) -> datetime:
 
 def add(
     text: Annotated[str, typer.Argument(help="The text to extract memories from, such as a user's message.")],
-    user: User = None,
-    group: Group = "default",
+    user: UserOption = None,
+    group: GroupOption = "default",
     conversation: Annotated[
         str | None,
         typer.Option(metavar="ID", help="The conversation that the text came from. The text is not appended to it."),
@@ -74,13 +74,13 @@ def add(
 
 def recall(
     query: Annotated[str, typer.Argument(help="The user's message, or any other query.")],
-    user: User = None,
+    user: UserOption = None,
     max_tokens: Annotated[int, typer.Option(min=0, help="The token budget for the text.")] = 1000,
     conversation: Annotated[
         str | None,
         typer.Option(metavar="ID", help="The conversation in progress, whose latest messages are not quoted."),
     ] = None,
-    group: Group = "default",
+    group: GroupOption = "default",
     asked_at: Annotated[
         datetime | None,
         typer.Option(
@@ -106,8 +106,8 @@ def recall(
 
 def search(
     query: Annotated[str, typer.Argument(help="The text to search for.")],
-    user: User = None,
-    group: Group = "default",
+    user: UserOption = None,
+    group: GroupOption = "default",
     limit: Annotated[int, typer.Option(help="The maximum number of memories to print.")] = 10,
     as_json: AsJson = False,
 ) -> None:
@@ -119,7 +119,7 @@ def search(
 
 def replay(
     conversation: Annotated[str, typer.Argument(help="The id of the conversation.")],
-    user: User = None,
+    user: UserOption = None,
     last: Annotated[int | None, typer.Option(help="Print only this many messages, from the end.")] = None,
     as_json: AsJson = False,
 ) -> None:

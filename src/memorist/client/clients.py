@@ -14,10 +14,10 @@ from memorist.client.connection import http_options
 from memorist.client.conversations import Conversations
 from memorist.client.documents import Documents
 from memorist.client.drivers import Async, Resource, Session, Sync, operation
-from memorist.client.fitting import fitted
 from memorist.client.groups import Groups
 from memorist.client.memories import Memories
 from memorist.client.runs import Runs
+from memorist.client.token_budget import fitted
 from memorist.client.users import Users
 from memorist.models.context import Context
 from memorist.models.erasures import ErasureReceipt

@@ -27,7 +27,7 @@ class Users:
     def export(self, caller: Caller, request: ExportRequest, file: IO[bytes]) -> None:
         """Write a user's export to a file, so that a slow download holds no transaction open."""
         # Imported late, so that a server's start does not wait for the format's models.
-        from memorist.engine.exports import exporting
+        from memorist.engine.exports import exporter
 
         services = self._services
         if (user_id := services.user(caller, request.user_id)) is None:
@@ -35,5 +35,5 @@ class Users:
         with services.database.read() as tx:
             if not partitions.of_user(tx, caller.project_id, user_id):
                 raise Problem(Cause.USER_NOT_FOUND, f"There is no user {user_id!r}")
-            records = exporting.records(tx, caller.project_id, user_id, folds_user_ids=services.folds_user_ids)
-            file.writelines(map(exporting.as_line, records))
+            records = exporter.records(tx, caller.project_id, user_id, folds_user_ids=services.folds_user_ids)
+            file.writelines(map(exporter.as_line, records))

@@ -59,7 +59,7 @@ class Question(Request):
         return self
 
 
-class Conversation(Request):
+class ConversationCase(Request):
     """Messages to load before the questions are asked."""
 
     user_id: Id
@@ -70,7 +70,7 @@ class Conversation(Request):
 class Cases(NamedTuple):
     """The conversations and questions of a file, each with the number of its line."""
 
-    conversations: list[tuple[int, Conversation]]
+    conversations: list[tuple[int, ConversationCase]]
     questions: list[tuple[int, Question]]
 
 
@@ -84,7 +84,7 @@ def read(content: bytes) -> Cases:
             if "question" in value:
                 cases.questions.append((line, Question.model_validate(value)))
             elif "messages" in value:
-                cases.conversations.append((line, Conversation.model_validate(value)))
+                cases.conversations.append((line, ConversationCase.model_validate(value)))
             else:
                 raise EvaluationError(f"Expected a field named question or messages, and found only {list(value)}.")
     if not cases.questions:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memorist import Memorist
 from memorist.evaluation.cases import Cases, MessageReference, Question
 from memorist.evaluation.errors import EvaluationError, at_line
-from memorist.evaluation.loading import wait_for_runs
+from memorist.evaluation.loader import wait_for_runs
 
 
 class Evidence(NamedTuple):

@@ -15,7 +15,7 @@ from memorist.models.message_parts import Json
 from memorist.providers.language_model import ModelError
 from memorist.providers.server_errors import error_of
 
-Call = Callable[[openai.OpenAI], AbstractContextManager[Any]]
+OpenAIRequest = Callable[[openai.OpenAI], AbstractContextManager[Any]]
 """Makes a request with one of the library's `with_streaming_response` methods."""
 
 _PLAIN_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent", "authorization"}
@@ -41,7 +41,7 @@ class Endpoint:
             ),
         )
 
-    def ask(self, call: Call, private: str, deadline: float) -> Json:
+    def ask(self, call: OpenAIRequest, private: str, deadline: float) -> Json:
         """Return the server's JSON, or raise ModelError. No error repeats a word of `private`.
 
         The library's timeout is for each read, and some servers send blank lines while they work. So the request runs
@@ -61,7 +61,7 @@ class Endpoint:
         except (TimeoutError, openai.APITimeoutError):
             raise ModelError("The model server timed out", kind="timeout") from None
 
-    def _send(self, call: Call, private: str, deadline: float) -> Json:
+    def _send(self, call: OpenAIRequest, private: str, deadline: float) -> Json:
         body = bytearray()
         try:
             with call(self._client) as response:

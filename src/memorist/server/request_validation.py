@@ -14,7 +14,7 @@ from memorist.models.problems import Cause, Problem
 _STRUCTURE = re.compile(rb'\\.?|["\[\]{}]', re.DOTALL)
 
 
-class _Nesting:
+class _NestingCheck:
     """Follows the depth of JSON that comes in pieces, so that too much is refused before the rest is read."""
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ async def read_body(request: Request) -> bytes:
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > limits.BODY_BYTES:
         raise _too_large()
-    body, nesting = bytearray(), _Nesting()
+    body, nesting = bytearray(), _NestingCheck()
     async for chunk in request.stream():
         body += chunk
         if len(body) > limits.BODY_BYTES:

@@ -15,7 +15,7 @@ UPLOAD_BUDGET_BYTES = 64 * 1024 * 1024
 _UNCOUNTED_BYTES = 64 * 1024
 
 
-class ClosingIdleConnections(AutoHTTPProtocol):  # type: ignore[misc, valid-type]
+class IdleTimeoutProtocol(AutoHTTPProtocol):  # type: ignore[misc, valid-type]
     """Closes a connection that neither completes a request's headers nor reads its response."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import IO, Any, Literal
 
 from memorist.models.errors import SetupError
-from memorist.transfer.json_items import Oversized, Page, items
+from memorist.transfer.json_items import ListEnvelope, OversizedItem, items
 from memorist.transfer.text import UnreadableFile, pieces
 
 Format = Literal["export", "export as JSON", "mem0", "chats"]
@@ -70,7 +70,7 @@ def _format_of(found: Iterator[Any]) -> Format:
     is_empty = True
     for item in islice(found, _ITEMS_LOOKED_AT):
         fields = item if isinstance(item, dict) else {}
-        if product_of(item) or isinstance(item, Oversized):
+        if product_of(item) or isinstance(item, OversizedItem):
             return "chats"
         if "memory" in fields:
             return "mem0"
@@ -81,7 +81,7 @@ def _format_of(found: Iterator[Any]) -> Format:
                 "The file is the manifest of a Claude export, and holds only links. "
                 "Download the ZIP files that it lists into one folder, and import that folder"
             )
-        is_empty = is_empty and isinstance(item, Page)
+        is_empty = is_empty and isinstance(item, ListEnvelope)
     if is_empty:
         return "mem0"
     raise _refusal(

@@ -20,13 +20,13 @@ _POSITION = re.compile(r"(?: at)?: line \d+ column .*$| at \d+$")
 _DEPTHS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 
-class Oversized:
+class OversizedItem:
     """Stands for an item that is over the limit."""
 
     reason = f"Its JSON is larger than the limit of {limits.ITEM_CHARACTERS // 2**20} MB"
 
 
-class Page(NamedTuple):
+class ListEnvelope(NamedTuple):
     """Follows the items of an object that holds their list."""
 
     fields: dict[str, Any]
@@ -35,7 +35,7 @@ class Page(NamedTuple):
 
 def items(file: IO[bytes]) -> Iterator[Any]:
     """Yield the items of each array in the file, or of each object's list. Any other value is one item."""
-    source = _Source(file)
+    source = _JsonParser(file)
     with closing(source.events()) as events:
         for event, value in events:
             if event == "start_array":
@@ -46,7 +46,7 @@ def items(file: IO[bytes]) -> Iterator[Any]:
                 yield value
 
 
-class _Source:
+class _JsonParser:
     """Feeds the parser no more than a line at a time, so that an error's line is known."""
 
     def __init__(self, file: IO[bytes]) -> None:
@@ -84,7 +84,7 @@ class _Source:
             self.line, self.position = line, self.position + len(chunk)
             yield chunk
             if self._unparsed > limits.ITEM_CHARACTERS:
-                raise UnreadableFile(f"Line {self.line}: {Oversized.reason}")
+                raise UnreadableFile(f"Line {self.line}: {OversizedItem.reason}")
 
     @property
     def _unparsed(self) -> int:
@@ -94,14 +94,14 @@ class _Source:
 _Events = Iterator[tuple[str, Any]]
 
 
-def _elements(events: _Events, source: _Source) -> Iterator[Any]:
+def _elements(events: _Events, source: _JsonParser) -> Iterator[Any]:
     for event, value in events:
         if event == "end_array":
             return
         yield _value(event, value, events, source, source.position)
 
 
-def _object_or_its_list(events: _Events, source: _Source) -> Iterator[Any]:
+def _object_or_its_list(events: _Events, source: _JsonParser) -> Iterator[Any]:
     fields, has_list, start = {}, False, source.position
     for event, name in events:
         if event == "end_map":
@@ -110,15 +110,15 @@ def _object_or_its_list(events: _Events, source: _Source) -> Iterator[Any]:
         if name in _LISTS and event == "start_array":
             yield from _elements(events, source)
             has_list, start = True, source.position
-        elif not isinstance(value := _value(event, value, events, source, start), Oversized):
+        elif not isinstance(value := _value(event, value, events, source, start), OversizedItem):
             fields[name] = value
     if source.position - start > limits.ITEM_CHARACTERS:
-        yield Oversized()
+        yield OversizedItem()
     else:
-        yield Page(fields) if has_list else fields
+        yield ListEnvelope(fields) if has_list else fields
 
 
-def _value(event: str, value: Any, events: _Events, source: _Source, start: int) -> Any:
+def _value(event: str, value: Any, events: _Events, source: _JsonParser, start: int) -> Any:
     """Build the value that begins with this event. Past the limit, only read to its end."""
     builder, depth, end = ObjectBuilder(), 0, start + limits.ITEM_CHARACTERS
     while True:
@@ -126,7 +126,7 @@ def _value(event: str, value: Any, events: _Events, source: _Source, start: int)
             builder.event(event, value)
         depth += _DEPTHS.get(event, 0)
         if depth == 0:
-            return builder.value if is_kept else Oversized()
+            return builder.value if is_kept else OversizedItem()
         if depth > limits.NESTING:
             raise UnreadableFile(f"Line {source.line}: It is nested deeper than the limit of {limits.NESTING:,} levels")
         event, value = next(events)

@@ -25,7 +25,7 @@ from memorist.storage.queries.memories import IndexedText, Scope, StoredMemory
 from memorist.storage.queries.selection import Selection
 
 GROUP = "dakera"
-Kind = Literal["Memories", "Sessions"]
+TopicName = Literal["Memories", "Sessions"]
 
 _TOPICS = [
     Topic(topic_name="Memories", description="What an agent knows, has seen or has done."),
@@ -49,7 +49,7 @@ class AgentRepository:
     tx: Transaction
     services: Services
     caller: Caller
-    kind: Kind
+    kind: TopicName
 
     @cached_property
     def now(self) -> datetime:
@@ -114,7 +114,7 @@ class AgentRepository:
 
 
 @contextmanager
-def writing(services: Services, caller: Caller, kind: Kind, agent_id: str | None) -> Iterator[AgentRepository]:
+def writing(services: Services, caller: Caller, kind: TopicName, agent_id: str | None) -> Iterator[AgentRepository]:
     """Open a write to one agent's data."""
     with UnitOfWork(services, caller, agent_id, GROUP).transaction() as tx:
         yield AgentRepository(tx, services, caller, kind)
@@ -134,7 +134,7 @@ def ensure_group(services: Services, caller: Caller, agent_id: str) -> None:
             groups.save(tx, caller.project_id, GROUP, _TOPICS, DEFAULT_PIPELINE)
 
 
-def owner_of(services: Services, caller: Caller, kind: Kind, wanted: str) -> str | None:
+def owner_of(services: Services, caller: Caller, kind: TopicName, wanted: str) -> str | None:
     """Return the agent that has a memory or a session, for a write that names no agent."""
     with services.database.read() as tx:
         found = AgentRepository(tx, services, caller, kind).find(None, wanted)

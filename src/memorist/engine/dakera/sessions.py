@@ -31,7 +31,7 @@ from memorist.search import filtering
 from memorist.storage.queries import memories, selection, sources
 from memorist.storage.queries.memories import StoredMemory
 
-State = Literal["active", "ended"]
+SessionState = Literal["active", "ended"]
 
 _TIMEOUT, _ENDED_AT = f"{RESERVED}idle_timeout_secs", f"{RESERVED}ended_at"
 _NO_SUMMARY = "(A session with no summary.)"
@@ -109,9 +109,11 @@ def memories_of(caller: Caller, services: Services, session_id: str, listing: Me
         return SessionMemories(session=session, memories=found, total=session.memory_count)
 
 
-def note_activity(repository: AgentRepository, agent_id: str | None, session_ids: Iterable[str]) -> dict[str, State]:
+def note_activity(
+    repository: AgentRepository, agent_id: str | None, session_ids: Iterable[str]
+) -> dict[str, SessionState]:
     """Keep those that are active from going idle. An id that no session has is only a label."""
-    states: dict[str, State] = {}
+    states: dict[str, SessionState] = {}
     for session_id in session_ids:
         if record := repository.find(agent_id, session_id):
             states[session_id] = "ended" if _end_of(record, repository.now) else "active"

@@ -85,7 +85,7 @@ def required(repository: AgentRepository, agent_id: str | None, memory_id: str) 
 
 def _store(
     caller: Caller, services: Services, request: BatchStoreRequest
-) -> tuple[BatchStored, dict[str, sessions.State]]:
+) -> tuple[BatchStored, dict[str, sessions.SessionState]]:
     request = for_storage(services, request)
     if any((new.model_extra or {}).get("attachment_ref") for new in request.memories):
         raise Problem(Cause.NOT_OFFERED, "Memorist does not offer attachments. Nothing was stored")

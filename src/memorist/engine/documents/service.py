@@ -36,8 +36,8 @@ class Documents:
 
     def put(self, caller: Caller, sent: DocumentPutRequest) -> DocumentReceipt:
         # Imported late, so that a start does not wait for the Markdown parser.
-        from memorist.engine.documents.chunking import Chunk, chunks_of
-        from memorist.engine.documents.writing import NewDocument, with_name, write_document
+        from memorist.engine.documents.chunker import Chunk, chunks_of
+        from memorist.engine.documents.writer import NewDocument, with_name, write_document
 
         services, request = self._services, for_storage(self._services, sent)
         work = UnitOfWork(services, caller, request.user_id, request.group)

@@ -29,7 +29,7 @@ SCOPED = (
 
 
 @dataclass(frozen=True)
-class Call:
+class EngineCall:
     engine: Engine
     caller: Caller
     scope: Scope
@@ -39,15 +39,15 @@ class Call:
         return await run_in_pool(self.scope, self.pool, partial(use_case, self.caller, *args, **kwargs))
 
 
-async def _read(request: Request) -> Call:
-    return Call(request.app.state.engine, request.scope[CALLER], request.scope, "reads")
+async def _read(request: Request) -> EngineCall:
+    return EngineCall(request.app.state.engine, request.scope[CALLER], request.scope, "reads")
 
 
-async def _dry_run(request: Request) -> Call:
+async def _dry_run(request: Request) -> EngineCall:
     return replace(await _read(request), pool="dry runs")
 
 
-async def _change(request: Request) -> Call:
+async def _change(request: Request) -> EngineCall:
     if (call := await _read(request)).caller.is_read_only:
         raise Problem(Cause.OUT_OF_BOUNDS, "This key is read-only")
     return replace(call, pool="writes")
@@ -62,15 +62,15 @@ async def _write(
             description="Any unique text. A retry with the same key and request does not write a second time.",
         ),
     ] = None,
-) -> Call:
+) -> EngineCall:
     call = await _change(request)
     return replace(call, caller=replace(call.caller, idempotency_key=idempotency_key))
 
 
-Read = Annotated[Call, Depends(_read)]
-DryRunCall = Annotated[Call, Depends(_dry_run)]
-Write = Annotated[Call, Depends(_write)]
-NonIdempotentWrite = Annotated[Call, Depends(_change)]
+Read = Annotated[EngineCall, Depends(_read)]
+DryRunCall = Annotated[EngineCall, Depends(_dry_run)]
+Write = Annotated[EngineCall, Depends(_write)]
+NonIdempotentWrite = Annotated[EngineCall, Depends(_change)]
 """A write that takes no idempotency key."""
 
 

@@ -10,7 +10,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from memorist.transfer import limits
-from memorist.transfer.chats.report import Report
+from memorist.transfer.chats.report import ImportReport
 from memorist.transfer.formats import copied, is_zip
 
 _CONVERSATIONS = re.compile(r"conversations.*\.json", re.IGNORECASE)
@@ -20,11 +20,11 @@ _ENCRYPTED = 0x1
 _UNZIP = "Unzip it yourself, and import the folder"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
-Found = Iterator[tuple[str, IO[bytes]]]
+ConversationFiles = Iterator[tuple[str, IO[bytes]]]
 """Each file's name, and the file, which is open until the next is taken."""
 
 
-def in_folder(folder: Path, report: Report) -> Found:
+def in_folder(folder: Path, report: ImportReport) -> ConversationFiles:
     for path in sorted(each for each in folder.rglob("*") if _is_wanted(each.name) and each.is_file()):
         name = str(path.relative_to(folder))
         try:
@@ -34,7 +34,7 @@ def in_folder(folder: Path, report: Report) -> Found:
             report.add_error(name, error.strerror or str(error))
 
 
-def in_file(file: IO[bytes], name: str, report: Report) -> Found:
+def in_file(file: IO[bytes], name: str, report: ImportReport) -> ConversationFiles:
     allowance = max(limits.UNPACKED_BYTES, limits.UNPACKED_RATIO * file.seek(0, io.SEEK_END))
     return _Unpacker(allowance, report).files_in(file, name, depth=1)
 
@@ -42,10 +42,10 @@ def in_file(file: IO[bytes], name: str, report: Report) -> Found:
 class _Unpacker:
     """Reads one file, and the ZIP files inside it, within one allowance of bytes. It writes no named file."""
 
-    def __init__(self, allowance: int, report: Report) -> None:
+    def __init__(self, allowance: int, report: ImportReport) -> None:
         self._allowance, self._unpacked, self._report = allowance, 0, report
 
-    def files_in(self, file: IO[bytes], name: str, depth: int) -> Found:
+    def files_in(self, file: IO[bytes], name: str, depth: int) -> ConversationFiles:
         if not is_zip(file):
             yield name, file
         elif depth > limits.ZIP_DEPTH:
@@ -58,7 +58,7 @@ class _Unpacker:
             with archive:
                 yield from self._members(archive, name, depth)
 
-    def _members(self, archive: zipfile.ZipFile, name: str, depth: int) -> Found:
+    def _members(self, archive: zipfile.ZipFile, name: str, depth: int) -> ConversationFiles:
         wanted = [each for each in archive.infolist() if _is_wanted(PureWindowsPath(each.filename).name)]
         # zipfile reads no more of a member than the size that it declares.
         if (total := self._unpacked + sum(each.file_size for each in wanted)) > self._allowance:
@@ -74,7 +74,7 @@ class _Unpacker:
             elif not member.filename.endswith("/"):
                 yield from self._member(archive, member, place, depth)
 
-    def _member(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: str, depth: int) -> Found:
+    def _member(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, place: str, depth: int) -> ConversationFiles:
         with ExitStack() as stack:
             try:
                 if member.header_offset < 0:

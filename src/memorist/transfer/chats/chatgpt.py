@@ -6,13 +6,13 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from memorist.transfer.chats.report import Skipped
-from memorist.transfer.chats.trees import Node, Said, Tree, as_time
+from memorist.transfer.chats.report import SkipReason
+from memorist.transfer.chats.trees import MessageText, Node, Tree, as_time
 
 _CONTENT_TYPES = {
-    **dict.fromkeys(("thoughts", "reasoning_recap"), Skipped.REASONING),
-    **dict.fromkeys(("user_editable_context", "model_editable_context", "system_error"), Skipped.HIDDEN),
-    **dict.fromkeys(("execution_output", "tether_quote", "tether_browsing_display"), Skipped.TOOL),
+    **dict.fromkeys(("thoughts", "reasoning_recap"), SkipReason.REASONING),
+    **dict.fromkeys(("user_editable_context", "model_editable_context", "system_error"), SkipReason.HIDDEN),
+    **dict.fromkeys(("execution_output", "tether_quote", "tether_browsing_display"), SkipReason.TOOL),
 }
 # The app draws citations, names and widgets from a kind and its arguments, between private-use characters.
 _WIDGET = re.compile("\ue200([^\ue200\ue201]*)\ue201|[\ue203\ue204\ue206]")
@@ -65,23 +65,27 @@ def _node(key: str, node: dict[str, Any], listed_by: str | None) -> Node:
     return Node(parent, fields.get("id") or key, as_time(fields.get("create_time")), message)
 
 
-def _read(given: Any) -> Said | Skipped:
+def _read(given: Any) -> MessageText | SkipReason:
     message = _Message.model_validate(given)
     role, content, metadata = message.author.role, message.content or _Content(), message.metadata or {}
     if role in ("system", "developer") or metadata.get("is_visually_hidden_from_conversation"):
-        return Skipped.HIDDEN
+        return SkipReason.HIDDEN
     if role == "tool" or message.recipient not in (None, "all"):
-        return Skipped.TOOL
+        return SkipReason.TOOL
     if content.content_type not in ("text", "multimodal_text", "code") or role not in ("user", "assistant"):
-        return _CONTENT_TYPES.get(content.content_type, Skipped.UNKNOWN)
+        return _CONTENT_TYPES.get(content.content_type, SkipReason.UNKNOWN)
     # A part is text, a transcription of speech, or a pointer to a file.
     parts = [each.get("text") if isinstance(each, dict) else each or "" for each in content.parts or [content.text]]
     texts = [each for each in parts if isinstance(each, str)]
     attached = metadata.get("attachments")
     # An uploaded image is both a part and an attachment.
     files = max(len(parts) - len(texts), len(attached) if isinstance(attached, list) else 0)
-    text, left_out = "\n".join(filter(None, texts)), [Skipped.ATTACHMENT] * files
-    return Said("user", text, left_out) if role == "user" else Said("assistant", _WIDGET.sub(_label, text), left_out)
+    text, left_out = "\n".join(filter(None, texts)), [SkipReason.ATTACHMENT] * files
+    return (
+        MessageText("user", text, left_out)
+        if role == "user"
+        else MessageText("assistant", _WIDGET.sub(_label, text), left_out)
+    )
 
 
 def _label(widget: re.Match[str]) -> str:

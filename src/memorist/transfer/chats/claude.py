@@ -4,15 +4,15 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from memorist.transfer.chats.report import Skipped
-from memorist.transfer.chats.trees import Node, Said, Tree, as_time
+from memorist.transfer.chats.report import SkipReason
+from memorist.transfer.chats.trees import MessageText, Node, Tree, as_time
 
 _NO_PARENT = "00000000-0000-4000-8000-000000000000"
 _BLOCK_TYPES = {
-    **dict.fromkeys(("thinking", "redacted_thinking"), Skipped.REASONING),
-    **dict.fromkeys(("tool_use", "tool_result"), Skipped.TOOL),
-    **dict.fromkeys(("image", "document"), Skipped.ATTACHMENT),
-    **dict.fromkeys(("token_budget", "injected_prompt_block"), Skipped.HIDDEN),
+    **dict.fromkeys(("thinking", "redacted_thinking"), SkipReason.REASONING),
+    **dict.fromkeys(("tool_use", "tool_result"), SkipReason.TOOL),
+    **dict.fromkeys(("image", "document"), SkipReason.ATTACHMENT),
+    **dict.fromkeys(("token_budget", "injected_prompt_block"), SkipReason.HIDDEN),
 }
 _SPOKEN_OR_WRITTEN = ("text", "voice_note")
 
@@ -61,15 +61,17 @@ def _nodes(messages: list[Any]) -> dict[str, Node]:
     return nodes
 
 
-def _read(given: Any) -> Said | Skipped:
+def _read(given: Any) -> MessageText | SkipReason:
     message = _Message.model_validate(given)
     if message.sender not in ("human", "assistant"):
-        return Skipped.UNKNOWN
+        return SkipReason.UNKNOWN
     blocks = message.content or []
-    left_out = [_BLOCK_TYPES.get(each.type, Skipped.UNKNOWN) for each in blocks if each.type not in _SPOKEN_OR_WRITTEN]
-    left_out += [Skipped.ATTACHMENT] * (len(message.attachments or []) + len(message.files or []))
+    left_out = [
+        _BLOCK_TYPES.get(each.type, SkipReason.UNKNOWN) for each in blocks if each.type not in _SPOKEN_OR_WRITTEN
+    ]
+    left_out += [SkipReason.ATTACHMENT] * (len(message.attachments or []) + len(message.files or []))
     text = "\n\n".join(each.text for each in blocks if each.type in _SPOKEN_OR_WRITTEN and each.text)
     # Beside other blocks, the flat text holds reasoning and placeholders.
     if not text and all(each.type in _SPOKEN_OR_WRITTEN for each in blocks):
         text = message.text or ""
-    return Said("user" if message.sender == "human" else "assistant", text, left_out)
+    return MessageText("user" if message.sender == "human" else "assistant", text, left_out)

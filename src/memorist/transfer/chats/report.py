@@ -7,7 +7,7 @@ from enum import StrEnum
 _ERRORS_KEPT = 20
 
 
-class Skipped(StrEnum):
+class SkipReason(StrEnum):
     """What is left out on purpose."""
 
     OTHER_BRANCH = "Messages on other branches, which were edited or regenerated"
@@ -35,13 +35,13 @@ class Note(StrEnum):
 
 
 @dataclass
-class Report:
+class ImportReport:
     conversations: int = 0
     messages: int = 0
     already_there: int = 0
     """Of the messages."""
     runs: int = 0
-    skipped: Counter[Skipped] = field(default_factory=Counter)
+    skipped: Counter[SkipReason] = field(default_factory=Counter)
     notes: Counter[Note] = field(default_factory=Counter)
     errors: list[str] = field(default_factory=list)
     """The first of the errors."""

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
-from memorist.transfer.chats.report import Skipped
+from memorist.transfer.chats.report import SkipReason
 
 _ANY_TIME = TypeAdapter(datetime)
 _EPOCH = datetime.fromtimestamp(0, UTC)
@@ -21,10 +21,10 @@ class Node(NamedTuple):
     """As it is in the file. None for a node that holds no message."""
 
 
-class Said(NamedTuple):
+class MessageText(NamedTuple):
     role: Literal["user", "assistant"]
     text: str
-    left_out: list[Skipped]
+    left_out: list[SkipReason]
     """The message's other parts."""
 
 
@@ -36,7 +36,7 @@ class Tree(NamedTuple):
     nodes: dict[str, Node]
     leaf: str | None
     """The end of the branch that the user last saw."""
-    read_message: Callable[[Any], Said | Skipped]
+    read_message: Callable[[Any], MessageText | SkipReason]
     account: str | None = None
 
 

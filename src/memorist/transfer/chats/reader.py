@@ -14,12 +14,12 @@ from memorist.text.secrets.detection import mask
 from memorist.text.secrets.fingerprints import Fingerprints
 from memorist.text.secrets.scanner import Scanner
 from memorist.transfer.chats import chatgpt, claude
-from memorist.transfer.chats.archives import Found
-from memorist.transfer.chats.report import Note, Report, Skipped
+from memorist.transfer.chats.archives import ConversationFiles
+from memorist.transfer.chats.report import ImportReport, Note, SkipReason
 from memorist.transfer.chats.trees import Node, Tree, current_branch
 from memorist.transfer.formats import product_of
-from memorist.transfer.json_items import Oversized, Page, items
-from memorist.transfer.reading import reason_of
+from memorist.transfer.json_items import ListEnvelope, OversizedItem, items
+from memorist.transfer.reader import reason_of
 from memorist.transfer.text import UnreadableFile
 
 _TITLE_CHARACTERS = 1000
@@ -39,15 +39,15 @@ class Chat(NamedTuple):
 
 
 class ChatReader:
-    def __init__(self, services: Services, report: Report) -> None:
+    def __init__(self, services: Services, report: ImportReport) -> None:
         self._clock, self._masks, self._report = services.clock, services.masking == "everywhere", report
         self.files_read = 0
         self._account: str | None = None
 
-    def read(self, files: Found) -> Iterator[Chat]:
+    def read(self, files: ConversationFiles) -> Iterator[Chat]:
         for name, file in files:
             self.files_read += 1
-            yield from self._of_file(name, (item for item in items(file) if not isinstance(item, Page)))
+            yield from self._of_file(name, (item for item in items(file) if not isinstance(item, ListEnvelope)))
 
     def _of_file(self, name: str, found: Iterator[Any]) -> Iterator[Chat]:
         number = 0
@@ -64,7 +64,9 @@ class ChatReader:
 
     def _chat(self, item: Any) -> Chat | None:
         if (product := product_of(item)) is None:
-            raise ValueError(Oversized.reason if isinstance(item, Oversized) else "It has no mapping or chat_messages")
+            raise ValueError(
+                OversizedItem.reason if isinstance(item, OversizedItem) else "It has no mapping or chat_messages"
+            )
         tree, report = _READERS[product](item), self._report
         conversation_id = _checked_id(tree.conversation_id)
         self._require_one_account(tree)
@@ -75,11 +77,11 @@ class ChatReader:
             reason = f"The links between its messages are broken, so {others:,} could not be placed"
             report.add_error(f"Conversation {conversation_id!r}", reason)
         else:
-            report.skipped[Skipped.OTHER_BRANCH] += others
+            report.skipped[SkipReason.OTHER_BRANCH] += others
         start = tree.created_at or next(filter(None, (node.said_at for node in branch)), tree.updated_at)
         created_at = start or self._clock()
         if not (messages := list(self._messages(tree, branch, created_at))):
-            report.skipped[Skipped.EMPTY_CONVERSATION] += 1
+            report.skipped[SkipReason.EMPTY_CONVERSATION] += 1
             return None
         report.notes[Note.UNDATED] += start is None
         updated_at = tree.updated_at or messages[-1].created_at or created_at
@@ -113,12 +115,12 @@ class ChatReader:
             yield stored
 
     def _message(self, tree: Tree, node: Node, said_at: datetime) -> MessageInput | None:
-        if isinstance(said := tree.read_message(node.message), Skipped):
+        if isinstance(said := tree.read_message(node.message), SkipReason):
             self._report.skipped[said] += 1
             return None
         self._report.skipped.update(said.left_out)
         if not said.text.strip():
-            self._report.skipped[Skipped.EMPTY_MESSAGE] += 1
+            self._report.skipped[SkipReason.EMPTY_MESSAGE] += 1
             return None
         message_id, text = _checked_id(node.message_id), self._storable(said.text)
         return MessageInput(id=message_id, role=said.role, content=text, created_at=said_at)

@@ -15,8 +15,8 @@ from memorist.storage.queries import conversations, imports, partitions
 from memorist.storage.queries.conversations import NewMessage, StoredConversation
 from memorist.storage.queries.searchable import Encoded
 from memorist.text.secrets.scanner import LOOK_BACK
-from memorist.transfer.chats.reading import Chat
-from memorist.transfer.chats.report import Note, Report, Skipped
+from memorist.transfer.chats.reader import Chat
+from memorist.transfer.chats.report import ImportReport, Note, SkipReason
 
 _SOURCE_UPDATED_AT = "source_updated_at"
 
@@ -50,7 +50,7 @@ class Ledger(NamedTuple):
 
 
 class ChatWriter:
-    def __init__(self, work: UnitOfWork, report: Report) -> None:
+    def __init__(self, work: UnitOfWork, report: ImportReport) -> None:
         self._project_id, self._user_id = work.caller.project_id, work.user_id
         self._services, self._report = work.services, report
 
@@ -62,7 +62,7 @@ class ChatWriter:
         if (log := conversations.find(tx, self._project_id, self._user_id, chat.id)) is None:
             if not imports.recorded(tx, [ledger.conversation]):
                 return chat
-            skipped[Skipped.ERASED_CONVERSATION] += 1
+            skipped[SkipReason.ERASED_CONVERSATION] += 1
             return None
         stored = conversations.messages_by_id(tx, log.row, [str(each.id) for each in chat.messages])
         recorded = imports.recorded(
@@ -73,17 +73,17 @@ class ChatWriter:
         for message in chat.messages:
             if known := stored.get(str(message.id)):
                 self._report.already_there += 1
-                skipped[Skipped.DIFFERENT] += known.body.get("content") != message.content
+                skipped[SkipReason.DIFFERENT] += known.body.get("content") != message.content
             elif ledger.message(message) in recorded:
-                skipped[Skipped.ERASED_MESSAGE] += 1
+                skipped[SkipReason.ERASED_MESSAGE] += 1
             else:
                 new.append(message)
                 continue
             # A log grows only at its end.
-            skipped[Skipped.PASSED] += len(new)
+            skipped[SkipReason.PASSED] += len(new)
             new, last_sequence = [], known.sequence if known else None
         if _is_older(chat, log):
-            skipped[Skipped.OLDER] += len(new)
+            skipped[SkipReason.OLDER] += len(new)
             return None
         if new and last_sequence is not None and last_sequence < log.last_sequence:
             self._report.notes[Note.BRANCHED] += 1

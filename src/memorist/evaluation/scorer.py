@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from memorist import Memorist
-from memorist.evaluation import matching
+from memorist.evaluation import matcher
 from memorist.evaluation.evidence import Evidence, ResolvedQuestion
 from memorist.evaluation.reports import PROMPT_MEASURES, Measure, Options, Result
 
@@ -36,12 +36,12 @@ def score(
 
 
 def _score_prompt(recalled: str, resolved: ResolvedQuestion) -> Iterator[_Outcome]:
-    question, items = resolved.question, matching.items_of(recalled)
+    question, items = resolved.question, matcher.items_of(recalled)
     if resolved.evidence:
-        missed = [each for each in resolved.evidence if not matching.quotes(items, each.text)]
+        missed = [each for each in resolved.evidence if not matcher.quotes(items, each.text)]
         yield _evidence_outcome(Measure.EVIDENCE, "Evidence not in the prompt", resolved, missed)
     if question.answer:
-        is_found = any(matching.contains(items, answer) for answer in question.answer)
+        is_found = any(matcher.contains(items, answer) for answer in question.answer)
         yield _all_or_nothing(Measure.ANSWER, is_found, f"Answer not in the prompt: {' or '.join(question.answer)}")
     if question.expects_nothing:
         shown = _shortened(recalled.partition("\n")[2])

@@ -7,8 +7,8 @@ from uuid import UUID, uuid5
 
 from memorist.engine import scoping
 from memorist.engine.dakera.repository import key_to_keep_id
-from memorist.engine.documents.chunking import chunks_of
-from memorist.engine.documents.writing import NewDocument, with_name, write_document
+from memorist.engine.documents.chunker import chunks_of
+from memorist.engine.documents.writer import NewDocument, with_name, write_document
 from memorist.engine.exports.records import (
     FORMAT,
     ContributionRecord,

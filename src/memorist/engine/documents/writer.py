@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from memorist.engine.documents.chunking import Chunk
+from memorist.engine.documents.chunker import Chunk
 from memorist.models.documents import DocumentFormat
 from memorist.search.encoding import fingerprint, hashed
 from memorist.storage.database.base import Transaction

@@ -13,7 +13,7 @@ from memorist.models.errors import SetupError
 if TYPE_CHECKING:
     from collections import Counter
 
-    from memorist.transfer.chats.report import Report
+    from memorist.transfer.chats.report import ImportReport
 
 _STANDARD = Path("-")
 
@@ -53,13 +53,13 @@ def import_(
     from memorist.engine import embedder_guard
     from memorist.providers.quotas import waiting_for_quotas
     from memorist.server.settings import Settings
-    from memorist.transfer import formats, importing, mem0, reading
+    from memorist.transfer import formats, importer, mem0, reader
     from memorist.transfer.chats import archives
-    from memorist.transfer.chats.importing import Destination, import_chats
-    from memorist.transfer.chats.report import Report
+    from memorist.transfer.chats.importer import ChatDestination, import_chats
+    from memorist.transfer.chats.report import ImportReport
 
     with plain_errors(), ExitStack() as stack:
-        project, user, report = checked_project(project), checked_user(user), Report()
+        project, user, report = checked_project(project), checked_user(user), ImportReport()
         source: IO[bytes] | None = None
         if file == _STANDARD or not file.is_dir():
             given = sys.stdin.buffer if file == _STANDARD else stack.enter_context(file.open("rb"))
@@ -70,11 +70,11 @@ def import_(
         counts = None
         with progress() as tell, waiting_for_quotas():
             if source and kind != "chats":
-                records = reading.read(source, kind, mem0.Destination(user, group, topic))
-                counts = importing.import_records(engine.services, project, records, tell)
+                records = reader.read(source, kind, mem0.Destination(user, group, topic))
+                counts = importer.import_records(engine.services, project, records, tell)
             else:
                 files = archives.in_file(source, file.name, report) if source else archives.in_folder(file, report)
-                import_chats(engine.services, files, Destination(project, str(user), remember, group), report, tell)
+                import_chats(engine.services, files, ChatDestination(project, str(user), remember, group), report, tell)
         if counts is None:
             _print_report(report, remember)
         else:
@@ -114,7 +114,7 @@ def _print_counts(counts: "Counter[str]") -> None:
         warn(f"{skipped:,} run inputs and contributions to shared topics were left out. They are only for reading.")
 
 
-def _print_report(report: "Report", remember: bool) -> None:
+def _print_report(report: "ImportReport", remember: bool) -> None:
     if report.error_count and not (report.messages or report.already_there):
         typer.echo("Nothing was imported.")
     else:

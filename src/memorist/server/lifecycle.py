@@ -68,7 +68,7 @@ def serve(app: ASGIApp, listener: socket.socket) -> None:
     # No access log: addresses hold user ids, and a log would keep them past an erasure.
     config = uvicorn.Config(
         stalls.UploadLimits(with_state),
-        http=stalls.ClosingIdleConnections,
+        http=stalls.IdleTimeoutProtocol,
         log_level="warning",
         access_log=False,
         proxy_headers=False,

@@ -13,20 +13,20 @@ from memorist.engine.unit_of_work import UnitOfWork
 from memorist.models.batches import batched
 from memorist.models.errors import SetupError
 from memorist.models.messages import MessageInput, searchable_text
-from memorist.transfer.chats.archives import Found
-from memorist.transfer.chats.reading import Chat, ChatReader
-from memorist.transfer.chats.remembering import Rememberer
-from memorist.transfer.chats.report import Report, Skipped
-from memorist.transfer.chats.storing import ChatWriter
+from memorist.transfer.chats.archives import ConversationFiles
+from memorist.transfer.chats.reader import Chat, ChatReader
+from memorist.transfer.chats.report import ImportReport, SkipReason
+from memorist.transfer.chats.run_scheduler import RunScheduler
+from memorist.transfer.chats.writer import ChatWriter
 from memorist.transfer.destination import open_project, telling_how_to_resume
-from memorist.transfer.pacing import Pacer, Progress
+from memorist.transfer.pacer import Pacer, Progress
 from memorist.transfer.spool import Spool
 
 _MESSAGES_AT_A_TIME = 256
 _CHARACTERS_AT_A_TIME = 500_000
 
 
-class Destination(NamedTuple):
+class ChatDestination(NamedTuple):
     project: str
     user_id: str
     remember: bool = False
@@ -34,7 +34,9 @@ class Destination(NamedTuple):
     """The group that extracts the memories."""
 
 
-def import_chats(services: Services, files: Found, into: Destination, report: Report, progress: Progress) -> None:
+def import_chats(
+    services: Services, files: ConversationFiles, into: ChatDestination, report: ImportReport, progress: Progress
+) -> None:
     """Import the conversations in these files, and fill in the report. Raise a SetupError if none can be read."""
     reader, created, updated = ChatReader(services, report), array("d"), array("d")
     with closing(Spool[Chat]()) as chats:
@@ -49,7 +51,7 @@ def import_chats(services: Services, files: Found, into: Destination, report: Re
                 "file itself. If a Claude export came as several ZIP files, give their folder. Nothing was imported."
             )
         if not len(chats):
-            if report.skipped[Skipped.UNKNOWN]:
+            if report.skipped[SkipReason.UNKNOWN]:
                 report.add_error("The export", "Its content is of unknown types, so its format may have changed")
             return
         # Exports begin with the newest. A user's list of conversations, and their runs, go by the order of storing.
@@ -62,13 +64,13 @@ def import_chats(services: Services, files: Found, into: Destination, report: Re
 
         work = UnitOfWork(services, Caller(open_project(services, into.project)), into.user_id, into.group)
         pacer = Pacer(work.transaction)
-        rememberer = Rememberer(work, pacer, report)
+        scheduler = RunScheduler(work, pacer, report)
         if into.remember:
-            rememberer.check_group()
+            scheduler.check_group()
         with telling_how_to_resume():
             _store(services, oldest_first("Storing conversations"), ChatWriter(work, report), pacer)
             if into.remember:
-                rememberer.queue(oldest_first("Queuing runs"))
+                scheduler.queue(oldest_first("Queuing runs"))
 
 
 def _store(services: Services, chats: Iterable[Chat], writer: ChatWriter, pacer: Pacer) -> None:

@@ -10,10 +10,10 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from memorist.client.connection import DEFAULT_URL
-from memorist.handbook.building import built_site
+from memorist.handbook.builder import built_site
 from memorist.handbook.demo import store_demo_data
 from memorist.mcp_http import MCP_PATH, add_mcp_endpoint
-from memorist.server import console, listening
+from memorist.server import console, lifecycle
 from memorist.server.access import Access
 from memorist.server.app import create_app
 from memorist.server.background import WorkerThreads
@@ -24,8 +24,8 @@ _SPEC = "reference/openapi.json"
 
 
 def serve_handbook(port: int, say: Callable[[str], None]) -> None:
-    with listening.listen("127.0.0.1", port, has_key=False) as listener:
-        url = listening.url_of(listener)
+    with lifecycle.listen("127.0.0.1", port, has_key=False) as listener:
+        url = lifecycle.url_of(listener)
         # The examples must print what the pages show, whatever a real server here is set to.
         engine = Settings.read(db=IN_MEMORY, fold_user_ids=False).for_the_handbook().open_engine()
         real_ids = store_demo_data(engine)
@@ -39,7 +39,7 @@ def serve_handbook(port: int, say: Callable[[str], None]) -> None:
             if url != DEFAULT_URL:
                 say(f"Before you run an example, run:  export MEMORIST_URL={url}")
             say("Press Ctrl+C to stop.")
-            listening.serve(app, listener)
+            lifecycle.serve(app, listener)
         finally:
             worker.stop()
 

@@ -14,7 +14,7 @@ from memorist.models.problems import Problem
 from memorist.server.request_validation import check_value
 from memorist.transfer import mem0
 from memorist.transfer.formats import Format
-from memorist.transfer.json_items import Oversized, Page, items
+from memorist.transfer.json_items import ListEnvelope, OversizedItem, items
 from memorist.transfer.text import UnreadableFile, lines
 
 _NOTHING_IMPORTED = "Nothing was imported"
@@ -22,7 +22,7 @@ _NOTHING_IMPORTED = "Nothing was imported"
 log = logging.getLogger("memorist")
 
 
-class Located(NamedTuple):
+class LocatedRecord(NamedTuple):
     place: str
     """Such as "Line 7"."""
     record: Record | Header
@@ -45,7 +45,7 @@ def reason_of(error: Exception) -> str:
     return error.detail if isinstance(error, Problem) else str(error)
 
 
-def read(file: IO[bytes], kind: Format, into: mem0.Destination) -> Iterator[Located]:
+def read(file: IO[bytes], kind: Format, into: mem0.Destination) -> Iterator[LocatedRecord]:
     try:
         if kind == "mem0":
             yield from _of_mem0(items(file), into)
@@ -65,7 +65,7 @@ def _json_lines(file: IO[bytes]) -> Iterator[tuple[str, Any]]:
             yield place, value
 
 
-def _of_export(values: Iterator[tuple[str, Any]]) -> Iterator[Located]:
+def _of_export(values: Iterator[tuple[str, Any]]) -> Iterator[LocatedRecord]:
     """Yield the records of one export, or of several after each other."""
     since_header: int | None = None
     for place, given in values:
@@ -76,7 +76,7 @@ def _of_export(values: Iterator[tuple[str, Any]]) -> Iterator[Located]:
             record = LINE.validate_python(value)
             since_header = _counted(record, since_header)
         if not isinstance(record, End):
-            yield Located(place, record)
+            yield LocatedRecord(place, record)
     if since_header is not None:
         raise SetupError('The file was cut short: its last line is not of the type "end". Nothing was imported.')
 
@@ -110,23 +110,23 @@ def _counted(record: Record | Header | End, so_far: int | None) -> int | None:
     return None
 
 
-def _of_mem0(found: Iterator[Any], into: mem0.Destination) -> Iterator[Located]:
+def _of_mem0(found: Iterator[Any], into: mem0.Destination) -> Iterator[LocatedRecord]:
     """Yield the records of one output of mem0's `get_all`, or of several after each other."""
     number, last, without_zone = 0, None, 0
     for last in found:
-        if not isinstance(last, Page):
+        if not isinstance(last, ListEnvelope):
             with report_location(place := f"Memory {(number := number + 1)}"):
                 row, is_assumed = mem0.normalised(_checked(last))
                 record, without_zone = mem0.as_record(row, into), without_zone + is_assumed
-            yield Located(place, record)
+            yield LocatedRecord(place, record)
     if without_zone:
         log.warning("Times without a time zone were read as UTC. Memories with one: %d.", without_zone)
-    if isinstance(last, Page) and last.fields.get("next"):
+    if isinstance(last, ListEnvelope) and last.fields.get("next"):
         log.warning("The file's last page names a next one, so mem0 has more memories than it holds.")
 
 
 def _checked(value: Any) -> Any:
-    if isinstance(value, Oversized):
+    if isinstance(value, OversizedItem):
         raise ValueError(value.reason)
     # A line holds metadata a few levels deeper than a request does.
     check_value(value, "record", depth=-4)

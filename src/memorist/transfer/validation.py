@@ -13,13 +13,13 @@ from memorist.storage.database.scratch import Scratch
 from memorist.storage.migrations import migrate
 from memorist.storage.queries import groups, partitions
 from memorist.storage.queries.searchable import Encoded
-from memorist.transfer.reading import Located, report_location
-from memorist.transfer.writing import ImportState, RecordWriter
+from memorist.transfer.reader import LocatedRecord, report_location
+from memorist.transfer.writer import ImportState, RecordWriter
 
 _RECORDS_AT_A_TIME = 200
 
 
-def check_records(services: Services, project: str, records: Iterable[Located]) -> None:
+def check_records(services: Services, project: str, records: Iterable[LocatedRecord]) -> None:
     """Write the records into a scratch database with the project's groups, and compare them with the real data."""
     remaining, rehearsed, compared = iter(records), ImportState(), ImportState()
     with closing(Scratch()) as scratch:

@@ -16,9 +16,9 @@ from memorist.models.scopes import CONVERSATION_ID
 from memorist.pipeline import graph
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import backlog, conversations, imports
-from memorist.transfer.chats.reading import Chat
-from memorist.transfer.chats.report import Report
-from memorist.transfer.pacing import Pacer
+from memorist.transfer.chats.reader import Chat
+from memorist.transfer.chats.report import ImportReport
+from memorist.transfer.pacer import Pacer
 
 _RUNS_AT_A_TIME = 50
 _RUN_CHARACTERS = 1_000_000
@@ -26,8 +26,8 @@ _PATIENCE_SECONDS = 30
 _POLL_SECONDS = 0.5
 
 
-class Rememberer:
-    def __init__(self, work: UnitOfWork, pacer: Pacer, report: Report) -> None:
+class RunScheduler:
+    def __init__(self, work: UnitOfWork, pacer: Pacer, report: ImportReport) -> None:
         self._work, self._services, self._pacer, self._report = work, work.services, pacer, report
         self._project_id = work.caller.project_id
 

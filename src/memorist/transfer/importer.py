@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice
 
-from memorist.engine.documents.chunking import chunks_of
+from memorist.engine.documents.chunker import chunks_of
 from memorist.engine.exports.records import DocumentRecord, MemoryRecord, MessageRecord
 from memorist.engine.services import Services
 from memorist.models.messages import ChatMessage, MessageInput, searchable_text
@@ -16,26 +16,28 @@ from memorist.storage.queries.searchable import Encoded
 from memorist.text.secrets.fingerprints import Fingerprints
 from memorist.text.secrets.records import mask_model
 from memorist.text.secrets.scanner import Scanner
-from memorist.transfer.checking import check_records
 from memorist.transfer.destination import open_project, telling_how_to_resume
-from memorist.transfer.pacing import Pacer, Progress
-from memorist.transfer.reading import Located, report_location
+from memorist.transfer.pacer import Pacer, Progress
+from memorist.transfer.reader import LocatedRecord, report_location
 from memorist.transfer.spool import Spool
-from memorist.transfer.writing import ImportState, RecordWriter, needs_finishing
+from memorist.transfer.validation import check_records
+from memorist.transfer.writer import ImportState, RecordWriter, needs_finishing
 
 _RECORDS_AT_A_TIME = 64
 _CHANGED_MEANWHILE = "The database was changed after the file had been checked"
 
-_Embedded = tuple[Located, dict[str, Encoded]]
+_EmbeddedRecord = tuple[LocatedRecord, dict[str, Encoded]]
 
 
-def import_records(services: Services, project: str, records: Iterable[Located], progress: Progress) -> Counter[str]:
+def import_records(
+    services: Services, project: str, records: Iterable[LocatedRecord], progress: Progress
+) -> Counter[str]:
     """Import records. Return how many of each type were added, and how many had each other `ImportOutcome`."""
     if services.masking == "everywhere":
         records = _masked(records)
-    with closing(Spool[Located]()) as checked, closing(Spool[_Embedded]()) as embedded:
+    with closing(Spool[LocatedRecord]()) as checked, closing(Spool[_EmbeddedRecord]()) as embedded:
 
-        def spooled() -> Iterator[Located]:
+        def spooled() -> Iterator[LocatedRecord]:
             for each in records:
                 checked.append(each)
                 progress("Checking", len(checked), None)
@@ -53,11 +55,11 @@ def import_records(services: Services, project: str, records: Iterable[Located],
             return _write(services, open_project(services, project), embedded, progress)
 
 
-def _write(services: Services, project_id: str, records: Spool[_Embedded], progress: Progress) -> Counter[str]:
+def _write(services: Services, project_id: str, records: Spool[_EmbeddedRecord], progress: Progress) -> Counter[str]:
     pacer, state = Pacer(lambda: services.writer.transaction(Locks.of_project(project_id))), ImportState()
-    with closing(Spool[Located]()) as unfinished:
+    with closing(Spool[LocatedRecord]()) as unfinished:
 
-        def write(tx: Transaction, batch: Iterator[_Embedded]) -> None:
+        def write(tx: Transaction, batch: Iterator[_EmbeddedRecord]) -> None:
             writer = RecordWriter(tx, services, project_id, state)
             for located, encoded in batch:
                 with report_location(located.place, _CHANGED_MEANWHILE):
@@ -65,7 +67,7 @@ def _write(services: Services, project_id: str, records: Spool[_Embedded], progr
                 if needs_finishing(located.record):
                     unfinished.append(located)
 
-        def finish(tx: Transaction, batch: Iterator[Located]) -> None:
+        def finish(tx: Transaction, batch: Iterator[LocatedRecord]) -> None:
             writer = RecordWriter(tx, services, project_id, state)
             for place, record in batch:
                 with report_location(place, _CHANGED_MEANWHILE):
@@ -78,7 +80,7 @@ def _write(services: Services, project_id: str, records: Spool[_Embedded], progr
     return state.counts
 
 
-def _masked(records: Iterable[Located]) -> Iterator[Located]:
+def _masked(records: Iterable[LocatedRecord]) -> Iterator[LocatedRecord]:
     """Mask each record's secrets. A message is read with those before it in its conversation."""
     conversation, scanner = None, Scanner(Fingerprints())
     for place, record in records:
@@ -91,7 +93,7 @@ def _masked(records: Iterable[Located]) -> Iterator[Located]:
                     record = record.model_copy(update={"message": masked.model_dump(mode="json")})
             else:
                 record = _masked_memory(record) if isinstance(record, MemoryRecord) else mask_model(record)[0]
-        yield Located(place, record)
+        yield LocatedRecord(place, record)
 
 
 def _masked_memory(record: MemoryRecord) -> MemoryRecord:

@@ -1,7 +1,7 @@
 """Loads conversations, and waits until their memories have been extracted."""
 
 from memorist import Memorist
-from memorist.evaluation.cases import Conversation
+from memorist.evaluation.cases import ConversationCase
 from memorist.evaluation.errors import EvaluationError
 from memorist.models import limits
 from memorist.models.batches import batched
@@ -11,7 +11,7 @@ from memorist.models.messages import MessageInput
 _WAIT_SECONDS = 3600
 
 
-def load(client: Memorist, conversation: Conversation) -> None:
+def load(client: Memorist, conversation: ConversationCase) -> None:
     """Append a conversation with `remember=True`, and wait for its runs, so that every load gives the same memories."""
     for batch in batched(conversation.messages, _size_of, limits.BODY_BYTES // 4, limits.BATCH):
         appended = client.conversations.append(

@@ -6,9 +6,9 @@ from memorist import Memorist
 from memorist.evaluation.cases import Cases
 from memorist.evaluation.errors import EvaluationError, at_line
 from memorist.evaluation.evidence import ResolvedQuestion, resolve_in_file, resolve_on_server
-from memorist.evaluation.loading import load
+from memorist.evaluation.loader import load
 from memorist.evaluation.reports import Options, Report, figures_of
-from memorist.evaluation.scoring import score
+from memorist.evaluation.scorer import score
 
 Progress = Callable[[str, int, int], None]
 """Takes a stage, how many of its steps are done, and of how many."""

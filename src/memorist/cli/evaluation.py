@@ -41,7 +41,7 @@ def eval_(
     ] = None,
 ) -> None:
     """Measure recall on your own questions, and print each miss. The command writes nothing to your database."""
-    from memorist.evaluation import cases, rendering, reports, running
+    from memorist.evaluation import cases, renderer, reports, runner
     from memorist.evaluation.errors import EvaluationError
 
     given = {"max_tokens": max_tokens, "counting": counting, "group": group}
@@ -52,14 +52,14 @@ def eval_(
             reports.check_destination(save)
         if not reports.is_report(content := file.read()):
             with progress() as tell:
-                report = running.evaluate(cases.read(content), reports.Options.model_validate(given), tell)
+                report = runner.evaluate(cases.read(content), reports.Options.model_validate(given), tell)
         elif given:
             raise EvaluationError("A saved report cannot take --max-tokens, --counting or --group. Give the questions.")
         else:
             report = reports.read(content, getattr(file, "name", "in the input"))
         if save:
             reports.save(report, save)
-        lines = rendering.comparison(before, report) if before else rendering.summary(report)
+        lines = renderer.comparison(before, report) if before else renderer.summary(report)
         typer.echo("\n".join(map(shown, lines)))
     if fail_under is not None:
         figures = {each: report.figures[each] for each in reports.PROMPT_MEASURES if each in report.figures}

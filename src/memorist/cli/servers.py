@@ -44,7 +44,7 @@ def docs(port: Port = 8420) -> None:
     The command needs the `docs` extra, and builds the site once, into your user cache folder. It answers local
     callers only, and ignores MEMORIST_DB, MEMORIST_ADMIN_KEY and any LLM or embedding server.
     """
-    from memorist.handbook.serving import serve_handbook
+    from memorist.handbook.server import serve_handbook
 
     with plain_errors(runs_until_stopped=True):
         serve_handbook(port, typer.echo)
@@ -89,7 +89,7 @@ def mcp(
 def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
     from memorist.mcp_http import add_mcp_endpoint
     from memorist.providers import tracing
-    from memorist.server import allocator, console, listening, metrics
+    from memorist.server import allocator, console, lifecycle, metrics
     from memorist.server.access import Access
     from memorist.server.app import create_app
     from memorist.server.background import WorkerThreads
@@ -101,19 +101,19 @@ def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
         settings = Settings.read(db=db)
         with opened(db, may_create=True) as database, database.read() as tx:
             has_key = settings.admin_key is not None or any_exists(tx)
-        listener = None if port is None else stack.enter_context(listening.listen(host, port, has_key=has_key))
+        listener = None if port is None else stack.enter_context(lifecycle.listen(host, port, has_key=has_key))
         if settings.tracing:
             stack.enter_context(tracing.exporting())
         engine, has_console = settings.open_engine(), has_api and settings.console
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-        stack.callback(listening.exit_if_calls_hang)
+        stack.callback(lifecycle.exit_if_calls_hang)
         # More than one thread helps only where runs wait: for a model, or for a database across a network.
         waits = settings.llm_url or engine.database.has_parallel_writers
         stack.callback(WorkerThreads(engine, settings.llm_concurrency if waits else 1).stop)
-        place = f" at {listening.url_of(listener)}" if listener else ""
+        place = f" at {lifecycle.url_of(listener)}" if listener else ""
         typer.echo(f"Memorist {VERSION} is {'serving' if has_api else 'working'}{place}")
         if listener and has_console:
-            typer.echo(f"  Console: {listening.url_of(listener)}{console.PREFIX}/")
+            typer.echo(f"  Console: {lifecycle.url_of(listener)}{console.PREFIX}/")
         typer.echo(f"  Data:    {engine.database.name}")
         if has_api:
             typer.echo(f"  Callers: {'those with a key' if has_key else 'any on this machine (no key is set)'}")
@@ -125,4 +125,4 @@ def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
             app = create_app(engine, access, has_api=has_api, has_console=has_console, logs_failures=True)
             if has_api:
                 add_mcp_endpoint(app)
-            listening.serve(metrics.measured(app, engine), listener)
+            lifecycle.serve(metrics.measured(app, engine), listener)
