@@ -94,7 +94,7 @@ def _under_heading(text: str, label: Label, line: str, end: int) -> Iterator[Spa
     is_title = title[:1].isupper() or line.startswith(("#", "**")) or line.rstrip().endswith(":")
     if not _is_name(title) or "_" in title or re.search(r"^[^\W_]|[.\d]", rest):
         return
-    if ABOUT.search(rest) or not (below := _AFTER_HEADING.match(text, end)):
+    if ABOUT.search(rest) or not (is_title or label.is_sure) or not (below := _AFTER_HEADING.match(text, end)):
         return
     reply, offset = below[1].rstrip(), below.start(1)
     may_be_plain = is_title and (len(reply.split()) == 1 or (reply.islower() and "\n" not in reply))
