@@ -49,6 +49,9 @@ class _Append:
         self._is_stored_masked = work.services.masking == "everywhere"
         self._recent: list[StoredMessage] = []
         """The end of the log when the new messages were scanned, newest first."""
+        self._updated_at: datetime | None = None
+        self._logged: dict[str, StoredMessage] = {}
+        """The sent messages that the log had then, by id."""
         self._new: dict[str, MessageInput] = {}
         """The messages that the log lacks, by id, as they will be stored."""
         self._scans: dict[str, Scan] = {}
@@ -56,20 +59,17 @@ class _Append:
 
     def prepare(self) -> None:
         with self._services.database.read_latest() as tx:
-            self._recent = conversations.latest(tx, *self._place, LOOK_BACK)
-            is_resent = not {message.id for message in self._recent}.isdisjoint(message.id for message in self._sent)
-            self._scan(tx, self._logged(tx, conversations.find(tx, *self._place)) if is_resent else {})
+            self._scan(tx)
         self._encode()
 
     def perform(self, tx: Transaction) -> Written[Appended]:
         request, now = self._request, self._services.clock()
         log = conversations.ensure(tx, *self._place, now)
-        stored, run = self._logged(tx, log), None
-        is_as_scanned = log.last_sequence == next((message.sequence for message in self._recent), 0)
-        if not is_as_scanned or self._new.keys() != {message.id for message in self._sent} - stored.keys():
-            self._recent = conversations.latest(tx, *self._place, LOOK_BACK)
-            self._scan(tx, stored)
+        scanned_to = (self._recent[0].sequence, self._updated_at) if self._recent else (0, log.updated_at)
+        if scanned_to != (log.last_sequence, log.updated_at):
+            self._scan(tx)
             self._encode()
+        stored, run = dict(self._logged), None
         if _may_write(request, log, stored, has_new=bool(self._new)):
             rows = [self._as_row(sequence, key, now) for sequence, key in enumerate(self._new, log.last_sequence + 1)]
             if rows and (request.remember or request.group or request.properties):
@@ -89,13 +89,12 @@ class _Append:
         )
         return Written({"messages": [message.row for message in messages], "run": run and run.row}, reply)
 
-    def _logged(self, tx: Transaction, log: StoredConversation | None) -> dict[str, StoredMessage]:
-        """Read the sent messages that the log has already."""
-        named = [message.id for message in self._request.messages if message.id]
-        return conversations.messages_by_id(tx, log.row, named) if log and log.last_sequence else {}
-
-    def _scan(self, tx: Transaction, logged: dict[str, StoredMessage]) -> None:
+    def _scan(self, tx: Transaction) -> None:
         """Find the new messages and their secrets. A repeat must match in all but its time, which a retry may reset."""
+        named = {message.id for message in self._request.messages if message.id}
+        found, self._updated_at = conversations.latest_and_named(tx, *self._place, LOOK_BACK, list(named))
+        self._recent = found[:LOOK_BACK]
+        self._logged = logged = {message.id: message for message in found if message.id in named}
         bodies, new = {key: message.body for key, message in logged.items()}, {}
         for message in self._sent:
             if (key := str(message.id)) not in bodies:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, union_all, update
 
 from memorist.models.message_parts import said_text
 from memorist.models.scopes import CONVERSATION_ID
@@ -89,6 +89,10 @@ _LATEST = (
     .order_by(messages.c.sequence.desc())
     .limit(bindparam("limit"))
 )
+_NAMED = _LATEST.order_by(None).limit(None).where(messages.c.id.in_(bindparam("ids", expanding=True)))
+_LATEST_AND_NAMED = union_all(
+    *(select(query.add_columns(conversations.c.updated_at).subquery()) for query in (_LATEST, _NAMED))
+)
 _INSERT_MESSAGES = insert(messages).returning(*messages.c["id", "row"])
 _UPDATE = update(conversations).where(conversations.c.row == bindparam("own_row"))
 _BY_ROWS = _MESSAGES.where(messages.c.row.in_(bindparam("rows", expanding=True)))
@@ -106,6 +110,16 @@ def latest(
     """Return the last messages of a conversation, newest first."""
     named = {"project_id": project_id, "user_id": user_id or "", "name": conversation_id, "limit": limit}
     return list(map(StoredMessage._make, tx.execute(_LATEST, named)))
+
+
+def latest_and_named(
+    tx: Transaction, project_id: str, user_id: str | None, conversation_id: str, limit: int, ids: Sequence[str]
+) -> tuple[list[StoredMessage], datetime | None]:
+    """Return the last messages and those with these ids, newest first, and when the conversation last changed."""
+    named = {"project_id": project_id, "user_id": user_id or "", "name": conversation_id, "limit": limit, "ids": ids}
+    found = tx.execute(_LATEST_AND_NAMED, named).all()
+    by_sequence = {columns.sequence: StoredMessage._make(columns[:-1]) for columns in found}
+    return [by_sequence[sequence] for sequence in sorted(by_sequence, reverse=True)], found[0][-1] if found else None
 
 
 def ensure(
