@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import httpx
 
 from memorist.client.arguments import UNSET, FilterLike, Unset, drop_unset
+from memorist.client.blocking import BorrowedTransport
 from memorist.client.calls import Api, Call, Write, drop_none
 from memorist.client.changes import Changes
 from memorist.client.connection import http_options
@@ -277,6 +279,19 @@ class AsyncMemorist(_Client[Async]):
     ) -> None:
         http = httpx.AsyncClient(transport=transport, **http_options(base_url, api_key, timeout, max_retries))
         super().__init__(Async(http), max_retries)
+        self._transport = transport
+
+    @cached_property
+    def _blocking(self) -> Memorist:
+        """A sync client with the same settings, for the adapters. Its connections belong to no event loop."""
+        http, transport = self._session.http, BorrowedTransport(self._transport) if self._transport else None
+        key, timeout = http.headers.get("Authorization", "").removeprefix("Bearer "), float(http.timeout.read or 0)
+        client = Memorist(
+            str(http.base_url), key, timeout=timeout, max_retries=self._api.max_retries, transport=transport
+        )
+        if http.is_closed:
+            client.close()
+        return client
 
     @classmethod
     def embedded(cls, path: str | Path, *, embedder: str | None = None) -> Self:
@@ -287,6 +302,8 @@ class AsyncMemorist(_Client[Async]):
         """Close the client's connections, or stop its embedded engine. Leaving an `async with` block calls this
         method."""
         await self._session.http.aclose()
+        if "_blocking" in vars(self):
+            self._blocking.close()
 
     async def __aenter__(self) -> Self:
         return self
