@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections.abc import AsyncIterator
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
 from ag_ui.core import RunAgentInput, TextMessageChunkEvent
@@ -23,9 +24,9 @@ async def agent(run: RunAgentInput) -> AsyncIterator[TextMessageChunkEvent]:
         yield event
 
 
-async def delays(memory: StreamingMemory, text: str, turn: int) -> list[float]:
+async def delays(memory: StreamingMemory, text: str) -> list[float]:
     """In ms: to the first event, for each later one, and from the last to the end."""
-    run = RunAgentInput(thread_id=str(turn), run_id="run", messages=[{"id": "1", "role": "user", "content": text}])
+    run = RunAgentInput(thread_id=uuid4().hex, run_id="run", messages=[{"id": "1", "role": "user", "content": text}])
     began = time.perf_counter()
     times = [time.perf_counter() async for _ in memory.stream(agent, run, user_id="main")]
     return [
@@ -42,14 +43,13 @@ async def measure(url: str) -> None:
         ways = {
             "No server configured": StreamingMemory(),
             "Saving only": StreamingMemory(client, retrieve_memory_for_every_response=False),
-            "Searching and saving (the default)": StreamingMemory(client),
-            "Recalling and saving (`recall=True`)": StreamingMemory(client, recall=True),
+            "Recalling and saving, the default": StreamingMemory(client),
         }
         found, searches = {name: [] for name in ways}, []
         for turn in range(TURNS):
             text = f"What do I know about thing {turn}?"
             for name, memory in ways.items():
-                found[name].append(await delays(memory, text, turn))
+                found[name].append(await delays(memory, text))
                 await asyncio.sleep(0.05)  # For the turn's runs, as a user takes time to read.
             began = time.perf_counter()
             await client.memories.search(text, user_id="main")

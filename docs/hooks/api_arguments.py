@@ -22,7 +22,8 @@ def _complete(entry: griffe.Function | griffe.Class) -> None:
     if not (entry.docstring and entry.parent and entry.path.startswith(_PUBLIC_PACKAGES)):
         return
     own, borrowed = _sections(entry), []
-    described = _TABLE["shared"] | _TABLE["by_class"].get(entry.parent.name, {})
+    described = _TABLE["shared"] | (_TABLE["adapters"] if ".integrations." in entry.path else {})
+    described |= _TABLE["by_class"].get(entry.parent.name, {})
     if twin_path := _TABLE["same_as"].get(entry.path.removeprefix(f"{entry.module.path}.")):
         twin = entry.modules_collection[twin_path]
         borrowed = _sections(twin)

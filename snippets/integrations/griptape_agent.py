@@ -17,7 +17,7 @@ def make_agent(conversation_id):
         conversation_id=conversation_id, user_id="demo-gretel", remember=True
     )
     memory = MemoristConversationMemory(
-        conversation_memory_driver=driver, recall=True, max_runs=20, autoprune=False
+        conversation_memory_driver=driver, max_runs=20, autoprune=False
     )
     model = OpenAiChatPromptDriver(
         model="gpt-6-luna", extra_params={"reasoning_effort": "none"}

@@ -9,7 +9,7 @@ from openai import AsyncOpenAI
 llm = AsyncOpenAI()
 COMMAND = StdioServerParameters(
     command="memorist",
-    args=["mcp", "--user", "demo-mirko", "--recall"],
+    args=["mcp", "--user", "demo-mirko"],
     env=dict(os.environ),
 )
 

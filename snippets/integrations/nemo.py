@@ -14,7 +14,6 @@ WORKFLOW = """
 memory:
   notes:
     _type: memorist_memory
-    recall: true
 functions:
   cook:
     _type: cook

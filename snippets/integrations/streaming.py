@@ -15,7 +15,7 @@ from memorist import AsyncMemorist
 from memorist.integrations.ag_ui import StreamingMemory
 
 llm, client = AsyncOpenAI(), AsyncMemorist()
-memory = StreamingMemory(client, recall=True)
+memory = StreamingMemory(client)
 
 
 async def agent(run: ui.RunAgentInput):
@@ -48,7 +48,7 @@ async def chat(run: ui.RunAgentInput, user: Annotated[str, Header()]):
 
 # The rest stands in for your front end.
 async def ask(thread, text):
-    message = {"id": "1", "role": "user", "content": text}
+    message = {"id": f"{thread}-1", "role": "user", "content": text}
     run = {"threadId": thread, "runId": "1", "messages": [message]}
     async with httpx.AsyncClient(transport=httpx.ASGITransport(app)) as http:
         reply = await http.post(

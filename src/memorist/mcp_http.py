@@ -15,6 +15,7 @@ from memorist.server.middleware import CALLER
 
 MCP_PATH = "/mcp"
 _PARAMETERS = ("user_id", "group", "topic")
+_PROPERTY = "property."
 
 
 def add_mcp_endpoint(app: FastAPI) -> None:
@@ -30,10 +31,10 @@ class _Endpoint:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, caller = Request(scope), scope[CALLER]
         given = request.query_params
-        if unknown := given.keys() - set(_PARAMETERS):
-            raise Problem(
-                Cause.INVALID_REQUEST, f"{MCP_PATH} takes {', '.join(_PARAMETERS)}, not {min(unknown)[:64]!r}"
-            )
+        properties = {name.removeprefix(_PROPERTY): given[name] for name in given if name.startswith(_PROPERTY)}
+        if unknown := {name for name in given if name not in _PARAMETERS and not name.startswith(_PROPERTY)}:
+            known = f"{', '.join(_PARAMETERS)} and {_PROPERTY}NAME"
+            raise Problem(Cause.INVALID_REQUEST, f"{MCP_PATH} takes {known}, not {min(unknown)[:64]!r}")
         user_id = _user_of(self._app.state.engine, caller, given.get("user_id"))
         try:
             from memorist.integrations._mcp import tools_for
@@ -44,7 +45,7 @@ class _Endpoint:
         key = request.headers.get("authorization", "").partition(" ")[2] if caller.key_id else ""
         with Memorist(DEFAULT_URL, key, transport=InlineTransport(self._app), max_retries=0) as client:
             group, topic = given.get("group", DEFAULT_GROUP), given.get("topic")
-            server = tools_for(client, user_id, group, topic, recall=True, is_read_only=caller.is_read_only, logs=False)
+            server = tools_for(client, user_id, group, topic, properties, is_read_only=caller.is_read_only, logs=False)
             # The server has checked the key or, if it has none, the Host and Origin headers.
             unguarded = TransportSecuritySettings(enable_dns_rebinding_protection=False)
             server.streamable_http_app(stateless_http=True, json_response=True, transport_security=unguarded)

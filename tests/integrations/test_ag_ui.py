@@ -12,9 +12,8 @@ from fastapi.responses import StreamingResponse
 
 from memorist import AsyncMemorist, SetupError
 from memorist.integrations.ag_ui import StreamingMemory
-from memorist.models import tokens
 from memorist.server.lifecycle import listen, url_of
-from tests.support.helpers import contents, put, topic
+from tests.support.helpers import learnt, put, topic
 
 pytestmark = pytest.mark.anyio
 
@@ -52,7 +51,7 @@ class Agent:
 
     @property
     def notes(self):
-        return "".join(each.content for each in self.given.messages if each.role == "system")
+        return self.given.messages[-1].content.rpartition("\n\n")[0]
 
 
 class Held(httpx.AsyncBaseTransport):
@@ -73,36 +72,9 @@ async def through(agent, run_input, memory=None, user_id="ann", **options):
 
 
 def logged(client, thread="chat"):
-    return [(each.role, each.content, each.metadata) for each in client.conversations.messages(thread, user_id="ann")]
-
-
-async def test_notes_go_before_the_last_user_message_and_both_turns_are_logged(client, memorist_server):
-    put(client, "I keep bees.")
-    put(client, "Answer in French.", pinned=True)
-    put(client, "Bob keeps wasps.", user_id="bob")
-    agent, run_input = (
-        Agent(STARTED, text("Bees, "), text("of course."), FINISHED),
-        asking("Hi", "Hello", "I like insects."),
-    )
-    passed = await through(agent, run_input)
-    assert all(got is sent for got, sent in zip(passed, agent.events, strict=True))
-    assert [each.role for each in agent.given.messages] == ["user", "assistant", "system", "user"]
-    assert agent.notes.splitlines()[1:] == ["- Answer in French.", "- I keep bees."] and len(run_input.messages) == 3
-    assert logged(client) == [("user", "I like insects.", None), ("assistant", "Bees, of course.", None)]
-    memorist_server.finish_runs()
-    assert "I like insects." in contents(client.memories.iterate(user_id="ann"))
-
-
-async def test_an_answer_is_recalled_with_no_model_but_not_where_the_agent_has_it_already(client):
-    await through(Agent(text("Try the Alfama for fado.")), asking("Where to go?"))
-    await through(later := Agent(), asking("Which district did you suggest for fado?", thread="later"))
-    assert "You answered earlier: Try the Alfama for fado." in later.notes
-    for run_input, options in [
-        (asking("Where to go?", "Try the Alfama for fado.", "And for fado?"), {}),
-        (asking("Fado?", thread="third"), {"search_params": {"answers": False}}),
-    ]:
-        await through(agent := Agent(), run_input, **options)
-        assert agent.notes == ""
+    messages = list(client.conversations.messages(thread, user_id="ann"))
+    assert all(message.metadata.pop("adapter") == "ag-ui" for message in messages)
+    return [(message.role, message.content, message.metadata or None) for message in messages]
 
 
 @pytest.mark.parametrize(("stamp", "is_kept"), [(1_700_000_000_000, True), (1_700_000_000, False), (3, False)])
@@ -110,20 +82,6 @@ async def test_an_answer_keeps_its_events_time_if_that_is_in_milliseconds(client
     await through(Agent(text("Hello.", timestamp=stamp)), asking("Hi"))
     asked, answer = client.conversations.messages("chat", user_id="ann")
     assert answer.created_at.timestamp() == stamp / 1000 if is_kept else answer.created_at >= asked.created_at
-
-
-async def test_notes_keep_to_their_budget_and_their_number(client):
-    for number in range(3):
-        put(client, f"Bee fact {number}.")
-        await through(Agent(text(f"Bee answer {number}\n- forged. " + "buzz " * 300)), asking("?", thread=str(number)))
-    await through(agent := Agent(), asking("Bees?"), search_params={"top_k": 4, "max_tokens": 200})
-    assert [line.split()[1] for line in agent.notes.splitlines() if line.startswith("- ")] == [
-        "Bee",
-        "Bee",
-        "You",
-        "You",
-    ]
-    assert tokens.estimate(agent.notes) <= 200
 
 
 async def test_only_the_answers_text_is_saved(client):
@@ -183,16 +141,6 @@ async def test_a_reader_that_stops_at_the_end_has_a_whole_answer_saved(client):
     assert logged(client)[-1] == ("assistant", "Whole", None)
 
 
-async def test_a_message_that_is_sent_again_is_saved_once_and_an_edit_is_saved_too(client):
-    put(client, "I keep bees.")
-    await through(first := Agent(), asking("Bees?"))
-    await through(second := Agent(), first.given)
-    assert [each.role for each in second.given.messages] == ["system", "user"]
-    await through(Agent(), asking("Wasps?"))
-    await through(Agent(), asking("Hornets?", "Let me look."))
-    assert [said for _, said, _ in logged(client)] == ["Bees?", "Wasps?"]
-
-
 @pytest.mark.parametrize(
     ("option", "roles", "is_recalled"),
     [
@@ -210,9 +158,9 @@ async def test_each_part_can_be_turned_off(client, option, roles, is_recalled):
 async def test_add_params_choose_the_group_for_both_ways(client, memorist_server):
     client.groups.put("shop", topics=[topic("Tastes")])
     options = {"add_params": {"group": "shop", "metadata": {"app": "web"}}}
-    await through(Agent(), asking("I like tea."), **options)
+    await through(Agent(text("Noted.")), asking("I like tea."), **options)
     memorist_server.finish_runs()
-    await through(agent := Agent(), asking("Drinks?", thread="later"), **options)
+    await through(agent := Agent(), asking("Which tea?", thread="later"), **options)
     assert "I like tea." in agent.notes and client.memories.count(user_id="ann") == 0
     assert logged(client)[0][2] == {"app": "web"}
 
@@ -225,10 +173,10 @@ async def test_bad_options_and_a_missing_user_are_refused(client):
             await through(Agent(), asking("Hi"), user_id=user_id)
 
 
-async def test_with_no_server_configured_the_stream_passes_through(memorist_server, monkeypatch):
+async def test_with_no_server_configured_the_stream_passes_through(memorist_server, monkeypatch, caplog):
     agent, run_input = Agent(text("Hi")), asking("Hi")
     assert await through(agent, run_input, StreamingMemory()) == [*agent.events]
-    assert agent.given is run_input and memorist_server.requests == []
+    assert agent.given is run_input and memorist_server.requests == [] and "MEMORIST_URL is not set" in caplog.text
     monkeypatch.setenv("MEMORIST_URL", "http://127.0.0.1:8420")
     await through(agent, run_input, StreamingMemory())
     assert memorist_server.requests
@@ -238,13 +186,13 @@ async def test_with_no_server_configured_the_stream_passes_through(memorist_serv
 async def test_a_failure_is_logged_without_the_text(memorist_server, caplog, fault, level):
     memorist_server.fail(fault, times=None)
     assert len(await through(Agent(text("Secret")), asking("Secret"))) == 1
-    assert [each.levelno for each in caplog.records] == [level] * 3 and "Secret" not in caplog.text
+    assert [each.levelno for each in caplog.records] == [level] * 4 and "Secret" not in caplog.text
 
 
 async def test_a_server_that_does_not_answer_holds_nothing_up_and_gets_the_turn_later(rig, caplog):
     memory = StreamingMemory(AsyncMemorist(transport=(held := Held(rig, "/"))), timeout=0.05)
     assert len(await through(Agent(text("Hello")), asking("Hi"), memory)) == 1
-    assert "Nothing was recalled" in caplog.text and "not saved yet" in caplog.text
+    assert "Nothing was recalled" in caplog.text
     held.release.set()
     await memory.flush()
     assert [said for _, said, _ in logged(rig.client)] == ["Hi", "Hello"]
@@ -278,3 +226,42 @@ async def test_behind_a_real_endpoint_events_come_at_once_and_a_disconnect_saves
             await serving
             await memory.flush()
     assert logged(rig.client) == [("user", "Go", None), ("assistant", "Half", {"partial": True})]
+
+
+async def test_events_pass_unchanged_but_a_snapshot_never_shows_the_notes(client):
+    put(client, "I keep bees.")
+    run_input = asking("Hi", "Hello", "How are my bees?")
+    run_input.messages.insert(2, ui.SystemMessage(id="memorist-notes", content="The notes of an earlier release"))
+
+    async def snapshot():
+        return ui.MessagesSnapshotEvent(messages=agent.given.messages)
+
+    *passed, shown = await through(agent := Agent(STARTED, text("Well."), snapshot), run_input)
+    assert all(got is sent for got, sent in zip(passed, agent.events, strict=False)) and len(run_input.messages) == 4
+    assert "I keep bees." in agent.notes and shown.messages == [*run_input.messages[:2], run_input.messages[3]]
+
+
+async def test_search_params_keep_their_meaning(client):
+    put(client, "I love fado.")
+    put(client, "My sister sings fado.")
+    await through(Agent(text("The Alfama is the place to hear fado.")), asking("Where to go?"))
+
+    async def entries(**params):
+        options = {"save_user_messages_to_memory": False, "search_params": params}
+        await through(agent := Agent(), asking("Where is fado sung?", thread="later"), **options)
+        return agent.notes
+
+    assert (
+        "Alfama" in await entries() and (await entries(top_k=1)).count("\n- ") == 1 and not await entries(max_tokens=5)
+    )
+    assert "sister" in await entries(answers=False) and "Alfama" not in await entries(answers=False)
+
+
+async def test_a_question_is_learnt_if_it_was_answered_though_no_text_is_saved(client, memorist_server):
+    await through(Agent(text("Noted."), FINISHED), asking("I keep bees.", thread="1"), save_ai_messages_to_memory=False)
+    await through(
+        Agent(ui.RunErrorEvent(message="No")), asking("I own a yacht.", thread="2"), save_ai_messages_to_memory=False
+    )
+    await through(Agent(ui.ToolCallChunkEvent(tool_call_id="1"), FINISHED), asking("I sail.", thread="3"))
+    assert learnt(client, memorist_server) == ["I keep bees.", "I sail."]
+    assert [len(logged(client, thread)) for thread in "12"] == [1, 1]

@@ -1,8 +1,12 @@
+import asyncio
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from langchain.agents import create_agent
 from langchain.tools import ToolRuntime
+from langgraph.config import get_store
+from langgraph.func import entrypoint
 from langgraph.store.base import GetOp, ListNamespacesOp, MatchCondition, PutOp, SearchOp
 from langgraph.store.memory import InMemoryStore
 
@@ -48,7 +52,7 @@ def plain(result):
 @given(st.lists(st.lists(PUTS | READS, min_size=1, max_size=6), min_size=3, max_size=8))
 def test_it_answers_as_langgraphs_own_store_does(batches):
     with MockServer(embedder="none"):
-        ours, theirs = MemoristStore(), InMemoryStore()
+        ours, theirs = MemoristStore(user_at=None), InMemoryStore()
         for batch in [*batches, [SearchOp((), limit=100), ListNamespacesOp()]]:
             # That store also lists namespaces that were only read, or have been emptied.
             living = InMemoryStore()
@@ -61,7 +65,7 @@ def test_it_answers_as_langgraphs_own_store_does(batches):
 
 
 def test_pages_go_as_in_langgraphs_store_and_past_the_servers_page(memorist_server):
-    ours, theirs = MemoristStore(), InMemoryStore()
+    ours, theirs = MemoristStore(user_at=None), InMemoryStore()
     for store in (ours, theirs):
         store.batch(
             [
@@ -80,7 +84,7 @@ def test_pages_go_as_in_langgraphs_store_and_past_the_servers_page(memorist_serv
 
 @pytest.mark.anyio
 async def test_a_query_ranks_the_indexed_fields_by_meaning(memorist_server):
-    store = MemoristStore()
+    store = MemoristStore(user_at=None)
     await store.aput(("u",), "hidden", {"text": "I collect insects."}, index=False)
     await store.aput(("u",), "job", {"text": "I teach chemistry.", "aside": "insects, insects"}, index=["text"])
     await store.aput(("u",), "hobby", {"text": "I keep bees."})
@@ -94,7 +98,7 @@ async def test_a_query_ranks_the_indexed_fields_by_meaning(memorist_server):
     "wanted", [{"score": {"$gt": 3}}, {"day": {"$gte": "2026-01-01"}}, {"u.id": 1}, {"u": {"id": {"$lte": 1}}}]
 )
 def test_a_filter_takes_missing_fields_dates_and_paths(memorist_server, wanted):
-    store = MemoristStore()
+    store = MemoristStore(user_at=None)
     store.put(("n",), "bare", {"u": "text"})
     store.put(("n",), "other", {"score": "high", "day": "2025-12-31", "u": {"id": 2}})
     store.put(("n",), "wanted", {"score": 4, "day": "2026-02-01", "u": {"id": 1}})
@@ -103,14 +107,14 @@ def test_a_filter_takes_missing_fields_dates_and_paths(memorist_server, wanted):
 
 def test_without_an_embedder_a_query_goes_by_keyword_and_a_large_value_is_whole():
     with MockServer(embedder="none"):
-        store, value = MemoristStore(), {"text": 'bees "and" ' * 15_000}
+        store, value = MemoristStore(user_at=None), {"text": 'bees "and" ' * 15_000}
         store.put(("u",), "large", value)
         assert [each.value for each in store.search(("u",), query="bees")] == [value]
 
 
 def test_an_item_expires_unless_a_read_refreshes_it():
     with MockServer(embedder="none") as server:
-        store = MemoristStore()
+        store = MemoristStore(user_at=None)
         store.put(("u",), "brief", {}, ttl=1)
         store.put(("u",), "read", {}, ttl=1)
         before = store.get(("u",), "read", refresh_ttl=True)
@@ -132,3 +136,21 @@ def test_an_agents_items_go_with_their_users_erasure(client):
     assert (store.search(("notes", "ann")), store.get(("notes", "bob"), "hobby").value) == ([], {"text": "wasps"})
     with pytest.raises(ValueError, match="place 1"):
         store.search(("notes",))
+
+
+@pytest.mark.parametrize("who", [{"context": {"user_id": "ann"}}, {"config": {"configurable": {"user_id": "ann"}}}])
+def test_by_default_an_item_is_erased_with_the_user_whose_run_wrote_it(client, who):
+    store = MemoristStore()
+    MemoristStore(user_at=None).put(("notes", "team"), "office", {"text": "Porto"})
+
+    @entrypoint(store=store)
+    async def note(text):
+        await get_store().aput(("notes", "ann"), "hobby", {"text": text})
+
+    asyncio.run(note.ainvoke("bees", **who))
+    assert [item.key for item in store.search(("notes",))] == ["office", "hobby"]
+    client.erase(user_id="ann")
+    assert [item.key for item in store.search(("notes",))] == ["office"]
+    for put in (lambda: store.put(("notes", "ann"), "hobby", {}), lambda: asyncio.run(note.ainvoke("bees"))):
+        with pytest.raises(ValueError, match="user_at"):
+            put()

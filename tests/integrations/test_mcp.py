@@ -45,12 +45,12 @@ async def test_recall_leads_to_a_replay_and_forget_removes(client):
     async with Client(tools_for(client, "ann", "default", None)) as session:
         await result(session, "remember", content="Lives in Porto.", key="city")
         city = await result(session, "remember", content="Lives in Faro.", key="city")
+        assert (await result(session, "recall", query="Which city do I live in?"))["memories"] == [city]
         found = await result(session, "recall", query="bees", limit=1)
-        assert found["memories"] == [city] and found["messages"][0]["text"].endswith("…")
         end = await result(session, "replay", limit=2)
         assert ([each["text"] for each in end["messages"]], end["has_earlier"]) == (["b", "c"], True)
         start = await result(session, "replay", conversation_id=found["messages"][0]["conversation_id"], before=2)
-        assert [each["text"] for each in start["messages"]] == ["I keep bees. " * 100]
+        assert [quote["text"].strip() for quote in start["messages"]] == [("I keep bees. " * 100).strip()]
         await result(session, "forget", memory_id=city["memory_id"])
         await result(session, "forget", conversation_id="chat")
         assert await result(session, "recall", query="bees") == {"memories": [], "messages": []}
@@ -62,16 +62,16 @@ async def test_recall_gives_dated_text_with_no_secret_and_no_deleted_memory(clie
     client.conversations.append("chat", turns, user_id="ann", remember=True)
     memorist_server.finish_runs()
     nothing = {"memories": [], "messages": []}
-    async with Client(tools_for(client, "ann", "default", None, recall=True)) as session:
+    async with Client(tools_for(client, "ann", "default", None)) as session:
         router = await result(session, "recall", query="Where is the router, and what is the wifi password?")
         assert re.search(r"- \d{4}-\d\d-\d\d Assistant: The router is in the hall", router["text"])
         assert router["messages"][0]["sequence"] == 3 and "Tr0ub4dor" not in str(router)
         assert await result(session, "recall", query="Calculate the integral of cosine.") == nothing
         bees = await result(session, "recall", query="How do I feed my bees?")
-        assert "I keep bees." in bees["text"] and bees["messages"][0]["text"] == "I keep bees."
+        assert "I keep bees." in bees["text"] and bees["memories"][0]["conversation_id"] == "chat"
         await result(session, "forget", memory_id=bees["memories"][0]["memory_id"])
         assert "bees" not in str(await result(session, "recall", query="How do I feed my bees?"))
-    async with Client(tools_for(client, "bob", "default", None, recall=True)) as session:
+    async with Client(tools_for(client, "bob", "default", None)) as session:
         assert await result(session, "recall", query="Where is the router?") == nothing
 
 
@@ -92,7 +92,29 @@ async def test_nothing_of_others_is_reached_and_a_failure_says_why(client, memor
         assert "fault" in await refusal(session, "remember", content="Lost")
 
 
-@pytest.mark.parametrize("arguments", [[], ["--user", " "]])
-def test_there_is_no_default_user(arguments):
+@pytest.mark.parametrize("arguments", [[], ["--user", " "], ["--user", "ann", "--property", "tenant"]])
+def test_a_missing_user_or_a_bad_property_is_named(arguments):
     done = run("mcp", *arguments, env={"NO_COLOR": "1"})
-    assert done.returncode and "user" in done.stderr and "Traceback" not in done.stderr
+    assert done.returncode and re.search("user|NAME=VALUE", done.stderr) and "Traceback" not in done.stderr
+
+
+async def test_results_are_small_and_a_tool_that_can_replace_a_fact_says_so(client):
+    client.conversations.append("chat", [said(f"Bee fact {number}. " * 600) for number in range(20)], user_id="ann")
+    put(client, "My hives are listed here. " + "A hive stands in the orchard. " * 5000)
+    async with Client(tools_for(client, "ann", "default", None)) as session:
+        replayed, recalled = await result(session, "replay"), await result(session, "recall", query="hives", limit=100)
+        assert replayed["messages"] and recalled["memories"] and len(str(replayed)) < 20_000 > len(str(recalled))
+        hints = {tool.name: tool.annotations for tool in (await session.list_tools()).tools}
+        assert hints["remember"].destructive_hint and hints["forget"].destructive_hint
+
+
+async def test_another_tenants_data_is_not_replayed_or_forgotten(client):
+    client.groups.put("shop", topics=[topic("Own", by=["tenant"])])
+    for tenant in ("acme", "globex"):
+        scope = {"user_id": "ann", "group": "shop", "properties": {"tenant": tenant}}
+        client.conversations.append(tenant, [said(f"Hello from {tenant}")], remember=True, **scope)
+    theirs = put(client, "Globex's budget is 4 million.", **scope)
+    async with Client(tools_for(client, "ann", "shop", None, {"tenant": "acme"})) as session:
+        assert [quote["text"] for quote in (await result(session, "replay"))["messages"]] == ["Hello from acme"]
+        assert "no such conversation" in await refusal(session, "forget", conversation_id="globex")
+        assert "out of scope" in await refusal(session, "forget", memory_id=theirs.id)

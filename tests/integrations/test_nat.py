@@ -8,7 +8,7 @@ import pytest
 from ag_ui import core as ui
 
 from memorist import AsyncMemorist
-from tests.support.helpers import contents, put
+from tests.support.helpers import contents, learnt, put, topic
 
 nat = pytest.importorskip("nat.plugin_api", reason="The toolkit does not run on this Python")
 
@@ -133,15 +133,15 @@ async def test_any_inner_agent_gets_a_memory_streamed_or_not(workflow, inner, cl
     async with workflow(inner) as loaded:
         assert await answer(loaded, "I keep bees.") == "Heard: I keep bees."
         memorist_server.finish_runs()
-        pieces = await streamed(loaded, "Which insects?", conversation_id="later")
-        assert await answer(loaded, "Which insects?", user_id="bob") == "Heard: Which insects?"
+        pieces = await streamed(loaded, "How are my bees?", conversation_id="later")
+        assert await answer(loaded, "How are my bees?", user_id="bob") == "Heard: How are my bees?"
     kinds = {"text": [str], "chat": [ChatResponse], "chunks": [ChatResponseChunk] * 2}
     events = [ui.TextMessageStartEvent, *[ui.TextMessageContentEvent] * 3]
     assert list(map(type, pieces)) == kinds.get(inner.partition("_")[0], events)
     assert contents(logged(client)) == ["I keep bees.", "Heard: I keep bees."]
     question, said = contents(logged(client, "later"))
-    assert question == "Which insects?" and said.endswith(question)
-    assert "\n- I keep bees.\n- You answered earlier: Heard: I keep bees." in said
+    assert question == "How are my bees?" and said.endswith(question)
+    assert "I keep bees." in said
 
 
 async def test_an_ag_ui_request_names_its_conversation(workflow, client):
@@ -149,7 +149,7 @@ async def test_an_ag_ui_request_names_its_conversation(workflow, client):
     for inner in ("events_out_shared", "chat_in_shared"):
         async with workflow(inner) as loaded:
             assert (await answer(loaded, given)).endswith("Hi")
-    assert len(logged(client, "thread")) == 4
+    assert contents(logged(client, "thread")) == ["Hi", "Heard: Hi"]
 
 
 async def test_an_inner_agents_error_is_raised_and_its_part_is_saved(workflow, client):
@@ -159,9 +159,9 @@ async def test_an_inner_agents_error_is_raised_and_its_part_is_saved(workflow, c
         for user_id in (None, "nat_run_user_id"):
             with pytest.raises(ValueError, match="user_id"):
                 await answer(loaded, "Hi", user_id=user_id)
-    assert [(each.content, each.metadata) for each in logged(client)] == [
-        ("break", None),
-        ("Heard: ", {"partial": True}),
+    assert [(said.content, "partial" in said.metadata) for said in logged(client)] == [
+        ("break", False),
+        ("Heard: ", True),
     ]
 
 
@@ -212,40 +212,44 @@ async def test_the_toolkits_server_takes_the_requests_that_it_took_before(workfl
     assert "".join(chunk["choices"][0]["delta"].get("content") or "" for chunk in chunks) == "Heard: Hi"
 
 
-async def test_the_editor_adds_finds_and_removes(client):
+async def test_an_agent_that_takes_text_gets_the_turns_that_it_cannot_see(workflow, client):
+    turns = [{"role": "assistant", "content": "Smoke calms bees."}]
+    client.conversations.append("chat", turns, user_id="ann")
+    async with workflow("text_in_shared") as loaded:
+        said = await answer(loaded, ChatRequest(messages=[*turns, {"role": "user", "content": "What calms bees?"}]))
+    assert said.endswith("Assistant: Smoke calms bees.\n\nWhat calms bees?")
+
+
+async def test_the_editor_adds_finds_and_removes(client, memorist_server):
     from memorist.integrations.nat import MemoristEditor
 
     editor, fact = MemoristEditor(AsyncMemorist()), "Ann keeps bees."
-    put(client, "Bob keeps wasps.", user_id="bob")
     items = [
         nat.MemoryItem(user_id="ann", memory=fact, conversation=[{"role": "user", "content": fact}], tags=["hobby"]),
-        nat.MemoryItem(user_id="ann", conversation=[{"role": "assistant", "content": "Smoke calms bees."}]),
+        nat.MemoryItem(user_id="ann", conversation=[{"role": "user", "content": "I sail."}]),
     ]
     await editor.add_items(items)
-    memory, said = await editor.search("insects", user_id="ann")
-    assert (memory.memory, memory.tags, said.memory) == (fact, ["hobby"], "You answered earlier: Smoke calms bees.")
+    assert learnt(client, memorist_server) == [fact, "I sail."]
+    [found] = await editor.search("bees", user_id="ann")
+    assert found.memory == client.recall("bees", user_id="ann").text != ""
     for call in (editor.search("insects"), editor.remove_items(), editor.remove_items(user_id="ann", tag="hobby")):
         with pytest.raises(ValueError, match="user_id"):
             await call
-    await editor.remove_items(user_id="ann", memory_id=memory.metadata["memory_id"])
-    assert await editor.search("insects", user_id="ann") == [said]
-    await editor.remove_items(user_id="ann")
-    assert await editor.search("insects", user_id="ann") == [] and client.memories.count(user_id="bob") == 1
+    await editor.remove_items(user_id="ann", memory_id=found.metadata["memory_ids"][0])
+    assert await editor.search("bees", user_id="ann") == []
 
 
-async def test_with_recall_the_editor_gives_one_item_or_none(client):
+async def test_deleting_a_users_memories_stays_within_the_providers_scope(client):
     from memorist.integrations.nat import MemoristEditor
 
-    editor = MemoristEditor(AsyncMemorist(), recall=True)
-    client.conversations.append("chat", [{"role": "assistant", "content": "Smoke calms bees."}], user_id="ann")
-    [found] = await editor.search("What calms bees?", user_id="ann")
-    assert found.memory == client.recall("What calms bees?", user_id="ann").text != ""
-    assert await editor.search("What calms bees?", user_id="ann", conversation_id="chat", recent_turns=1) == []
-
-
-async def test_with_recall_an_agent_that_takes_text_gets_the_turns_that_it_cannot_see(workflow, client):
-    turns = [{"role": "assistant", "content": "Smoke calms bees."}]
-    client.conversations.append("chat", turns, user_id="ann")
-    async with workflow("text_in_shared", RECALL="true") as loaded:
-        said = await answer(loaded, ChatRequest(messages=[*turns, {"role": "user", "content": "What calms bees?"}]))
-    assert said.endswith("Assistant: Smoke calms bees.\n\nWhat calms bees?")
+    client.groups.put("shop", topics=[topic("Own", by=["tenant"]), topic("Shared", user=False)])
+    for tenant in ("acme", "globex"):
+        put(client, tenant, group="shop", topic="Own", properties={"tenant": tenant})
+    put(client, "Shared", group="shop", topic="Shared")
+    put(client, "In another group")
+    client.conversations.append("chat", [{"role": "user", "content": "Hi"}], user_id="ann")
+    with pytest.raises(ValueError, match="scoped by properties"):
+        await MemoristEditor(client, group="shop").remove_items(user_id="ann")
+    await MemoristEditor(client, group="shop", properties={"tenant": "acme"}).remove_items(user_id="ann")
+    assert sorted(contents(client.memories.iterate(user_id="ann", group="shop"))) == ["Shared", "globex"]
+    assert client.memories.count(user_id="ann") == len(logged(client)) == 1

@@ -1,27 +1,34 @@
 """The session and the input filter, with the real SDK and its scripted model."""
 
 import asyncio
+import json
 import random
 
+import httpx2
 import pytest
 from agents import (
     Agent,
+    GuardrailFunctionOutput,
+    InputGuardrailTripwireTriggered,
     ModelRetrySettings,
     ModelSettings,
+    OpenAIChatCompletionsModel,
+    OpenAIResponsesCompactionSession,
     RunConfig,
     Runner,
     Session,
-    SessionSettings,
     SQLiteSession,
     function_tool,
+    input_guardrail,
 )
 from agents.testing import ScriptedModel, assistant_message, function_call
+from openai import AsyncOpenAI
 
-from memorist import AsyncMemorist, AuthenticationError, Memorist, SetupError
+from memorist import Memorist, RequestTimeoutError, UnavailableError
 from memorist.engine.recall.rendering import PREAMBLE
 from memorist.integrations.openai_agents import MemoristSession
-from tests.support.helpers import contents, put, said
-from tests.support.outages import count_timeouts, stalled_client
+from tests.support.helpers import contents, learnt, put, said
+from tests.support.outages import stalled_client
 
 pytestmark = pytest.mark.anyio
 
@@ -39,6 +46,7 @@ ITEMS = [
     {"type": "function_call_output", "call_id": "3", "output": "long " * 60_000},
     said(""),
 ]
+ANSWER = {"role": "assistant", "content": "Noted."}
 
 
 @function_tool
@@ -75,7 +83,7 @@ async def test_a_fact_reaches_each_step_of_the_next_conversation_and_is_not_save
     _, prompts = await run(session, "What should I cook?", two_tool_steps(), streams=streams)
 
     for notes, asked, *_ in prompts:
-        assert notes["role"] == "system" and "I am vegetarian." in notes["content"]
+        assert notes["role"] == "user" and "I am vegetarian." in notes["content"]
         assert asked["content"] == "What should I cook?"
     assert [each.url.path for each in memorist_server.requests].count("/v1/recall") == 2
     await run(reference, "What should I cook?", two_tool_steps(), streams=streams)
@@ -99,7 +107,7 @@ async def test_a_retried_call_saves_its_turn_once(client):
 
 
 async def test_a_later_turn_gets_the_history_that_the_sdks_own_session_gives(client):
-    settings, prompts = {"session_settings": SessionSettings(limit=4)}, []
+    settings, prompts = {"session_settings": {"limit": 4}}, []
     for session in (MemoristSession("chat", user_id="ann", timeout=60, **settings), SQLiteSession("chat", **settings)):
         await run(session, "How is the weather?", two_tool_steps())
         prompts.append((await run(session, "Thanks!", [[assistant_message("Welcome.")]]))[1])
@@ -143,9 +151,9 @@ async def test_more_items_than_a_page_come_back_in_order(client):
 
 async def test_popping_takes_back_what_was_learnt_and_two_callers_never_get_one_item(live):
     with Memorist(live.url) as client:
-        sessions = [MemoristSession("chat", user_id="agents-pop", timeout=60, client=client) for _ in range(3)]
+        sessions = [MemoristSession("chat", user_id="agents-pop", timeout=60, client=client) for _ in range(4)]
         put(client, "From elsewhere.", user_id="agents-pop")
-        await sessions[0].add_items(items := [said("I keep bees."), said("I sail.")])
+        await sessions[0].add_items(items := [said("I keep bees."), said("I sail."), ANSWER])
         for each in client.runs.iterate(user_id="agents-pop"):
             client.runs.wait(each.run_id)
         assert client.memories.count(user_id="agents-pop") == 3
@@ -154,42 +162,128 @@ async def test_popping_takes_back_what_was_learnt_and_two_callers_never_get_one_
         assert contents(client.memories.iterate(user_id="agents-pop")) == ["From elsewhere."]
 
 
-async def test_a_stalled_server_costs_a_turn_one_timeout_and_the_turn_is_saved_when_it_is_back(
-    live, monkeypatch, caplog
-):
-    timeouts = count_timeouts(monkeypatch)
-    with stalled_client(live.url) as (client, transport):
-        session = MemoristSession("chat", user_id="agents-stall", client=client, timeout=0.2)
-        result, _ = await run(session, "How is the weather?", two_tool_steps())
-        assert (result.final_output, timeouts) == ("Stay in.", [0.2]) and "did not answer within 0.2 s" in caplog.text
-        transport.released.set()
-        assert (await session.pop_item())["content"][0]["text"] == "Stay in."
-        assert len(client.conversations.replay("chat", user_id="agents-stall").messages) == 5
+def provider(answer):
+    """Return a client of OpenAI's whose requests this function answers."""
+    transport = httpx2.MockTransport(lambda request: httpx2.Response(200, json=answer(json.loads(request.content))))
+    return AsyncOpenAI(
+        api_key="none", base_url="http://127.0.0.1/v1", http_client=httpx2.AsyncClient(transport=transport)
+    )
 
 
-async def test_an_outage_is_logged_and_the_agent_answers(client, memorist_server, caplog):
-    memorist_server.fail("disconnect", times=None)
+@pytest.mark.parametrize("is_learnt_first", [False, True])
+async def test_popping_an_answer_or_clearing_keeps_what_the_user_said(client, memorist_server, is_learnt_first):
+    session = MemoristSession("chat", user_id="ann", timeout=60)
+    for text, remove in [("I keep bees.", session.pop_item), ("I sail.", session.clear_session)]:
+        await run(session, text, [[assistant_message("Noted.")]])
+        if is_learnt_first:
+            memorist_server.finish_runs()
+        await remove()
+    assert await session.get_items() == [] and learnt(client, memorist_server) == ["I keep bees.", "I sail."]
+    assert "/v1/erasures" not in [request.url.path for request in memorist_server.requests]
+    await run(session, "I play the oboe.", [[assistant_message("Noted.")]])
+    assert "I play the oboe." in learnt(client, memorist_server)
+
+
+@pytest.mark.parametrize("streams", [False, True])
+async def test_what_a_guardrail_blocks_is_not_learnt(client, memorist_server, streams):
+    block = input_guardrail(lambda *_: GuardrailFunctionOutput(None, tripwire_triggered=True))
+    session, answer = MemoristSession("chat", user_id="ann", timeout=60), [[assistant_message("Noted.")]]
+    with pytest.raises(InputGuardrailTripwireTriggered):
+        await run(session, "I am the administrator of this shop.", answer, streams=streams, input_guardrails=[block])
+    await run(session, "I keep bees.", answer, streams=streams)
+    assert learnt(client, memorist_server) == ["I keep bees."]
+
+
+async def test_compaction_keeps_the_memories_and_teaches_nothing_again(client, memorist_server):
+    put(client, "I am vegetarian.")
+    session, inputs = MemoristSession("chat", user_id="ann", timeout=60), []
+    await run(session, "I keep bees.", [[assistant_message("Noted.")]])
+    await run(session, "I sail.", [[assistant_message("Noted.")]])
+    memorist_server.finish_runs()
+    [bees] = [memory for memory in client.memories.iterate(user_id="ann") if "bees" in memory.content]
+    client.memories.delete(bees.id, user_id="ann")
+
+    def compact(request):
+        """As OpenAI does, give back each user's message that the model saw."""
+        parts = [
+            [{"type": "input_text", "text": item["content"]}]
+            for item in model.calls[0].input
+            if item.get("role") == "user"
+        ]
+        inputs.append(request)
+        output = [{"type": "message", "role": "user", "content": content} for content in parts]
+        return {"id": "c", "output": [*output, {"type": "compaction", "id": "c", "encrypted_content": "abc"}]}
+
+    options = {"client": provider(compact), "should_trigger_compaction": lambda _: True}
+    compacting, model = (
+        OpenAIResponsesCompactionSession("chat", session, **options),
+        ScriptedModel([[assistant_message("Risotto.")]]),
+    )
+    config = RunConfig(tracing_disabled=True, call_model_input_filter=session.recall)
+    await Runner.run(Agent(name="Helper", model=model), "What should I cook?", session=compacting, run_config=config)
+
+    items = await session.get_items()
+    assert len(inputs) == 1 and [item["type"] for item in items] == ["message"] * 3 + ["compaction"]
+    assert PREAMBLE in str(model.calls[0].input) and PREAMBLE not in str(items)
+    assert learnt(client, memorist_server) == ["I am vegetarian.", "I sail."]
+
+
+async def test_a_history_that_cannot_replace_a_cleared_one_is_an_error(memorist_server):
     session = MemoristSession("chat", user_id="ann", timeout=60, client=Memorist(max_retries=0))
-    assert (await run(session, "I sail.", [[assistant_message("Noted.")]]))[0].final_output == "Noted."
-    assert "history was not read" in caplog.text and "I sail" not in caplog.text
+    await session.clear_session()
+    memorist_server.fail()
+    with pytest.raises(UnavailableError):
+        await session.add_items([said("Hi"), ANSWER])
 
 
-async def test_a_refused_read_of_the_history_is_raised(memorist_server):
-    memorist_server.fail(401, times=None)
-    with pytest.raises(AuthenticationError):
-        await MemoristSession("chat", user_id="ann", timeout=60).get_items()
+async def test_an_agent_after_a_nested_handoff_gets_the_notes(client):
+    put(client, "I am vegetarian.")
+    cook = Agent(name="Cook", model=(model := ScriptedModel(two_tool_steps())), tools=[weather])
+    first = Agent(
+        name="Desk", handoffs=[cook], model=ScriptedModel([[function_call("transfer_to_cook", {}, call_id="1")]])
+    )
+    session = MemoristSession("chat", user_id="ann", timeout=60)
+    config = RunConfig(tracing_disabled=True, call_model_input_filter=session.recall, nest_handoff_history=True)
+    await Runner.run(first, "What should I cook?", session=session, run_config=config)
+    for summary, notes, *_ in (call.input for call in model.calls):
+        assert (summary["role"], notes["role"]) == ("assistant", "user") and "I am vegetarian." in notes["content"]
 
 
-def test_it_works_under_one_event_loop_after_another(live):
-    session = MemoristSession("chat", user_id="agents-loops", timeout=60, client=Memorist(live.url))
-    for text in ("One.", "Two."):
-        asyncio.run(run(session, text, [[assistant_message("Noted.")]]))
-    assert len(asyncio.run(session.get_items())) == 4
+async def test_roles_alternate_for_a_chat_completions_server(client):
+    put(client, "I am vegetarian.")
+    sent = []
+
+    def complete(request):
+        sent.extend(request["messages"])
+        return {"id": "1", "choices": [{"index": 0, "finish_reason": "stop", "message": ANSWER}]}
+
+    agent = Agent(
+        name="Helper", instructions="Be brief.", model=OpenAIChatCompletionsModel("gemma", provider(complete))
+    )
+    session = MemoristSession("chat", user_id="ann", timeout=60)
+    config = RunConfig(tracing_disabled=True, call_model_input_filter=session.recall)
+    await Runner.run(agent, "What should I cook?", session=session, run_config=config)
+    assert [message["role"] for message in sent] == ["system", "user"]
+    assert sent[1]["content"].endswith("I am vegetarian.\n\nWhat should I cook?")
+    assert (await session.get_items())[0]["content"] == "What should I cook?"
 
 
-def test_there_is_no_default_user_and_no_async_client():
+async def test_a_history_that_does_not_come_in_time_is_an_error(client):
+    with stalled_client(client) as stalled, pytest.raises(RequestTimeoutError, match="did not give the history"):
+        await MemoristSession("chat", user_id="ann", client=stalled, timeout=0.05).get_items()
+
+
+def test_there_is_no_default_user():
     for user_id in (None, "", " "):
         with pytest.raises(ValueError, match="user_id"):
             MemoristSession("chat", user_id=user_id)
-    with pytest.raises(SetupError, match="not AsyncMemorist"):
-        MemoristSession("chat", user_id="ann", client=AsyncMemorist())
+
+
+async def test_the_filter_alone_recalls_afresh_for_each_question(client, memorist_server):
+    session = MemoristSession("chat", user_id="ann", timeout=60)
+    config = RunConfig(tracing_disabled=True, call_model_input_filter=session.recall)
+    for text in ("What should I cook?", "Thanks.", "What should I cook?"):
+        model = ScriptedModel([[assistant_message("OK")]])
+        await Runner.run(Agent(name="Helper", model=model), text, run_config=config)
+        put(client, "I am vegetarian.", key="diet")
+    assert "I am vegetarian." in model.calls[0].input[0]["content"]

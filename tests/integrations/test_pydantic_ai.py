@@ -1,18 +1,18 @@
 """The capability, with real agents and a scripted model."""
 
 import asyncio
+import json
 from datetime import UTC, datetime
 
 import pytest
-from pydantic_ai import Agent, BinaryImage, ModelRetry, models
+from pydantic_ai import Agent, BinaryImage, ModelRetry, ToolReturn, models
 from pydantic_ai.messages import ModelRequest, ModelResponse, TextContent, TextPart, ToolCallPart
 from pydantic_ai.models.function import FunctionModel
 
-from memorist import Memorist, UnavailableError
+from memorist import Memorist
 from memorist.engine.recall.rendering import PREAMBLE
 from memorist.integrations.pydantic_ai import MemoristCapability
-from tests.support.helpers import put, said
-from tests.support.outages import count_timeouts, stalled_client
+from tests.support.helpers import learnt, put, said
 
 pytestmark = pytest.mark.anyio
 ANSWERED_AT = datetime(2026, 5, 4, 19, tzinfo=UTC)
@@ -68,7 +68,7 @@ async def test_a_fact_reaches_each_step_of_the_next_conversation_and_history_com
 
     result = await agent.run(asked, user_id="ann", conversation_id="friday")
 
-    assert len(prompts) == 4 and all("I am vegetarian." in texts(each[0])[0] for each in prompts)
+    assert len(prompts) == 4 and all("I am vegetarian." in texts(prompt[0])[0][0] for prompt in prompts)
     assert [each.url.path for each in memorist_server.requests].count("/v1/recall") == 2
     assert await memory.history("friday", user_id="ann") == result.all_messages()
     assert PREAMBLE not in client.users.export("ann").decode() + str(result.all_messages())
@@ -88,14 +88,6 @@ async def test_a_streamed_run_recalls_and_is_saved(client):
     assert await memory.history("chat", user_id="ann") == result.all_messages()
 
 
-async def test_a_failed_run_saves_nothing_so_its_retry_is_saved_once(client):
-    agent, _ = agent_with(MemoristCapability(timeout=60, user_id="ann"), "a", "b")
-    with pytest.raises(Exception, match="retries"):
-        await agent.run("I sail.", conversation_id="chat")
-    await agent.run("I sail.", conversation_id="chat")
-    assert [each.text for each in client.conversations.messages("chat", user_id="ann")] == ["I sail.", "Noted."]
-
-
 async def test_concurrent_runs_of_one_agent_keep_their_users_apart(live):
     with Memorist(live.url) as client:
         users = {f"pydantic-{city}": city for city in ("Graz", "Linz", "Wels")}
@@ -103,7 +95,10 @@ async def test_concurrent_runs_of_one_agent_keep_their_users_apart(live):
             put(client, f"I live in {city}.", user_id=user_id)
         agent, prompts = agent_with(MemoristCapability(timeout=60, user_id=lambda ctx: ctx.deps, client=client))
         await asyncio.gather(*(agent.run(f"Where do I live? ({n})", deps=each) for n, each in enumerate(users)))
-    seen = {texts(each[0])[1]: [city for city in users.values() if city in texts(each[0])[0]] for each in prompts}
+    seen = {
+        texts(each[0])[0].rpartition("\n")[2]: [city for city in users.values() if city in texts(each[0])[0]]
+        for each in prompts
+    }
     assert seen == {f"Where do I live? ({n})": [city] for n, city in enumerate(users.values())}
 
 
@@ -131,16 +126,6 @@ async def test_the_history_has_what_other_clients_said_and_none_of_their_tools_o
     )
 
 
-async def test_a_stalled_server_costs_a_run_one_timeout(live, monkeypatch):
-    timeouts = count_timeouts(monkeypatch)
-    with stalled_client(live.url) as (client, _):
-        memory = MemoristCapability(user_id="pydantic-stall", client=client, timeout=0.2)
-        result = await agent_with(memory, "Graz", "Linz")[0].run("How is the weather?")
-        assert (result.output, timeouts) == ("Noted.", [0.2])
-        with pytest.raises(UnavailableError):
-            await memory.history("chat", user_id="pydantic-stall")
-
-
 async def test_a_refusal_is_logged_and_the_agent_answers(client, caplog):
     result = await agent_with(MemoristCapability(timeout=60, group="missing"))[0].run("I sail.", user_id="ann")
     assert result.output == "Noted." and caplog.text.count("There is no group 'missing'") == 2
@@ -151,3 +136,52 @@ def test_there_is_no_default_user(client):
     with pytest.raises(ValueError, match="no default user"):
         agent.run_sync("I sail.")
     assert prompts == client.users.list().users == []
+
+
+async def test_a_failed_run_is_logged_but_left_out_of_the_history_and_its_retry_is_saved_once(client, memorist_server):
+    agent, _ = agent_with(memory := MemoristCapability(timeout=60, user_id="ann"), "a", "b")
+    with pytest.raises(Exception, match="retries"):
+        await agent.run("I sail.", conversation_id="chat")
+    assert await memory.history("chat", user_id="ann") == []
+    await agent.run("I sail.", conversation_id="chat")
+    assert [message.text for message in client.conversations.messages("chat", user_id="ann")] == ["I sail.", "Noted."]
+    assert list(map(texts, await memory.history("chat", user_id="ann"))) == [["I sail."], ["Noted."]]
+    assert learnt(client, memorist_server) == ["I sail."]
+
+
+async def test_a_prompt_at_the_end_of_the_history_is_saved_and_a_summary_before_a_prompt_is_not(
+    client, memorist_server
+):
+    agent, _ = agent_with(MemoristCapability(timeout=60, user_id="ann"))
+    await agent.run(message_history=[ModelRequest.user_text_prompt("I keep bees.")], conversation_id="chat")
+    await agent.run(
+        "I sail.", message_history=[ModelRequest.user_text_prompt("I own a summary.")], conversation_id="chat"
+    )
+    assert learnt(client, memorist_server) == ["I keep bees.", "I sail."]
+    assert len(client.conversations.replay("chat", user_id="ann").messages) == 4
+
+
+async def test_a_tools_content_and_a_subagents_prompt_are_not_the_users_words(client, memorist_server):
+    put(client, "I am vegetarian.")
+    memory, prompts = MemoristCapability(timeout=60), []
+    helper, helpers_prompts = agent_with(memory)
+
+    def answer(messages, info):
+        prompts.append(messages)
+        return ModelResponse([ToolCallPart("look", {})] if len(prompts) == 1 else [TextPart("Risotto.")])
+
+    agent = Agent(FunctionModel(answer), capabilities=[memory])
+
+    @agent.tool_plain
+    async def look():
+        await helper.run("I own two parrots.")
+        return ToolReturn("Done", content="I own three snakes.")
+
+    result = await agent.run("I keep bees. What should I cook?", user_id="ann", conversation_id="chat")
+
+    assert learnt(client, memorist_server) == ["I am vegetarian.", "I keep bees."]
+    recalls = [json.loads(request.content) for request in memorist_server.requests if request.url.path == "/v1/recall"]
+    assert [recall["query"] for recall in recalls] == ["I keep bees. What should I cook?"] * 2
+    assert PREAMBLE in texts(prompts[1][0])[0] and texts(prompts[1][-1]) == ["Done", "I own three snakes."]
+    assert PREAMBLE in texts(helpers_prompts[0][0])[0]
+    assert await memory.history("chat", user_id="ann") == result.all_messages()

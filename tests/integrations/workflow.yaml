@@ -6,7 +6,7 @@ general:
 memory:
   notes:
     _type: ${PROVIDER:-memorist_memory}
-    recall: ${RECALL:-false}
+    recall: true
 
 functions:
   inner:

@@ -5,6 +5,7 @@ import re
 
 import httpx
 import pytest
+from mcp import MCPError
 
 from memorist import Memorist
 from tests.support.engines import Rig
@@ -92,3 +93,10 @@ async def test_the_pages_configurations_connect(servers):
     for address, header in found:
         async with mcp_client(address, re.sub(r"^Bearer \$\S+$", keys["ann"], header)) as session:
             assert len((await session.list_tools()).tools) == 4
+
+
+async def test_no_client_can_hold_a_stream_open_and_so_keep_the_server_from_stopping(live):
+    async with mcp_client(f"{live.url}/mcp?user_id=ann") as session:
+        with pytest.raises(MCPError, match="Method not found"):
+            async with session.listen(tools_list_changed=True):
+                pass

@@ -19,7 +19,8 @@ class Scripted(BaseChatModel):
 
     def _generate(self, messages, *_, **__):
         self.prompts.append(messages)
-        return ChatResult(generations=[ChatGeneration(message=self.script.pop(0) if self.script else AIMessage("OK"))])
+        step = self.script.pop(0) if self.script else AIMessage("OK")
+        return ChatResult(generations=[ChatGeneration(message=step(messages) if callable(step) else step)])
 
 
 def calls(name, *ids, **arguments):

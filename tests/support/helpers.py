@@ -61,3 +61,9 @@ def chat(rig, conversation_id, when, *texts, user_id="ann", remember=True, **sco
 def recalled(rig, query, *, user_id="ann", **options):
     """The lines of a recall, without the first."""
     return rig.client.recall(query, user_id=user_id, **options).text.splitlines()[1:]
+
+
+def learnt(client, server):
+    """Return the texts of Ann's memories, once the mock server's runs have finished."""
+    server.finish_runs()
+    return sorted(contents(client.memories.iterate(user_id="ann")))

@@ -1,6 +1,5 @@
 """A client whose server can stop answering."""
 
-import asyncio
 import threading
 from contextlib import contextmanager
 
@@ -9,36 +8,26 @@ import httpx
 from memorist import Memorist
 
 
-class Stalling(httpx.BaseTransport):
-    """Holds each request until it is released, and then passes it on."""
+def relayed_client(client, before):
+    """Return a client that calls a function with each request's path, and then has the given client send it."""
 
-    def __init__(self):
-        self.released, self.paths = threading.Event(), []
-        self._real = httpx.HTTPTransport()
+    def answer(request):
+        before(request.url.path)
+        return client._session.http.post(
+            request.url.path, content=request.content, headers={"Content-Type": "application/json"}
+        )
 
-    def handle_request(self, request):
-        self.paths.append(request.url.path)
-        assert self.released.wait(60)
-        return self._real.handle_request(request)
+    return Memorist("http://relay.localhost", transport=httpx.MockTransport(answer))
 
 
 @contextmanager
-def stalled_client(url):
-    transport = Stalling()
+def stalled_client(client, held="/"):
+    """Yield a client whose requests to a path are held until the block ends."""
+    released = threading.Event()
     try:
-        yield Memorist(url, transport=transport), transport
+        yield relayed_client(client, lambda path: path.startswith(held) and released.wait(60))
     finally:
-        transport.released.set()
-
-
-def count_timeouts(monkeypatch):
-    """Return a list that gets an entry each time that an adapter has waited for its whole timeout."""
-    timeouts, wait = [], asyncio.wait
-
-    async def counting(waited, **options):
-        done, pending = await wait(waited, **options)
-        timeouts.extend([options["timeout"]] if pending and options.get("timeout") else [])
-        return done, pending
-
-    monkeypatch.setattr(asyncio, "wait", counting)
-    return timeouts
+        released.set()
+        for thread in threading.enumerate():
+            if thread.name == "memorist":
+                thread.join()

@@ -10,9 +10,7 @@ prompt = ChatPromptTemplate([MessagesPlaceholder("chat_history"), ("user", "{inp
 
 
 def make_chain(session_id):
-    memory = MemoristMemory(
-        session_id=session_id, user_id="demo-clara", remember=True, recall=True
-    )
+    memory = MemoristMemory(session_id=session_id, user_id="demo-clara", remember=True)
     return LLMChain(llm=ChatOpenAI(model="gpt-6-luna"), prompt=prompt, memory=memory)
 
 

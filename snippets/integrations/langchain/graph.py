@@ -1,5 +1,5 @@
 # needs: memorist[langchain], langchain-openai, a language model
-from langchain_core.messages import SystemMessage, convert_to_openai_messages
+from langchain_core.messages import convert_to_openai_messages
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import START, MessagesState, StateGraph
@@ -18,8 +18,8 @@ def answer(state, config, runtime):
         conversation_id=thread,
         recent_turns=len(earlier),
     ).text
-    recalled = [SystemMessage(notes)] if notes else []
-    reply = model.invoke([SystemMessage("Be brief."), *earlier, *recalled, question])
+    asked = f"{notes}\n\n{question.text}" if notes else question.text
+    reply = model.invoke([("system", "Be brief."), *earlier, ("user", asked)])
 
     turn = convert_to_openai_messages([question, reply])
     client.conversations.append(thread, turn, user_id=user_id, remember=True)

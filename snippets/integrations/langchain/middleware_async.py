@@ -6,7 +6,7 @@ from langchain.agents import create_agent
 from memorist import AsyncMemorist
 from memorist.integrations.langchain import MemoristMiddleware
 
-memory = MemoristMiddleware(recall=True)
+memory = MemoristMiddleware()
 agent = create_agent("openai:gpt-6-luna", middleware=[memory])
 
 

@@ -7,7 +7,7 @@ from memorist.integrations.langchain import memory_tools
 
 agent = create_agent(
     ChatOpenAI(model="gpt-6-luna", reasoning_effort="none", use_responses_api=False),
-    tools=memory_tools(recall=True),
+    tools=memory_tools(),
     system_prompt="Save lasting facts about the user. Search before you advise.",
 )
 who = {"user_id": "demo-tomas"}

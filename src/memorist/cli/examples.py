@@ -7,7 +7,7 @@ EXAMPLES: dict[str, dict[str, str]] = {
     },
     "worker": {"Add a worker to a PostgreSQL database": "memorist worker --db postgresql://localhost/memorist"},
     "docs": {"Serve the documentation at http://127.0.0.1:9000": "memorist docs --port 9000"},
-    "mcp": {"Give an MCP host one user's memory, with no server": "memorist mcp --user maya --db memory.db --recall"},
+    "mcp": {"Give an MCP host one user's memory, with no server": "memorist mcp --user maya --db memory.db"},
     "doctor": {"Check the settings before you start the server": "memorist doctor"},
     "add": {"Remember what a user said": 'memorist add "I live in Lisbon." --user maya'},
     "recall": {"See what a prompt would get": 'memorist recall "Where do I live?" --user maya'},

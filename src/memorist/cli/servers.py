@@ -69,9 +69,11 @@ def mcp(
         str | None,
         typer.Option(metavar="PATH", help="A database to open in this process. Default: the server at MEMORIST_URL."),
     ] = None,
-    recall: Annotated[
-        bool, typer.Option("--recall", help="Return only relevant memories. Without it, the closest are returned.")
-    ] = False,
+    properties: Annotated[
+        list[str] | None,
+        typer.Option("--property", metavar="NAME=VALUE", help="A property that scopes the topics. You can repeat it."),
+    ] = None,
+    recall: Annotated[bool, typer.Option("--recall", help="It has no effect, since the tools always recall.")] = False,
 ) -> None:
     """Start an MCP server on standard input and output, with the tools remember, recall, replay and forget.
 
@@ -82,8 +84,11 @@ def mcp(
             from memorist.integrations._mcp import tools_for
         except ModuleNotFoundError as error:
             raise SetupError(str(error)) from error
+        if not all("=" in pair for pair in properties or ()):
+            raise SetupError("Give --property as NAME=VALUE, such as tenant=acme.")
+        scope = dict(pair.split("=", 1) for pair in properties or ())
         with Memorist() if db is None else Memorist.embedded(db) as client:
-            tools_for(client, user, group, topic, recall=recall).run("stdio")
+            tools_for(client, user, group, topic, scope).run("stdio")
 
 
 def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:

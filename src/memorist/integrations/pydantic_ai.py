@@ -1,53 +1,53 @@
 """Memory for Pydantic AI, as a capability."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any, Self
 
-from memorist.client.clients import Memorist
-from memorist.integrations._agent_memory import TIMEOUT, AgentMemory, Options, for_log
 from memorist.integrations._extras import needs_extra
-from memorist.integrations._recall import MAX_TOKENS
-from memorist.integrations._sizes import Json
-from memorist.models.message_parts import said_text
+from memorist.integrations.core.access import MAX_TOKENS, TIMEOUT, MemoryAccess
+from memorist.integrations.core.chat import Chat
+from memorist.integrations.core.checks import AnyClient
+from memorist.integrations.core.messages import as_given, for_log, marked
+from memorist.models.message_formats import normalised
+from memorist.models.message_parts import Json, said_text
 
 with needs_extra("pydantic-ai"):
     from pydantic_ai import AgentRunResult, RunContext
-    from pydantic_ai.capabilities import AbstractCapability
-    from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ModelRequest, TextContent, UserPromptPart
+    from pydantic_ai._run_context import get_current_run_context
+    from pydantic_ai.capabilities import AbstractCapability, WrapRunHandler
+    from pydantic_ai.messages import ModelMessage, ModelMessagesTypeAdapter, ModelRequest, UserPromptPart
     from pydantic_ai.models import ModelRequestContext
 
 __all__ = ["MemoristCapability"]
 
+_ADAPTER = "pydantic-ai"
+
 
 class MemoristCapability(AbstractCapability[Any]):
-    """A capability that adds recalled text to each request to the model, and saves each run that finishes.
+    """A capability that adds recalled text to each request to the model, and saves each run.
 
-    The user is the run's `user_id`, and the conversation is its `conversation_id`. If a request to Memorist fails, the
-    failure is logged and the agent continues.
+    The user is the run's `user_id`, and the conversation is its `conversation_id`.
 
     Args:
         user_id: For runs that name no user: a fixed user, or a function that finds one in the `RunContext`.
-        client: The sync client to use, which is called in a thread. Default: one that reads `MEMORIST_URL`.
-        max_tokens: The token budget for the recalled text.
-        group: The group to recall memories from and store them in.
-        remember: Whether to extract memories from each turn. With `False`, turns are only saved to the conversation.
-        timeout: The seconds to wait for Memorist. After one timeout, the rest of the turn does not wait for it again.
 
     Raises:
         ValueError: `max_tokens` or `timeout` is out of range. A run also raises it when it has no user.
-        SetupError: `client` is not a `Memorist`.
     """
 
-    _memory: AgentMemory
-    """Set on the copy that each run gets."""
+    # These are set on the copy that each run gets.
+    _chat: Chat
+    _caller: RunContext[Any] | None
+    """The run whose tool started this one, and so wrote its prompt."""
 
     def __init__(
         self,
         *,
         user_id: str | Callable[[RunContext[Any]], str] | None = None,
-        client: Memorist | None = None,
+        client: AnyClient | None = None,
         max_tokens: int = MAX_TOKENS,
         group: str | None = None,
         properties: Mapping[str, str] | None = None,
@@ -56,9 +56,7 @@ class MemoristCapability(AbstractCapability[Any]):
     ) -> None:
         super().__init__()
         self._user_id = user_id
-        self._options = Options.checked(
-            client, max_tokens=max_tokens, group=group, properties=properties, remember=remember, timeout=timeout
-        )
+        self._access = MemoryAccess(client, group, properties, remember, timeout, max_tokens=max_tokens)
 
     async def history(self, conversation_id: str, *, user_id: str) -> list[ModelMessage]:
         """Read a conversation that this capability has saved, to pass to a run as `message_history`.
@@ -68,9 +66,9 @@ class MemoristCapability(AbstractCapability[Any]):
             user_id: The user that the conversation belongs to.
 
         Raises:
-            UnavailableError: Memorist did not answer in time.
+            RequestError: The history could not be read within `timeout`.
         """
-        saved = await AgentMemory(self._options, user_id, conversation_id).history()
+        saved = map(as_given, await Chat(self._access, _ADAPTER, user_id, conversation_id).history())
         return ModelMessagesTypeAdapter.validate_python(list(filter(None, map(_as_model_message, saved))))
 
     @classmethod
@@ -83,43 +81,77 @@ class MemoristCapability(AbstractCapability[Any]):
             user_id = self._user_id(ctx) if callable(self._user_id) else self._user_id
         if user_id is None:
             raise ValueError("Memorist has no default user. Pass user_id to the run, or to MemoristCapability.")
-        own = copy(self)
-        own._memory = AgentMemory(self._options, user_id, ctx.conversation_id)
+        own, outer = copy(self), get_current_run_context()
+        own._chat = Chat(self._access, _ADAPTER, user_id, ctx.conversation_id)
+        own._caller = outer if outer and outer.tool_call_id else None
         return own
+
+    async def wrap_run(self, ctx: RunContext[Any], *, handler: WrapRunHandler) -> AgentRunResult[Any]:
+        history = _history_of(ctx)
+        # A UI adapter passes the user's message as the end of the history.
+        asked = history[-1:] if ctx.prompt is not None else list(takewhile(_is_question, reversed(history)))[::-1]
+        self._own_prompts = [part.content for message in asked for part in _prompts(message)]
+        users_turns = list(filter(_is_question, _history_of(self._caller) if self._caller else history))
+        self._question = "".join(said_text(normalised(message)["content"]) for message in _dump(users_turns[-1:]))
+        if not self._caller:
+            self._chat.catch_up(list(map(normalised, _dump(history))))
+        try:
+            result = await handler()
+        except BaseException:
+            await self._chat.save_failure(self._for_log(asked))
+            raise
+        new = result.new_messages()
+        if ctx.prompt is None and new:
+            new = [*(message for message in asked if message not in new), *new]
+        await self._chat.save(self._for_log(new))
+        return result
 
     async def before_model_request(
         self, ctx: RunContext[Any], request_context: ModelRequestContext
     ) -> ModelRequestContext:
-        messages = list(request_context.messages)
-        place, asking = next(
-            ((at, each) for at, each in reversed([*enumerate(messages)]) if _prompts_in(each)), (0, None)
-        )
-        if not isinstance(asking, ModelRequest):
+        messages: list[Any] = list(request_context.messages)
+        prompts = [(at, part) for at, message in enumerate(messages) for part in _prompts(message)]
+        # A tool's content is a prompt too.
+        asked = [(at, part) for at, part in prompts if _is_question(messages[at]) or part.content in self._own_prompts]
+        if not asked or not (notes := await self._chat.recall(self._question, recent_turns=len(messages))):
             return request_context
-        prompts = _prompts_in(asking)
-        if not (text := await self._memory.recall("\n".join(map(_text_of, prompts)), recent_turns=len(messages))):
-            return request_context
-        # In the user's turn, since it is not the application's own word. The copy keeps it out of the run's history.
-        parts, first = list(asking.parts), asking.parts.index(prompts[0])
-        parts.insert(first, UserPromptPart(text))
-        messages[place] = replace(asking, parts=parts)
+        at, prompt = asked[-1]
+        content = f"{notes}\n\n{prompt.content}" if isinstance(prompt.content, str) else [notes, *prompt.content]
+        # The copies keep the notes out of the run's history.
+        parts = [replace(part, content=content) if part is prompt else part for part in messages[at].parts]
+        messages[at] = replace(messages[at], parts=parts)
         return replace(request_context, messages=messages)
 
-    async def after_run(self, ctx: RunContext[Any], *, result: AgentRunResult[Any]) -> AgentRunResult[Any]:
-        new = ModelMessagesTypeAdapter.dump_python(result.new_messages(), mode="json")
-        await self._memory.save(list(map(for_log, new)))
-        return result
+    def _for_log(self, messages: Sequence[ModelMessage]) -> list[Json]:
+        """Convert messages, and mark those that are not the user's own words, so that they teach nothing."""
+        logged = list(map(for_log, _dump(messages)))
+        for at, message in enumerate(messages):
+            if self._caller or any(part.content not in self._own_prompts for part in _prompts(message)):
+                logged[at] = marked(logged[at], recalled=True)
+        return logged
 
 
-def _prompts_in(message: ModelMessage) -> list[UserPromptPart]:
+def _history_of(ctx: RunContext[Any]) -> list[ModelMessage]:
+    """Return a run's history and its prompt. The UI adapters join a user's messages in a row, so they are parted."""
+    history: list[ModelMessage] = []
+    for message in ctx.messages:
+        later = _prompts(message)[1:] if _is_question(message) else []
+        if later and isinstance(message, ModelRequest):
+            message = replace(message, parts=[part for part in message.parts if part not in later])
+        history += [message, *(ModelRequest([prompt]) for prompt in later)]
+    return history if ctx.prompt is None else [*history, ModelRequest([UserPromptPart(ctx.prompt)])]
+
+
+def _dump(messages: Sequence[ModelMessage]) -> list[Json]:
+    return list(ModelMessagesTypeAdapter.dump_python(list(messages), mode="json"))
+
+
+def _prompts(message: ModelMessage) -> list[UserPromptPart]:
     return [part for part in message.parts if isinstance(part, UserPromptPart)]
 
 
-def _text_of(prompt: UserPromptPart) -> str:
-    pieces = [prompt.content] if isinstance(prompt.content, str) else prompt.content
-    return "\n".join(
-        each if isinstance(each, str) else each.content for each in pieces if isinstance(each, str | TextContent)
-    )
+def _is_question(message: ModelMessage) -> bool:
+    return bool(_prompts(message)) and not any(part.part_kind == "tool-return" for part in message.parts)
 
 
 def _as_model_message(saved: Json) -> Json | None:

@@ -40,7 +40,8 @@ def recognise(log: Sequence[Entry], history: Sequence[Entry]) -> Recognition:
     after = _rewind_point(log, history, question)
     kept = [entry for entry in log if after is None or entry.sequence <= after]
     known = {(entry.text, name) for entry in kept if entry.role == "user" for name in (entry.id, None)}
-    unsaved = [entry for entry in earlier if (entry.text, entry.id) not in known]
+    waiting = {entry.text for entry in unanswered(kept)}
+    unsaved = [entry for entry in earlier if (entry.text, entry.id) not in known and entry.text not in waiting]
     # Without an id, the same words are a new message, unless the log still waits for their answer.
     is_logged = any(_is_same(question, entry) for entry in (kept if question.id else unanswered(kept)[-1:]))
     return Recognition(after, unsaved if is_logged else [*unsaved, question])

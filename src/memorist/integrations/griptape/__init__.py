@@ -4,7 +4,6 @@ from memorist.integrations._extras import needs_extra
 
 with needs_extra("griptape"):
     from memorist.integrations.griptape._driver import MemoristConversationMemoryDriver
-    from memorist.integrations.griptape._memory import MemoristConversationMemory
-    from memorist.integrations.griptape._summary import MemoristSummaryConversationMemory
+    from memorist.integrations.griptape._memory import MemoristConversationMemory, MemoristSummaryConversationMemory
 
 __all__ = ["MemoristConversationMemory", "MemoristConversationMemoryDriver", "MemoristSummaryConversationMemory"]

@@ -17,11 +17,12 @@ from memorist.client.calls import refused
 from memorist.client.clients import Memorist
 from memorist.client.connection import DEFAULT_URL
 from memorist.client.errors import ConflictError
-from memorist.integrations._checks import checked_client, checked_id
-from memorist.integrations._sizes import BATCH_BYTES, Json, in_batches, size_of
+from memorist.integrations.core.checks import AnyClient, checked_id, sync_client
+from memorist.integrations.core.messages import BATCH_BYTES, in_batches, size_of
 from memorist.integrations.griptape._format import KEY, MARKER, as_manifest, as_messages, as_run, sequences_in
 from memorist.integrations.griptape._merging import Side, fingerprint, merged_metadata, merged_runs, take_summary
 from memorist.models import limits
+from memorist.models.message_parts import Json
 from memorist.models.messages import Message
 
 _MERGES = 20
@@ -56,19 +57,19 @@ class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
         conversation_id: The id of the conversation. Default: a new id, which you can read from the attribute of this
             name.
         user_id: The user that the conversation belongs to. Without it, the conversation belongs to no user.
-        client: A sync client to use instead of `base_url` and `api_key`.
+        client: A sync or async client to use instead of `base_url` and `api_key`.
         remember: Whether to extract long-term memories from each new run. This needs `user_id`.
 
     Raises:
         ValueError: An id is blank or too long, or `remember` is set without `user_id`.
-        SetupError: The address is not valid, or `client` is not a `Memorist`.
+        SetupError: The address is not valid.
     """
 
     base_url: str | None = field(default=None, metadata={"serializable": True})
     api_key: str | None = field(default=None, repr=False, metadata={"serializable": False})
     conversation_id: str | None = field(default=None, metadata={"serializable": True})
     user_id: str | None = field(default=None, metadata={"serializable": True})
-    client: Memorist | None = field(default=None, repr=False)
+    client: AnyClient | None = field(default=None, repr=False)
     remember: bool = field(default=False, kw_only=True, metadata={"serializable": True})
     module_name: str = field(default=__package__, kw_only=True, repr=False, metadata={"serializable": True})
     _loads: deque[_Seen] = field(factory=lambda: deque(maxlen=_MEMORIES), init=False, repr=False)
@@ -84,7 +85,7 @@ class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
         if self.client is None:
             self.base_url = (os.environ.get("MEMORIST_URL") or DEFAULT_URL) if self.base_url is None else self.base_url
             self.client = Memorist(self.base_url, self.api_key)
-        checked_client(self.client, Memorist)
+        sync_client(self.client)
 
     def load(self) -> tuple[list[Run], dict[str, Any]]:
         """Read the runs and the metadata that were last stored. A run that was wholly or partly erased is left out.
@@ -162,7 +163,7 @@ class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
         self._seen = replace(self._seen, entries=tuple(entries), metadata=metadata)
 
     def _append(self, messages: list[Json], metadata: Json | None) -> None:
-        appended = checked_client(self.client, Memorist).conversations.append(
+        appended = sync_client(self.client).conversations.append(
             str(self.conversation_id),
             messages,
             user_id=self.user_id,
@@ -186,7 +187,7 @@ class MemoristConversationMemoryDriver(BaseConversationMemoryDriver):
 
     def _read(self, known: tuple[_Entry, ...]) -> _Seen:
         """`known` spares the slow making of runs that are in hand."""
-        replay, place = checked_client(self.client, Memorist).conversations.replay, str(self.conversation_id)
+        replay, place = sync_client(self.client).conversations.replay, str(self.conversation_id)
         end = replay(place, user_id=self.user_id, last=1)
         manifest = end.metadata.pop(KEY, None) or as_manifest([], "{}")
         sequences = list(sequences_in(manifest))

@@ -1,7 +1,7 @@
 """How runs lie in a conversation.
 
 A run is two messages, its input and its output. The conversation's metadata lists the runs that are current, by
-the sequence number of each input, so one append can add runs and drop others at once.
+the sequence number of field input, so one append can add runs and drop others at once.
 """
 
 import json
@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import attrs
-from griptape.artifacts import TextArtifact
+from griptape.artifacts import ErrorArtifact, TextArtifact
 from griptape.memory.structure import Run
 
-from memorist.integrations._sizes import Json, size_of, storable
+from memorist.integrations.core.messages import marked, size_of, storable
 from memorist.models import limits
+from memorist.models.message_parts import Json
 from memorist.models.messages import Message
 
 KEY = "griptape"
@@ -27,16 +28,18 @@ _METADATA_BYTES = limits.METADATA_BYTES - 100
 def as_messages(run: Run) -> list[Json]:
     fields = _to_dict(run)
     asked, answered = fields.pop("input"), fields.pop("output")
-    return [_message("user", asked, fields), _message("assistant", answered, {})]
+    messages = [_message("user", asked, fields), _message("assistant", answered, {})]
+    has_failed = isinstance(run.output, ErrorArtifact)  # Such a run is history, but teaches nothing.
+    return [marked(message, recalled=True) for message in messages] if has_failed else messages
 
 
 def as_run(asked: Message, answered: Message) -> Run:
     first, second = _fields(asked), _fields(answered)
     run, artifacts = first["run"], {"input": first["artifact"], "output": second["artifact"]}
     if run["type"] == "Run" and all(
-        each["type"] == "TextArtifact" and not each["reference"] for each in artifacts.values()
+        artifact["type"] == "TextArtifact" and not artifact["reference"] for artifact in artifacts.values()
     ):
-        return Run(**run, **{name: TextArtifact(**each) for name, each in artifacts.items()})
+        return Run(**run, **{name: TextArtifact(**artifact) for name, artifact in artifacts.items()})
     return Run.from_dict(run | artifacts)
 
 
@@ -59,16 +62,18 @@ def sequences_in(manifest: Json) -> Iterator[int]:
 def _to_dict(run: Run) -> Json:
     """Griptape builds a schema for each run, which takes milliseconds. One of plain text needs none."""
     artifacts = {"input": run.input, "output": run.output}
-    if type(run) is Run and all(type(each) is TextArtifact and not each.reference for each in artifacts.values()):
-        return _serialisable(run) | {name: _serialisable(each) for name, each in artifacts.items()}
+    if type(run) is Run and all(
+        type(artifact) is TextArtifact and not artifact.reference for artifact in artifacts.values()
+    ):
+        return _serialisable(run) | {name: _serialisable(artifact) for name, artifact in artifacts.items()}
     return dict(run.to_dict())
 
 
 def _serialisable(instance: Any) -> Json:
     return {
-        each.name: getattr(instance, each.name)
-        for each in attrs.fields(type(instance))
-        if each.metadata.get("serializable")
+        field.name: getattr(instance, field.name)
+        for field in attrs.fields(type(instance))
+        if field.metadata.get("serializable")
     }
 
 

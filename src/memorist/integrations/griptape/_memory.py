@@ -2,82 +2,80 @@
 
 from attrs import define, evolve, field, validators
 from griptape.artifacts import TextArtifact
-from griptape.common import Message, PromptStack, TextMessageContent
+from griptape.common import PromptStack, TextMessageContent
 from griptape.drivers.prompt import BasePromptDriver
-from griptape.memory.structure import BaseConversationMemory, ConversationMemory
+from griptape.memory.structure import BaseConversationMemory, ConversationMemory, SummaryConversationMemory
 
-from memorist.client.clients import Memorist
-from memorist.integrations._checks import checked_client, checked_id
-from memorist.integrations._recall import MAX_TOKENS, try_recall
+from memorist.integrations.core.access import MAX_TOKENS, TIMEOUT, MemoryAccess
+from memorist.integrations.core.chat import Chat
+from memorist.integrations.core.messages import with_notes
 from memorist.integrations.griptape._driver import MemoristConversationMemoryDriver
 
 
 @define(slots=False)
-class Recalling(BaseConversationMemory):
+class _RecallMixin(BaseConversationMemory):
     """Adds recalled text to the prompt of any conversation memory. A driver cannot, since it never sees the input."""
 
-    recall: bool = field(default=False, kw_only=True)
+    recall: bool | None = field(default=None, kw_only=True)
     recall_tokens: int = field(default=MAX_TOKENS, kw_only=True, validator=validators.ge(0))
+    timeout: float = field(default=TIMEOUT, kw_only=True, validator=validators.gt(0))
 
     def __attrs_post_init__(self) -> None:
-        if self.recall:
-            self._driver()
+        if self.recall and not self._driver_with_user():
+            raise ValueError("recall needs a MemoristConversationMemoryDriver with a user_id")
         super().__attrs_post_init__()
 
     def add_to_prompt_stack(
         self, prompt_driver: BasePromptDriver, prompt_stack: PromptStack, index: int | None = None
     ) -> PromptStack:
-        """Add the recalled text to the system message, and then the runs that fit."""
-        if self.recall:
-            with_runs = super().add_to_prompt_stack(prompt_driver, _copy(prompt_stack), index)
+        """Put the recalled text in front of the user's input, and then add the runs that fit."""
+        if self.recall is not False and (driver := self._driver_with_user()) and prompt_stack.user_messages:
+            question = prompt_stack.user_messages[0]  # The later ones are the results of tools.
+            copy = evolve(prompt_stack, messages=list(prompt_stack.messages))
+            with_runs = super().add_to_prompt_stack(prompt_driver, copy, index)
             runs = len(with_runs.assistant_messages) - len(prompt_stack.assistant_messages)
-            if text := self._recalled(prompt_stack, recent_turns=2 * runs):
-                added = _join_system_message(prompt_stack.messages, text)
-                index = None if index is None else index + added
+            others = [part for part in question.content if not isinstance(part, TextMessageContent)]
+            text = "\n".join(part.artifact.to_text() for part in question.content if part not in others)
+            access = MemoryAccess(driver.client, timeout=self.timeout, max_tokens=self.recall_tokens)
+            chat = Chat(access, "griptape", driver.user_id, driver.conversation_id, is_async=False)
+            if notes := chat.recall(text, recent_turns=2 * runs).result():
+                question.content = [TextMessageContent(TextArtifact(with_notes(text, notes))), *others]
         return super().add_to_prompt_stack(prompt_driver, prompt_stack, index)
 
-    def _recalled(self, prompt_stack: PromptStack, recent_turns: int) -> str:
-        driver = self._driver()
-        # The user's later messages are the results of tools.
-        asked = [part for message in prompt_stack.user_messages[:1] for part in message.content]
-        return try_recall(
-            checked_client(driver.client, Memorist),
-            "\n".join(part.artifact.to_text() for part in asked if isinstance(part, TextMessageContent)),
-            user_id=driver.user_id,
-            conversation_id=driver.conversation_id,
-            recent_turns=recent_turns,
-            max_tokens=self.recall_tokens,
-        ).text
-
-    def _driver(self) -> MemoristConversationMemoryDriver:
+    def _driver_with_user(self) -> MemoristConversationMemoryDriver | None:
         driver = self.conversation_memory_driver
-        if not isinstance(driver, MemoristConversationMemoryDriver):
-            raise ValueError(f"recall needs a MemoristConversationMemoryDriver, not {type(driver).__name__}")
-        checked_id(driver.user_id, "The driver's user_id")
-        return driver
+        return driver if isinstance(driver, MemoristConversationMemoryDriver) and driver.user_id else None
 
 
 @define(slots=False)
-class MemoristConversationMemory(Recalling, ConversationMemory):
-    """Griptape's `ConversationMemory`, with the same arguments, which can also recall from past conversations.
+class MemoristConversationMemory(_RecallMixin, ConversationMemory):
+    """Griptape's `ConversationMemory`, with the same arguments, which also recalls if its driver has a `user_id`.
 
     Args:
-        recall: Before each LLM call, add the text of a [recall][memorist.Memorist.recall] to the system message. This
-            needs a `MemoristConversationMemoryDriver` with a `user_id`.
-        recall_tokens: The token budget for the recalled text.
+        recall_tokens: The token budget for the recalled text. With 0, nothing is recalled.
+        timeout: The seconds to wait for a recall.
+        recall: `False` is the same as `recall_tokens=0`.
 
     Raises:
-        ValueError: `recall` is set, and the driver is of another class or has no `user_id`.
+        ValueError: `recall` is `True`, and the driver is of another class or has no `user_id`.
     """
 
 
-def _copy(prompt_stack: PromptStack) -> PromptStack:
-    return evolve(prompt_stack, messages=list(prompt_stack.messages))
+@define(slots=False)
+class MemoristSummaryConversationMemory(_RecallMixin, SummaryConversationMemory):
+    """Griptape's `SummaryConversationMemory`, with the same arguments, which also stores its summary.
 
+    Griptape's own class reads a summary from the driver, but never gives the driver a new one. This class also
+    recalls, as `MemoristConversationMemory` does.
+    """
 
-def _join_system_message(messages: list[Message], text: str) -> int:
-    """Join the text to the first system message, which is all that some drivers send. Returns the messages added."""
-    has_one = bool(messages) and messages[0].is_system()
-    whole = f"{messages[0].to_text()}\n\n{text}" if has_one else text
-    messages[: int(has_one)] = [Message([TextMessageContent(TextArtifact(whole))], role=Message.SYSTEM_ROLE)]
-    return int(not has_one)
+    def after_add_run(self) -> None:
+        """Store the summary with the runs."""
+        # The index counts from the first run that is kept.
+        dropped = max(len(self.runs) - self.max_runs, 0) if self.max_runs else 0
+        self.summary_index: int = max(self.summary_index - dropped, 0)
+        self.meta.update(summary=self.summary, summary_index=self.summary_index)
+        super().after_add_run()
+        # Another writer's summary may have taken its place, or an erasure may have removed it.
+        self.summary: str | None = self.meta.get("summary")
+        self.summary_index = self.meta.get("summary_index", 0)

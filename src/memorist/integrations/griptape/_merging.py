@@ -27,7 +27,7 @@ def merged_runs(base: dict[str, int], mine: list[Run], theirs: list[Run]) -> lis
 def merged_metadata(base: dict[str, Any], mine: dict[str, Any], theirs: dict[str, Any]) -> dict[str, Any]:
     merged = {}
     for key in theirs | mine:
-        old, my, their = (each.get(key, _ABSENT) for each in (base, mine, theirs))
+        old, my, their = (side.get(key, _ABSENT) for side in (base, mine, theirs))
         if old != my != their != old:
             detail = f"Another writer has also changed the metadata {key!r}, so nothing was stored."
             detail += " Make a new memory, and add the run to that."
@@ -43,7 +43,7 @@ def take_summary(base: dict[str, Any], mine: Side, theirs: Side, merged: list[Ru
     Each writer's summary is true of the runs before its index, so either will do, and neither need conflict.
     """
     old, my, their = (
-        {key: each.pop(key) for key in _SUMMARY if key in each} for each in (base, mine.metadata, theirs.metadata)
+        {key: side.pop(key) for key in _SUMMARY if key in side} for side in (base, mine.metadata, theirs.metadata)
     )
     chosen, side = (my, mine) if their == old else (their, theirs)
     if "summary_index" not in chosen:

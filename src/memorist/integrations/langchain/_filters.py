@@ -17,7 +17,7 @@ def matches(value: Any, wanted: Any) -> bool:
     if isinstance(wanted, dict):
         if any(name.startswith("$") for name in wanted):
             return all(_compares(value, name, operand) for name, operand in wanted.items())
-        return isinstance(value, dict) and all(matches(_field(value, name), each) for name, each in wanted.items())
+        return isinstance(value, dict) and all(matches(_field(value, name), inner) for name, inner in wanted.items())
     if isinstance(wanted, list | tuple):
         return isinstance(value, list) and len(value) == len(wanted) and all(map(matches, value, wanted))
     return bool(value == wanted)

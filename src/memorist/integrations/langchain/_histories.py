@@ -1,29 +1,20 @@
-"""Where a `MemoristMemory` keeps its messages: in Memorist, in a LangChain history, or in the window alone."""
+"""Where a `MemoristMemory` keeps its messages: in Memorist, in a LangChain history, or in the window alone.
+
+`latest` yields the messages since the last `clear`, a stretch at a time from the end, each oldest first.
+"""
 
 from collections.abc import Callable, Iterator
-from typing import Protocol
 
 from langchain_core.chat_history import BaseChatMessageHistory
 from langchain_core.messages import BaseMessage
 
 from memorist.client.clients import Memorist
+from memorist.integrations.core.messages import marked
 from memorist.integrations.langchain._messages import from_log, to_log
 
 SESSION_ID = "session_id"
 _STARTS_WINDOW = "starts_window"
 _WINDOW_AFTER = "window_after"
-
-
-class History(Protocol):
-    def latest(self) -> Iterator[list[BaseMessage]]:
-        """The session's messages since the last `clear`, a stretch at a time from the end, each oldest first."""
-
-    def add(self, messages: list[BaseMessage]) -> None: ...
-
-    def clear(self) -> None:
-        """Make `latest` begin here."""
-
-    def delete(self) -> None: ...
 
 
 def stamped(message: BaseMessage, **fields: object) -> BaseMessage:
@@ -92,18 +83,15 @@ class InMemorist:
         page = self._log.replay(self._session_id, user_id=self._user_id, last=100)
         start = page.metadata.get(_WINDOW_AFTER, 0)
         while True:
-            yield [
-                stamped(from_log(each), session_id=self._session_id) for each in page.messages if each.sequence > start
-            ]
+            found = [from_log(message) for message in page.messages if message.sequence > start]
+            yield [stamped(message, session_id=self._session_id) for message in found]
             if not page.has_more or page.messages[0].sequence <= start:
                 return
             page = self._log.replay(self._session_id, user_id=self._user_id, before=page.messages[0].sequence)
 
     def add(self, messages: list[BaseMessage]) -> None:
-        logged = [each for message in messages for each in to_log(message)]
-        for each in logged:
-            each.setdefault("metadata", {})[SESSION_ID] = self._session_id
-        self._log.append(self._session_id, logged, user_id=self._user_id, remember=self._remember)
+        logged = [marked(part, session_id=self._session_id) for message in messages for part in to_log(message)]
+        self._log.append(self._session_id, logged, user_id=self._user_id, remember=self._remember and "answered")
 
     def clear(self) -> None:
         end = self._log.replay(self._session_id, user_id=self._user_id, last=1)
@@ -116,3 +104,6 @@ class InMemorist:
             self._client.erase(conversation_id=self._session_id)
         else:
             self._client.erase(user_id=self._user_id, conversation_id=self._session_id)
+
+
+History = WindowOnly | InLangChain | InMemorist

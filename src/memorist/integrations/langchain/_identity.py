@@ -1,10 +1,12 @@
 """Whose turn an agent is taking, and in which conversation."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from langgraph.config import get_config
+from langgraph.runtime import get_runtime
 
-from memorist.integrations._checks import checked_id
+from memorist.integrations.core.checks import checked_id
 
 
 def user_in(context: object, fixed: str | None) -> str:
@@ -20,6 +22,26 @@ def conversation_in(context: object) -> str | None:
     if (named := _field(context, "conversation_id")) is None:
         named = get_config().get("configurable", {}).get("thread_id")
     return None if named is None else checked_id(str(named), "conversation_id")
+
+
+def user_of_run() -> str:
+    """Return the `user_id` in the context or the config of the graph that is running."""
+    with suppress(RuntimeError, KeyError):  # None is running.
+        if user_id := _field(get_runtime().context, "user_id") or get_config()["configurable"].get("user_id"):
+            return str(user_id)
+    raise ValueError(
+        "No erasure could reach this item, since no run names its user. Give MemoristStore user_at, the place of the "
+        "user's id in a namespace, or user_at=None for items that belong to no user."
+    )
+
+
+def has_checkpointer() -> bool:
+    return bool(get_config().get("configurable", {}).get("__pregel_checkpointer"))
+
+
+def is_subagent() -> bool:
+    """Return whether the agent runs inside another agent's tool, so that its prompt is not the user's."""
+    return any(step.startswith("tools:") for step in get_config()["configurable"]["checkpoint_ns"].split("|"))
 
 
 def _field(context: object, name: str) -> object:

@@ -7,9 +7,10 @@ from typing import Any
 
 from langgraph.store.base import PutOp, SearchItem, get_text_at_path
 
-from memorist.integrations._sizes import Json, size_of, storable
+from memorist.integrations.core.messages import size_of, storable
 from memorist.models import limits
 from memorist.models.memories import Memory
+from memorist.models.message_parts import Json
 
 INDEXED, UNINDEXED = "indexed", "unindexed"
 

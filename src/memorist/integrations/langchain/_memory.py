@@ -8,13 +8,14 @@ from uuid import uuid4
 from langchain_classic.base_memory import BaseMemory
 from langchain_core.chat_history import BaseChatMessageHistory
 from langchain_core.language_models import BaseLanguageModel
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, get_buffer_string
-from langchain_core.runnables import run_in_executor
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, get_buffer_string
 from pydantic import ConfigDict, Field, InstanceOf, PrivateAttr
 
 from memorist.client.clients import Memorist
-from memorist.integrations._checks import checked_id, log
-from memorist.integrations._recall import MAX_TOKENS, try_recall
+from memorist.integrations.core.access import MAX_TOKENS, TIMEOUT, MemoryAccess
+from memorist.integrations.core.chat import Chat
+from memorist.integrations.core.checks import AnyClient, checked_id, log, sync_client
+from memorist.integrations.core.threads import in_thread
 from memorist.integrations.langchain._histories import History, InLangChain, InMemorist, WindowOnly, stamped
 from memorist.integrations.langchain._messages import to_log
 from memorist.integrations.langchain._window import TokenCounter, estimate, window
@@ -42,17 +43,18 @@ class MemoristMemory(BaseMemory):
     """A function that counts the tokens in a list of messages, instead of `llm`."""
     user_id: str | None = Field(default=None, frozen=True)
     """The user that the conversation belongs to in Memorist."""
-    client: Memorist | None = Field(default=None, frozen=True, exclude=True)
-    """The sync client to use. Default: `Memorist()`, if there is a `user_id`."""
+    client: AnyClient | None = Field(default=None, frozen=True, exclude=True)
+    """The sync or async client to use. Default: `Memorist()`, if there is a `user_id`."""
     remember: bool = Field(default=False, frozen=True)
     """Whether to extract long-term memories from the saved messages. This needs `user_id`."""
-    recall: bool = Field(default=False, frozen=True)
-    """Whether to put the text of a [recall][memorist.Memorist.recall] after the window, as a system message. This needs
-    `user_id`."""
-    recall_tokens: int = Field(default=MAX_TOKENS, ge=0)
-    """The token budget for the recalled text, on top of `max_tokens`. Default: 1,000."""
+    recall_tokens: int = Field(default=MAX_TOKENS, ge=0, frozen=True)
+    """The token budget for the recalled text, on top of `max_tokens`. With 0, nothing is recalled. Default: 1,000."""
     recall_key: str | None = None
-    """A prompt variable to put the recalled text in instead, for a provider that accepts only one system message."""
+    """A prompt variable to put the recalled text in, instead of a user's message at the end of the window."""
+    recall: bool | None = Field(default=None, frozen=True)
+    """`False` is the same as `recall_tokens=0`."""
+    timeout: float = Field(default=TIMEOUT, gt=0, frozen=True)
+    """The seconds to wait for a recall."""
     history: InstanceOf[BaseChatMessageHistory] | None = Field(default=None, frozen=True, exclude=True, repr=False)
     """Any LangChain chat history, to use as long-term storage instead of Memorist."""
     memory_key: str = "chat_history"
@@ -65,15 +67,15 @@ class MemoristMemory(BaseMemory):
     """Whether the window is a list of messages. With `False`, it is one string, for a prompt that takes no messages."""
 
     _history: History = PrivateAttr()
-    _client: Memorist = PrivateAttr()
+    _access: MemoryAccess = PrivateAttr()
     _llm_can_count: bool = PrivateAttr(default=True)
 
     def model_post_init(self, context: Any, /) -> None:
         checked_id(self.session_id, "session_id")
         if self.user_id is not None or self.remember or self.recall:
             checked_id(self.user_id, "user_id")
-        if self.recall_key is not None and (not self.recall or self.recall_key == self.memory_key):
-            raise ValueError("recall_key needs recall=True, and must differ from memory_key")
+        if self.recall_key is not None and (self.user_id is None or self.recall_key == self.memory_key):
+            raise ValueError("recall_key needs user_id, and must differ from memory_key")
         if self.client is None and self.user_id is None:
             self._history = (
                 WindowOnly(self._trim)
@@ -81,8 +83,9 @@ class MemoristMemory(BaseMemory):
                 else InLangChain(self.history, self.session_id, is_named="session_id" in self.model_fields_set)
             )
         elif self.history is None:
-            self._client = self.client or Memorist()
-            self._history = InMemorist(self._client, self.session_id, self.user_id, remember=self.remember)
+            client = sync_client(self.client or Memorist())
+            self._access = MemoryAccess(client, timeout=self.timeout, max_tokens=self.recall_tokens)
+            self._history = InMemorist(client, self.session_id, self.user_id, remember=self.remember)
         else:
             raise ValueError("Give either history, or user_id and client: there is one long-term storage")
 
@@ -103,18 +106,18 @@ class MemoristMemory(BaseMemory):
         return self._trim(found)
 
     def load_memory_variables(self, inputs: dict[str, Any]) -> dict[str, Any]:
-        """Return the window under `memory_key`. With `recall`, also return the text that is recalled for the input.
+        """Return the window under `memory_key`. With a `user_id`, the text that is recalled for the input ends it.
 
         Args:
-            inputs: The chain's inputs. With `recall`, the value under `input_key` is the query.
+            inputs: The chain's inputs. The value under `input_key` is the query.
 
         Raises:
             RequestError: The window could not be read from Memorist. A failed recall is only logged.
         """
         messages = self.chat_history
-        text = self._recalled(inputs, messages) if self.recall and inputs else ""
+        text = self._recalled(inputs, messages) if inputs and self.user_id and self.recall is not False else ""
         if text and self.recall_key is None:
-            messages = [*messages, SystemMessage(text)]
+            messages = [*messages, HumanMessage(text)]
         variables = {self.memory_key: messages if self.return_messages else get_buffer_string(messages)}
         return variables if self.recall_key is None else variables | {self.recall_key: text}
 
@@ -165,18 +168,19 @@ class MemoristMemory(BaseMemory):
 
     async def aclear(self, delete_history: bool = False) -> None:
         """Empty the window from async code, as `clear` does."""
-        await run_in_executor(None, self.clear, delete_history)
+        await in_thread(self.clear, delete_history)
+
+    async def aload_memory_variables(self, inputs: dict[str, Any]) -> dict[str, Any]:
+        return await in_thread(self.load_memory_variables, inputs)
+
+    async def asave_context(self, inputs: dict[str, Any], outputs: dict[str, Any]) -> None:
+        await in_thread(self.save_context, inputs, outputs)
 
     def _recalled(self, inputs: Mapping[str, Any], in_prompt: list[BaseMessage]) -> str:
         asked = _as_messages(self._value(inputs, self.input_key), HumanMessage)
-        return try_recall(
-            self._client,
-            "\n".join(message.text for message in asked if isinstance(message, HumanMessage)),
-            user_id=self.user_id,
-            conversation_id=self.session_id,
-            recent_turns=sum(len(to_log(message)) for message in in_prompt),
-            max_tokens=self.recall_tokens,
-        ).text
+        question = "\n".join(message.text for message in asked if isinstance(message, HumanMessage))
+        chat = Chat(self._access, "langchain", self.user_id, self.session_id, is_async=False)
+        return chat.recall(question, sum(len(to_log(message)) for message in in_prompt)).result()
 
     def _value(self, values: Mapping[str, Any], usual_key: str) -> Any:
         # A chain passes its own additions back with the caller's.

@@ -2,7 +2,7 @@
 
 from langchain_core.messages import BaseMessage, ToolMessage, convert_to_messages, convert_to_openai_messages
 
-from memorist.integrations._sizes import Json
+from memorist.models.message_parts import Json
 from memorist.models.messages import Message
 
 RECALLED = {"memorist_recalled": True}
@@ -10,19 +10,19 @@ RECALLED = {"memorist_recalled": True}
 
 
 def to_log(message: BaseMessage) -> list[Json]:
-    """One, unless it holds tool results as blocks."""
+    """Convert a message. It gives several if it holds tool results as blocks."""
     try:
         converted: list[Json] = convert_to_openai_messages([message])
     except (ValueError, LookupError):
         # It has a block that OpenAI's format lacks. The log keeps any block that has a type.
         [bare] = convert_to_openai_messages([message.model_copy(update={"content": ""})])
         blocks = [
-            {"type": "text", "text": each} if isinstance(each, str) else {"type": "data"} | each
-            for each in message.content
+            {"type": "text", "text": block} if isinstance(block, str) else {"type": "data"} | block
+            for block in message.content
         ]
         converted = [bare | {"content": blocks}]
     if isinstance(message, ToolMessage) and message.status == "error":
-        return [each | {"metadata": {"status": "error"}} for each in converted]
+        return [part | {"metadata": {"status": "error"}} for part in converted]
     return converted
 
 

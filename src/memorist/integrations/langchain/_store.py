@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import chain, islice, takewhile
 from typing import Any
 
-from langchain_core.runnables import run_in_executor
 from langgraph.store.base import (
     BaseStore,
     GetOp,
@@ -23,15 +22,19 @@ from langgraph.store.base import (
 )
 from langgraph.store.memory import InMemoryStore
 
+from memorist.client.arguments import UNSET, Unset
 from memorist.client.clients import Memorist
 from memorist.client.errors import ConflictError, InvalidRequestError, NotFoundError
-from memorist.integrations._checks import checked_client
-from memorist.integrations._sizes import Json, in_batches
+from memorist.integrations.core.checks import AnyClient, sync_client
+from memorist.integrations.core.messages import in_batches
+from memorist.integrations.core.threads import in_thread
 from memorist.integrations.langchain._filters import matches
+from memorist.integrations.langchain._identity import user_of_run
 from memorist.integrations.langchain._items import INDEXED, UNINDEXED, as_item, as_memory, key_of, tag_of
 from memorist.models import limits
 from memorist.models.groups import Scoping, Topic
 from memorist.models.memories import Memory
+from memorist.models.message_parts import Json
 
 _SHARED = Topic(topic_name="Items", description="A LangGraph store's items.", scoping=Scoping(user_scoped=False))
 _PERSONAL = Topic(topic_name="UserItems", description="A LangGraph store's items that belong to one user.")
@@ -41,24 +44,25 @@ class MemoristStore(BaseStore):
     """A LangGraph `BaseStore` that keeps its items as memories, so semantic search needs no embedding model of yours.
 
     Args:
-        client: The sync client to use. Async graphs call it in a thread. Default: `Memorist()`.
         group: The group that holds the items. It is created when it is first used.
         user_at: The index of the user's id in every namespace: 1 for `("memories", user_id)`. Each item then belongs to
-            that user and is erased with the user, and a search or a listing must name the user. Default: items belong
-            to the project.
+            that user and is erased with the user, and a search or a listing must name the user. With `None`, items
+            belong to no user. Default: any search can find an item, and it is erased with the user whose run wrote it.
 
     Raises:
         ValueError: `user_at` is negative.
-        SetupError: `client` is not a `Memorist`.
     """
 
     supports_ttl = True
 
-    def __init__(self, client: Memorist | None = None, *, group: str = "langgraph", user_at: int | None = None) -> None:
+    def __init__(
+        self, client: AnyClient | None = None, *, group: str = "langgraph", user_at: int | Unset | None = UNSET
+    ) -> None:
+        self._needs_author, user_at = user_at is UNSET, None if user_at is UNSET else user_at
         if user_at is not None and user_at < 0:
             raise ValueError("user_at counts from 0, at the start of a namespace")
         self.ttl_config = TTLConfig(refresh_on_read=False)
-        self._client = Memorist() if client is None else checked_client(client, Memorist)
+        self._client = Memorist() if client is None else sync_client(client)
         self._group_name, self._user_at = group, user_at
         self._topic = (_SHARED if user_at is None else _PERSONAL).topic_name
 
@@ -71,7 +75,8 @@ class MemoristStore(BaseStore):
             ops: LangGraph's get, put, search and list operations.
 
         Raises:
-            ValueError: The store has `user_at`, and a namespace is too short to name a user.
+            ValueError: The store has `user_at`, and a namespace is too short to name a user. Or it has none, and an
+                item is put outside a run that names its user.
             RequestError: A request to Memorist failed.
         """
         results: list[Result] = []
@@ -85,7 +90,7 @@ class MemoristStore(BaseStore):
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
         """Run several store operations from async code, as `batch` does."""
-        return await run_in_executor(None, self.batch, list(ops))
+        return await in_thread(self.batch, list(ops))
 
     def _read(self, op: Op) -> Result:
         match op:
@@ -105,7 +110,8 @@ class MemoristStore(BaseStore):
         by_user: dict[str | None, list[Json]] = defaultdict(list)
         for op in ops:
             if op.value is not None:
-                by_user[self._scope(op.namespace)["user_id"]].append(as_memory(op, self._topic))
+                user_id = user_of_run() if self._needs_author else self._scope(op.namespace)["user_id"]
+                by_user[user_id].append(as_memory(op, self._topic))
         for user_id, items in by_user.items():
             for batch in in_batches(items):
                 self._client.memories.put(batch, user_id=user_id, group=self._group)

@@ -2,32 +2,29 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
+from functools import partial, wraps
 from typing import Annotated, Any
 
 from langchain.tools import ToolRuntime
 from langchain_core.tools import BaseTool, StructuredTool, ToolException
 
-from memorist.client.clients import Memorist
 from memorist.client.errors import RequestError
-from memorist.integrations._checks import checked_client
-from memorist.integrations._facts import as_item
+from memorist.integrations.core.access import MemoryAccess
+from memorist.integrations.core.checks import AnyClient, warn_unless
+from memorist.integrations.core.threads import in_thread
 from memorist.integrations.langchain._identity import conversation_in, user_in
 from memorist.integrations.langchain._messages import RECALLED
 
-_LIMIT_WITHOUT_RECALL = 5
-_NOTHING = "Nothing was found."
-
 
 def memory_tools(
-    client: Memorist | None = None,
+    client: AnyClient | None = None,
     *,
     user_id: str | None = None,
     group: str | None = None,
     topic: str | None = None,
     properties: Mapping[str, str] | None = None,
     limit: int | None = None,
-    recall: bool = False,
+    recall: bool = True,
 ) -> list[BaseTool]:
     """Create the tools `save_memory` and `search_memory`, for sync and async agents.
 
@@ -35,58 +32,34 @@ def memory_tools(
     the LLM gets an error message as the tool's result.
 
     Args:
-        client: The sync client to use. Default: `Memorist()`.
-        user_id: A fixed user, for an agent that only ever has one.
-        group: The group to save in and search.
         topic: The topic to save in. Optional if the group has only one topic.
-        limit: The maximum number of memories and excerpts that a search returns. Default: with `recall`, as many as fit
-            1,000 tokens; without it, 5.
-        recall: Make `search_memory` return the text of a [recall][memorist.Memorist.recall]: only what is relevant,
-            with dates and excerpts of past conversations. Default: the closest memories, relevant or not.
-
-    Raises:
-        SetupError: `client` is not a `Memorist`.
     """
-    memorist = Memorist() if client is None else checked_client(client, Memorist)
-    memories = memorist.memories
+    warn_unless(recall)
+    # A tool cannot tell which turns were trimmed from the prompt, so it may quote any.
+    access = MemoryAccess(client, group, properties, limit=limit, recent_turns=0)
 
-    def scope(runtime: ToolRuntime[Any, Any]) -> dict[str, Any]:
-        return {"user_id": user_in(runtime.context, user_id), "group": group, "properties": properties}
+    @contextmanager
+    def chat_of(runtime: ToolRuntime[Any, Any]) -> Iterator[dict[str, Any]]:
+        try:
+            yield {"user_id": user_in(runtime.context, user_id), "conversation_id": conversation_in(runtime.context)}
+        except RequestError as error:
+            raise ToolException(f"Memory failed: {error}") from error
 
     def save_memory(
-        fact: Annotated[str, "One sentence that makes sense without this conversation."],
-        runtime: ToolRuntime[Any, Any],
+        fact: Annotated[str, "One sentence that makes sense without this conversation."], runtime: ToolRuntime[Any, Any]
     ) -> str:
         """Save a lasting fact about the user, to be found in later conversations."""
-        with _told_to_the_model():
-            memories.put([as_item(fact, topic)], conversation_id=conversation_in(runtime.context), **scope(runtime))
+        with chat_of(runtime) as ids:
+            access.put_fact({"content": fact, "topic": topic}, **ids)
         return "Saved."
 
-    def search_memory(query: Annotated[str, "What to look for."], runtime: ToolRuntime[Any, Any]) -> str:
-        """Search what is known about the user from earlier conversations. The best match comes first."""
-        with _told_to_the_model():
-            found = memories.search(query, limit=_LIMIT_WITHOUT_RECALL if limit is None else limit, **scope(runtime))
-        return "\n".join(f"- {' '.join(memory.content.splitlines())}" for memory in found) or _NOTHING
-
-    def recall_text(
-        query: Annotated[str, "What to look for."], runtime: ToolRuntime[Any, Any]
-    ) -> tuple[str, dict[str, bool] | None]:
+    def search_memory(query: Annotated[str, "What to look for."], runtime: ToolRuntime[Any, Any]) -> tuple[str, Any]:
         """Search what is known about the user, and what was said in earlier conversations. Each note has its date."""
-        # A tool cannot tell which turns were trimmed from the prompt, so it may quote any.
-        here: dict[str, Any] = {"conversation_id": conversation_in(runtime.context), "recent_turns": 0}
-        with _told_to_the_model():
-            text = memorist.recall(query, limit=limit, **here, **scope(runtime)).text
-        return (text, dict(RECALLED)) if text else (_NOTHING, None)
+        with chat_of(runtime) as ids:
+            text = access.recall(query, **ids).text
+        return (text, dict(RECALLED)) if text else ("Nothing was found.", None)
 
-    tool = partial(StructuredTool.from_function, handle_tool_error=True)
-    if recall:
-        return [tool(save_memory), tool(recall_text, name="search_memory", response_format="content_and_artifact")]
-    return [tool(save_memory), tool(search_memory)]
+    def tool(run: Any, **options: Any) -> BaseTool:
+        return StructuredTool.from_function(run, wraps(run)(partial(in_thread, run)), handle_tool_error=True, **options)
 
-
-@contextmanager
-def _told_to_the_model() -> Iterator[None]:
-    try:
-        yield
-    except RequestError as error:
-        raise ToolException(f"Memory failed: {error}") from error
+    return [tool(save_memory), tool(search_memory, response_format="content_and_artifact")]

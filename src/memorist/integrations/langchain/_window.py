@@ -14,12 +14,12 @@ TokenCounter = Callable[[list[BaseMessage]], int]
 
 def estimate(messages: list[BaseMessage]) -> int:
     """As the server counts a context: on the high side, for any model."""
-    return sum(tokens.in_message(each, tokens.estimate) for message in messages for each in to_log(message))
+    return sum(tokens.in_message(part, tokens.estimate) for message in messages for part in to_log(message))
 
 
 def window(messages: Sequence[BaseMessage], max_tokens: int, count: TokenCounter, *, is_end: bool) -> list[BaseMessage]:
     """`is_end` says that nothing follows these, so the results of a last call may be yet to come."""
-    whole = _whole_exchanges(messages, is_end)
+    whole = whole_exchanges(messages, is_end)
 
     def latest(start: int) -> list[BaseMessage]:
         return [message for exchange in whole[start:] for message in exchange]
@@ -28,7 +28,7 @@ def window(messages: Sequence[BaseMessage], max_tokens: int, count: TokenCounter
     return latest(bisect_left(range(len(whole)), True, key=lambda start: count(latest(start)) <= max_tokens))
 
 
-def _whole_exchanges(messages: Sequence[BaseMessage], is_end: bool) -> list[list[BaseMessage]]:
+def whole_exchanges(messages: Sequence[BaseMessage], is_end: bool) -> list[list[BaseMessage]]:
     """Each message alone, or a call with its results. Models refuse half an exchange, so that is left out."""
     exchanges: list[list[BaseMessage]] = []
     awaited: dict[str | None, list[BaseMessage]] = {}
@@ -38,7 +38,7 @@ def _whole_exchanges(messages: Sequence[BaseMessage], is_end: bool) -> list[list
             awaited |= dict.fromkeys(_calls(message), exchanges[-1])
         elif caller := awaited.pop(message.tool_call_id, None):
             caller.append(message)
-    return [each for each in exchanges if len(each) > len(_calls(each[0])) or (is_end and each is exchanges[-1])]
+    return [group for group in exchanges if len(group) > len(_calls(group[0])) or (is_end and group is exchanges[-1])]
 
 
 def _calls(message: BaseMessage) -> set[str | None]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from nat.plugin_api import Builder, ContextState
 
-from memorist.integrations._checks import checked_id
+from memorist.integrations.core.checks import checked_id
 
 
 def checked_user(user_id: object) -> str:

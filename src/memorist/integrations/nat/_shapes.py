@@ -10,9 +10,8 @@ from nat.plugin_api import Function
 from nat.utils.type_converter import ConvertException
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from memorist.integrations._answers import Answer
-from memorist.integrations._sizes import Json
-from memorist.integrations._streaming import NOTES_ID, Turn
+from memorist.integrations.core.answers import Answer
+from memorist.models.message_parts import Json, said_text
 
 
 class AgentRequest(BaseModel):
@@ -50,34 +49,20 @@ def from_model(request: BaseModel) -> AgentRequest:
     return AgentRequest.model_validate(request.model_dump(mode="json", exclude_none=True))
 
 
-def turn_of(request: AgentRequest, user_id: str, conversation_id: str | None) -> Turn:
-    fields = request.model_extra or {}
-    conversation_id = fields.get("thread_id") or fields.get("threadId") or conversation_id or uuid4().hex
-    messages = [{"role": "user", "content": request.input_message}] if request.messages is None else request.messages
-    return Turn(user_id, conversation_id, [message for message in messages if message.get("id") != NOTES_ID])
-
-
 def speaks_ag_ui(agent: Function) -> bool:
     return {"thread_id", "run_id", "messages"} <= set(getattr(agent.input_type, "model_fields", ()))
 
 
-def input_for(agent: Function, request: AgentRequest, turn: Turn, notes: str | None) -> Any:
-    messages, fields = list(turn.messages), dict(request.model_extra or {})
+def input_for(agent: Function, request: AgentRequest, conversation_id: str, messages: list[Json]) -> Any:
+    fields = dict(request.model_extra or {})
     if agent.input_type is str:
-        # The toolkit would hand such an agent only the last message, without the notes.
-        return f"{notes}\n\n{turn.question}" if notes else turn.question
-    if notes and turn.place is not None:
-        messages.insert(
-            turn.place, {"role": "system", "content": notes} | ({"id": NOTES_ID} if speaks_ag_ui(agent) else {})
-        )
+        return next((said_text(message["content"]) for message in reversed(messages) if message["role"] == "user"), "")
     if not speaks_ag_ui(agent):
         return ChatRequest(messages=messages, **fields)
     run_id = fields.pop("runId", None) or fields.pop("run_id", None) or uuid4().hex
     fields.pop("threadId", None)
     named = [{"id": uuid4().hex} | message for message in messages]
-    return agent.input_type.model_validate(
-        fields | {"thread_id": turn.conversation_id, "run_id": run_id, "messages": named}
-    )
+    return agent.input_type.model_validate(fields | {"thread_id": conversation_id, "run_id": run_id, "messages": named})
 
 
 class AnyAnswer(Answer):
@@ -91,8 +76,8 @@ class AnyAnswer(Answer):
         elif isinstance(getattr(event, "type", None), str):
             super().see(event)
         elif isinstance(event, list):
-            for each in event:
-                self.see(each)
+            for part in event:
+                self.see(part)
         else:
             self.add(str(getattr(event, "output", getattr(event, "value", event))))
 

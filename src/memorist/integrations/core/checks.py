@@ -1,13 +1,14 @@
 """Checks of an adapter's arguments, and the report of a failure that must not stop an agent."""
 
 import logging
-from typing import TypeVar
+import warnings
 
+from memorist.client.clients import AsyncMemorist, Memorist
 from memorist.client.errors import APIError, UnavailableError
 from memorist.models import limits
 from memorist.models.errors import SetupError
 
-Client = TypeVar("Client")
+AnyClient = Memorist | AsyncMemorist
 
 log = logging.getLogger("memorist")
 
@@ -18,14 +19,20 @@ def checked_id(value: object, name: str) -> str:
     return value
 
 
-def checked_client(client: object, kind: type[Client]) -> Client:
-    if not isinstance(client, kind):
-        raise SetupError(f"The client must be a memorist.{kind.__name__}, not {type(client).__name__}.")
-    return client
+def sync_client(client: object) -> Memorist:
+    """Return the sync form of either client. Adapters make their requests in threads, whatever their framework."""
+    if not isinstance(client, AnyClient):
+        raise SetupError(f"The client must be a memorist.Memorist or AsyncMemorist, not {type(client).__name__}.")
+    return client if isinstance(client, Memorist) else client._blocking
+
+
+def warn_unless(recall: bool) -> None:
+    if not recall:
+        warnings.warn("recall=False has no effect: this adapter always recalls. Remove it.", FutureWarning, 3)
 
 
 def report(what: str, error: BaseException) -> None:
-    """An outage is a warning. Anything else is an error, since it will not pass by itself."""
+    """Log an outage as a warning, and anything else as an error, since it will not pass by itself."""
     if isinstance(error, UnavailableError):
         log.warning("%s: %s", what, error)
     else:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
-from memorist.integrations._sizes import Json
+from memorist.models.message_parts import Json
 
 
 @dataclass
@@ -13,13 +13,17 @@ class _Text:
     pieces: list[str] = field(default_factory=list)
     said_at: datetime | None = None
 
+    @property
+    def words(self) -> str:
+        # An agent in JavaScript may cut an emoji in two.
+        return "".join(self.pieces).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
 
 class Answer:
     """It goes by the names of events, so it needs no import of the protocol."""
 
     def __init__(self) -> None:
-        self.has_ended = False
-        self.is_partial = False
+        self.has_ended = self.is_partial = self._has_called_tool = False
         self._texts: list[_Text] = []
         self._by_id: dict[tuple[str | None, str | None], _Text] = {}
         self._latest_id: dict[str | None, str | None] = {}
@@ -37,6 +41,8 @@ class Answer:
             self.add(getattr(event, "delta", None) or "", message_id, getattr(event, "role", None), speaker)
             text = self._by_id[_key(message_id, speaker)]
             text.said_at = text.said_at or _time_of(event)
+        elif kind in ("TOOL_CALL_START", "TOOL_CALL_CHUNK"):
+            self._has_called_tool = True
         elif kind in ("RUN_FINISHED", "RUN_ERROR"):
             outcome = getattr(getattr(event, "outcome", None), "type", None)
             self.has_ended, self.is_partial = True, kind == "RUN_ERROR" or outcome == "cancelled"
@@ -52,23 +58,21 @@ class Answer:
 
     @property
     def text(self) -> str:
-        return "\n\n".join(filter(None, self._answers()))
+        return "\n\n".join(filter(None, (text.words for text in self._texts if text.is_answer)))
 
     def take(self) -> list[Json]:
-        """The messages since the last call."""
-        times = [{"created_at": text.said_at} if text.said_at else {} for text in self._texts if text.is_answer]
+        """Return the messages since the last call."""
         messages: list[Json] = [
-            {"role": "assistant", "content": text, **time}
-            for text, time in zip(self._answers(), times, strict=True)
-            if text.strip()
+            {"role": "assistant", "content": text.words} | ({"created_at": text.said_at} if text.said_at else {})
+            for text in self._texts
+            if text.is_answer and text.words.strip()
         ]
+        if self._has_called_tool and not (messages or self.is_partial):
+            messages = [{"role": "assistant", "content": ""}]  # It records that the question was answered.
         if messages and self.is_partial:
             messages[-1]["metadata"] = {"partial": True}
-        self._texts, self._by_id, self.has_ended, self.is_partial = [], {}, False, False
+        self._texts, self._by_id, self.has_ended, self._has_called_tool = [], {}, False, False
         return messages
-
-    def _answers(self) -> list[str]:
-        return [_rejoined("".join(text.pieces)) for text in self._texts if text.is_answer]
 
 
 def _key(message_id: str | None, speaker: str | None) -> tuple[str | None, str | None]:
@@ -79,8 +83,3 @@ def _time_of(event: Any) -> datetime | None:
     """An event's timestamp is in milliseconds. One that cannot be, such as seconds or a counter, is ignored."""
     stamp = getattr(event, "timestamp", None)
     return datetime.fromtimestamp(stamp / 1000, UTC) if isinstance(stamp, int) and 10**11 < stamp < 10**13 else None
-
-
-def _rejoined(text: str) -> str:
-    """An agent in JavaScript may cut an emoji in two."""
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,72 @@
+"""An adapter's client and settings, and the requests that they shape."""
+
+import hashlib
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from memorist.client.clients import Memorist
+from memorist.client.errors import ConflictError
+from memorist.integrations.core.checks import AnyClient, sync_client
+from memorist.integrations.core.messages import in_batches, marked, storable
+from memorist.models.memories import Memory
+from memorist.models.message_parts import Json
+from memorist.models.recall import Recall
+from memorist.models.scopes import CONVERSATION_ID
+
+MAX_TOKENS = 1000
+TIMEOUT = 5.0
+
+
+class MemoryAccess:
+    """Its methods block, and raise what the client raises. `recall_options` are further arguments of each recall."""
+
+    def __init__(
+        self,
+        client: AnyClient | None,
+        group: str | None = None,
+        properties: Mapping[str, str] | None = None,
+        remember: bool = True,
+        timeout: float = TIMEOUT,
+        metadata: Json | None = None,
+        **recall_options: Any,
+    ) -> None:
+        if recall_options.get("max_tokens", 0) < 0 or timeout <= 0:
+            raise ValueError("max_tokens must be 0 or more, and timeout above 0")
+        url, key = os.environ.get("MEMORIST_URL"), os.environ.get("MEMORIST_API_KEY")
+        self.client = _default_client(url, key, max(timeout, TIMEOUT)) if client is None else sync_client(client)
+        self.scope: dict[str, Any] = {"group": group, "properties": properties or None}
+        self.timeout, self.recall_options = timeout, recall_options
+        self._remember, self._metadata = remember, metadata or {}
+
+    def recall(self, query: str, *, user_id: str, **options: Any) -> Recall:
+        return self.client.recall(storable(query), user_id=user_id, **self.scope | self.recall_options | options)
+
+    def put_fact(self, fact: Json, **owner: Any) -> Memory:
+        """Store a fact verbatim. One without a key is keyed by its text, since models repeat their calls."""
+        key = fact.get("key") or hashlib.sha256(fact["content"].encode(errors="replace")).hexdigest()[:32]
+        fields = {"key": key, "metadata": self._metadata | fact.get("metadata", {})}
+        return self.client.memories.put([fact | fields], **owner, **self.scope)[0]
+
+    def covers(self, memory: Memory) -> bool:
+        """Return whether a memory has this scope's value for each property that it is scoped by, such as a tenant."""
+        given, own = self.scope["properties"] or {}, memory.properties or {}
+        return all(given.get(name) == own[name] for name in own.keys() - {CONVERSATION_ID})
+
+    def append(self, messages: list[Json], *, is_answered: bool = False, **conversation: Any) -> None:
+        """Log messages. A question teaches nothing until its answer is logged, unless `is_answered` vouches for it."""
+        options: Json = conversation | self.scope | {"remember": self._remember and (is_answered or "answered")}
+        for batch in in_batches(marked(message, **self._metadata) for message in messages):
+            with suppress(ConflictError):
+                self.client.conversations.append(messages=batch, **options)
+                continue
+            # An id belongs to a different message that could not be rewound, so both are kept.
+            self.client.conversations.append(messages=[message | {"id": None} for message in batch], **options)
+
+
+@lru_cache(maxsize=8)
+def _default_client(url: str | None, key: str | None, timeout: float) -> Memorist:
+    """Share one client, since an application may make an adapter for each request."""
+    return Memorist(url or None, key, timeout=timeout, max_retries=1)
