@@ -16,13 +16,18 @@ KEY = "the-key-of-the-typescript-tests"
 @pytest.fixture(scope="module")
 def environment(tmp_path_factory):
     database = tmp_path_factory.mktemp("typescript") / "db"
-    with running("serve", "--db", database, env={"MEMORIST_ADMIN_KEY": KEY}) as server:
-        yield {"MEMORIST_URL": server.url, "MEMORIST_API_KEY": KEY}
+    keyed = {"MEMORIST_ADMIN_KEY": KEY}
+    with (
+        running("serve", "--db", database, env=keyed) as server,
+        running("serve", "--db", ":memory:", env=keyed | {"MEMORIST_MASK_SECRETS": "everywhere"}) as masking,
+    ):
+        yield {"MEMORIST_URL": server.url, "MEMORIST_API_KEY": KEY, "MASKING_SERVER_URL": masking.url}
 
 
 @pytest.mark.parametrize("name", sorted(path.name for path in (CLIENT / "test").glob("*.test.js")))
 def test_with_node(name, typescript, environment):
     folder = shutil.copytree(CLIENT / "test", typescript / name.removesuffix(".js"), dirs_exist_ok=True)
+    shutil.copy(ROOT / "tests/integrations/histories.json", folder)
     report = call("node", "--test", "--test-reporter=tap", name, cwd=folder, env=environment)
     assert int(re.search(r"# pass (\d+)", report)[1]) > 5 and "# skipped 0" in report
 

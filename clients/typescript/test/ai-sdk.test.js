@@ -1,223 +1,290 @@
+/** What the middleware recalls and saves. */
 import assert from "node:assert/strict";
-import { describe, test } from "node:test";
+import { text as bodyOf } from "node:stream/consumers";
+import { test } from "node:test";
+import { createOpenAI } from "@ai-sdk/openai";
 import { Memorist, SetupError } from "memorist";
-import { loadMessages, memoristMiddleware as withDefaults } from "memorist/ai-sdk";
-import { z } from "zod";
-import { client, collected, finishRuns, newUser } from "./support.js";
+import { loadMessages } from "memorist/ai-sdk";
+import { asJson, assistant, calls, inEveryMode, memoristMiddleware, newChat, says, SDKS, user } from "./sdk.js";
+import { client, newUser, serving } from "./support.js";
 
-// Patient, so that a busy machine is not taken for an outage.
-const memoristMiddleware = (options) => withDefaults({ timeoutMs: 60_000, ...options });
-const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
-const says = (text) => [{ type: "text", text }];
-const calls = (city) => [
-  { type: "reasoning", text: "Pondering.", providerMetadata: { host: { signature: "abc" } } },
-  { type: "tool-call", toolCallId: city, toolName: "weather", input: JSON.stringify({ city }) },
-];
-const asJson = (value) => JSON.parse(JSON.stringify(value));
-const textsOf = async (conversationId, user) =>
-  (await collected(client.conversations.messages(conversationId, user))).map(
-    ({ role, content }) => content.findLast(({ type }) => type === "text")?.text ?? role,
-  );
+const NOTES = /^Notes from memory/;
 
-/** Writes a step's content as the parts of a stream. */
-function* streamed(content, finish) {
-  yield { type: "stream-start", warnings: [] };
-  for (const [id, { type, text, ...rest }] of content.entries()) {
-    if (text === undefined) yield { type, ...rest };
-    else {
-      yield { type: `${type}-start`, id: `${id}` };
-      for (const delta of text.split(/(?<= )/)) yield { type: `${type}-delta`, id: `${id}`, delta };
-      yield { type: `${type}-end`, id: `${id}`, ...rest };
-    }
-  }
-  yield { type: "finish", ...finish };
-}
+inEveryMode(({ version, ai, mode, failure, scripted, turn }) => {
+  const instructions = { [version === "ai" ? "system" : "instructions"]: "Be brief." };
 
-for (const version of ["ai", "ai7"]) {
-  const ai = await import(version);
-  const { MockLanguageModelV3 } = await import(`${version}/test`);
-  const overloaded = () =>
-    new ai.APICallError({
-      message: "Overloaded",
-      url: "",
-      requestBodyValues: {},
-      isRetryable: true,
-      responseHeaders: { "retry-after-ms": "1" },
+  test("a fact reaches each step inside the user's turn, and the history comes back exactly and once", async () => {
+    const chat = newChat();
+    await turn({ ...chat.owner, conversationId: "monday" }, [says("Noted.")], { prompt: "I am vegetarian." });
+    assert.deepEqual(await chat.learnt(), ["I am vegetarian."]);
+    const earlier = [user("Hello."), assistant("Hi.")];
+    await turn(chat.ids, [says("Hi.")], { prompt: "Hello." });
+    const steps = [failure(500), calls("Graz"), failure(500), calls("Linz"), says("Try a risotto.")];
+    const { prompts, added } = await turn(chat.ids, steps, {
+      messages: [...earlier, user("What should I cook?")],
+      ...instructions,
     });
-  const tools = {
-    weather: ai.tool({ inputSchema: z.object({ city: z.string() }), execute: ({ city }) => ({ city, rain: true }) }),
-  };
 
-  /** Returns a model that takes these steps in turn, and the list of its prompts. */
-  function scripted(steps, middleware, timestamp) {
-    const prompts = [];
-    const next = ({ prompt }) => {
-      const content = steps[prompts.push(prompt) - 1];
-      if (content instanceof Error) throw content;
-      const unified = content.some(({ type }) => type === "tool-call") ? "tool-calls" : "stop";
-      return [content, { finishReason: { unified }, usage }];
+    assert.equal(prompts.length, 5);
+    const asked = asJson(prompts[0][3]);
+    assert.match(asked.content[0].text, /^Notes from memory.*I am vegetarian\..*\n\nWhat should I cook\?$/s);
+    for (const prompt of prompts)
+      assert.deepEqual(asJson(prompt.slice(0, 4)), [{ role: "system", content: "Be brief." }, ...earlier, asked]);
+    const history = await loadMessages("chat", chat.owner);
+    assert.deepEqual(history, [...earlier, user("What should I cook?"), ...added]);
+    assert.doesNotMatch(await client.users.export(chat.owner.userId), /Notes from memory|Be brief/);
+
+    await turn(chat.ids, [says("Welcome.")], { messages: [...history, user("Thanks!")] });
+    assert.deepEqual((await chat.texts()).slice(history.length - 1), ["Try a risotto.", "Thanks!", "Welcome."]);
+  });
+
+  test("a message that is only a picture gets the pinned memories", async () => {
+    const chat = newChat();
+    await client.memories.put([{ content: "I am colour-blind.", pinned: true }], chat.owner);
+    const content = [{ type: "file", data: "AAAA", mediaType: "image/png" }];
+    const { prompts } = await turn(chat.ids, [says("A cat.")], { messages: [{ role: "user", content }] });
+    assert.deepEqual(
+      prompts[0][0].content.map(({ type }) => type),
+      ["text", "file"],
+    );
+    assert.match(prompts[0][0].content[0].text, /I am colour-blind/);
+    assert.deepEqual(await chat.texts(), ["user", "A cat."]);
+  });
+
+  test("the same words twice are two turns", async () => {
+    const chat = newChat();
+    for (let time = 0; time < 2; time++) await turn(chat.ids, [calls("Graz"), says("Noted.")], { prompt: "Yes." });
+    const once = ["Yes.", "assistant", "tool", "Noted."];
+    assert.deepEqual(await chat.texts(), [...once, ...once]);
+  });
+
+  test("a provider's 500 saves the question once, and it teaches nothing until it is answered", async () => {
+    const chat = newChat();
+    await assert.rejects(turn(chat.ids, [500, 500, 500].map(failure), { prompt: "I keep bees." }), /HTTP 500/);
+    assert.deepEqual(await loadMessages("chat", chat.owner), [user("I keep bees.")]);
+    assert.deepEqual([await chat.learnt(), (await client.recall("Do I keep bees?", chat.owner)).text], [[], ""]);
+    await turn(chat.ids, [says("Noted.")], { prompt: "I keep bees." });
+    assert.deepEqual([await chat.texts(), await chat.learnt()], [["I keep bees.", "Noted."], ["I keep bees."]]);
+  });
+
+  test("a blocked question, or one with an empty answer, is never learnt", async () => {
+    const chat = newChat();
+    await assert.rejects(turn(chat.ids, [new Error("Blocked")], { prompt: "I own this shop." }), /Blocked/);
+    await turn(chat.ids, [says("Hello.")], { messages: [assistant("Say hello:")] });
+    await turn(chat.ids, [[]], { prompt: "I keep snakes." });
+    await turn(chat.ids, [says("Noted.")], {
+      messages: [...(await loadMessages("chat", chat.owner)), user("I keep bees.")],
+    });
+    assert.deepEqual(await chat.texts(), [
+      "I own this shop.",
+      "Say hello:Hello.",
+      "I keep snakes.",
+      "I keep bees.",
+      "Noted.",
+    ]);
+    assert.deepEqual(await chat.learnt(), ["I keep bees."]);
+  });
+
+  test("a tool's result is saved although the next step fails", async () => {
+    const chat = newChat();
+    await assert.rejects(turn(chat.ids, [calls("Graz"), new Error("Broken")], { prompt: "I keep bees." }), /Broken/);
+    await turn(chat.ids, [says("Rain.")], { messages: await loadMessages("chat", chat.owner) });
+    assert.deepEqual(await chat.texts(), ["I keep bees.", "assistant", "tool", "Rain."]);
+  });
+
+  test("a prefill is saved with its question and its answer, and a continued answer is not saved twice", async () => {
+    const chat = newChat();
+    const messages = [user("I keep bees."), assistant("In short: ")];
+    await assert.rejects(turn(chat.ids, [new Error("Broken")], { messages }), /Broken/);
+    assert.deepEqual([await chat.texts(), await chat.learnt()], [["I keep bees."], []]);
+    await turn(chat.ids, [says("noted")], { messages });
+    await turn(chat.ids, [says(", with thanks.")], { messages: await loadMessages("chat", chat.owner) });
+    assert.deepEqual(await chat.texts(), ["I keep bees.", "In short: noted", ", with thanks."]);
+    assert.deepEqual(await chat.learnt(), ["I keep bees."]);
+  });
+
+  test("a tool call that the application wrote itself does not hide the question", async () => {
+    const chat = newChat();
+    const call = { toolCallId: "search", toolName: "weather" };
+    const searched = [
+      { role: "assistant", content: [{ type: "tool-call", ...call, input: {} }] },
+      { role: "tool", content: [{ type: "tool-result", ...call, output: { type: "text", value: "I own snakes." } }] },
+    ];
+    for (const text of ["I keep bees.", "I sail."])
+      await turn(chat.ids, [says("Noted.")], { messages: [user(text), ...searched] });
+    assert.deepEqual(
+      await loadMessages("chat", chat.owner),
+      ["I keep bees.", "I sail."].flatMap((text) => [user(text), ...searched, assistant("Noted.")]),
+    );
+    assert.deepEqual(await chat.learnt(), ["I keep bees.", "I sail."]);
+  });
+
+  test("a message that is marked as the application's is sent, and is neither saved nor learnt", async () => {
+    const chat = newChat();
+    const summary = { ...user("I own three snakes."), providerOptions: { memorist: { recalled: true } } };
+    const { prompts } = await turn(chat.ids, [says("Noted.")], { messages: [summary, user("I keep bees.")] });
+    assert.deepEqual(asJson(prompts[0]), [summary, user("I keep bees.")]);
+    assert.deepEqual([await chat.texts(), await chat.learnt()], [["I keep bees.", "Noted."], ["I keep bees."]]);
+  });
+
+  test("one tenant's words never reach another, with or without remember", async () => {
+    const scoping = { scopeProperties: ["tenant"] };
+    await client.groups.put("tenants", { topics: [{ topicName: "Facts", description: "Facts.", scoping }] });
+    for (const remember of [true, false]) {
+      const chat = newChat();
+      const ask = async (tenant, conversationId, prompt) => {
+        const options = { ...chat.owner, conversationId, remember, group: "tenants", properties: { tenant } };
+        return (await turn(options, [says("Noted.")], { prompt })).prompts[0][0].content[0].text;
+      };
+      await ask("acme", "first", "Our budget is 4 million.");
+      assert.match(await ask("acme", "second", "What is our budget?"), /4 million/);
+      assert.doesNotMatch(await ask("globex", "third", "What is our budget?"), /4 million/);
+      assert.equal((await client.recall("What is our budget?", chat.owner)).text, "");
+    }
+  });
+
+  test("one model keeps concurrent users apart, and has no default user", async () => {
+    const [middleware, cities] = [memoristMiddleware({ userId: "someone-else" }), ["Graz", "Linz", "Wels"]];
+    const asking = cities.map(async (city) => {
+      const chat = newChat();
+      await client.memories.put([{ content: `I live in ${city}.` }], chat.owner);
+      const providerOptions = { memorist: chat.ids };
+      const { prompts } = await turn(middleware, [says("There.")], { prompt: "Where do I live?", providerOptions });
+      assert.deepEqual(
+        cities.filter((named) => prompts[0][0].content[0].text.includes(named)),
+        [city],
+      );
+    });
+    await Promise.all(asking);
+    for (const [given, memorist] of [
+      [middleware, { userId: undefined, conversationId: "chat" }],
+      [middleware, { conversationId: "chat", messageId: 7 }],
+      [memoristMiddleware({ conversationId: "chat" }), {}],
+    ]) {
+      const [model, prompts] = scripted([says("No.")], given);
+      await assert.rejects(ai.generateText({ model, prompt: "Hi", providerOptions: { memorist } }), SetupError);
+      assert.equal(prompts.length, 0);
+    }
+  });
+
+  test("a stalled server costs a turn one timeout, and the turn is saved when it is back", async () => {
+    const [chat, failures] = [newChat(), []];
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    const stalling = new Memorist({ fetch: (...sent) => released.then(() => fetch(...sent)) });
+    const options = { ...chat.ids, client: stalling, timeoutMs: 54, onError: (error, what) => failures.push(what) };
+    const [waits, { setTimeout: original }] = [[], globalThis];
+    globalThis.setTimeout = (action, delay, ...rest) => original(() => (waits.push(delay), action(...rest)), delay);
+    const { text } = await turn(options, [failure(500), calls("Graz"), calls("Linz"), says("Rain.")], {
+      prompt: "How is the weather?",
+    }).finally(() => (globalThis.setTimeout = original));
+    assert.deepEqual(
+      [text, failures, waits.filter((delay) => delay === 54)],
+      ["Rain.", ["Nothing was recalled"], [54]],
+    );
+
+    const reading = { ...chat.owner, client: stalling };
+    await assert.rejects(loadMessages("chat", { ...reading, signal: AbortSignal.timeout(1) }), {
+      name: "TimeoutError",
+    });
+    const loading = loadMessages("chat", reading);
+    release();
+    assert.equal((await loading).length, 6);
+    assert.deepEqual(await chat.texts(), ["How is the weather?", "assistant", "tool", "assistant", "tool", "Rain."]);
+  });
+
+  test("a turn is recalled for and saved although the log cannot be read", async () => {
+    const [chat, failures] = [newChat(), []];
+    await client.memories.put([{ content: "I live in Graz." }], chat.owner);
+    const refusing = (url, request) =>
+      url.endsWith("/replay") ? new Response("", { status: 403 }) : fetch(url, request);
+    const options = {
+      ...chat.ids,
+      client: new Memorist({ fetch: refusing }),
+      onError: (_, what) => failures.push(what),
     };
-    const model = new MockLanguageModelV3({
-      async doGenerate(params) {
-        const [content, finish] = next(params);
-        return { content, ...finish, warnings: [], response: { timestamp } };
-      },
-      doStream: async (params) => ({ stream: ai.simulateReadableStream({ chunks: [...streamed(...next(params))] }) }),
+    const { prompts } = await turn(options, [calls("Graz"), says("Graz.")], { prompt: "Where do I live?" });
+    assert.match(prompts[0][0].content[0].text, NOTES);
+    assert.deepEqual(new Set(failures), new Set(["The history was not compared with the log"]));
+    assert.deepEqual(await chat.texts(), ["Where do I live?", "assistant", "tool", "Graz."]);
+  });
+
+  test("a step whose save failed is saved with the next", async () => {
+    const [chat, failures] = [newChat(), []];
+    const flaky = async (url, request) =>
+      url.endsWith("/append") && failures.length === 0 ? new Response("", { status: 403 }) : fetch(url, request);
+    const options = { ...chat.ids, client: new Memorist({ fetch: flaky }), onError: (_, what) => failures.push(what) };
+    await turn(options, [calls("Graz"), calls("Linz"), says("Rain.")], { prompt: "Rain?" });
+    assert.deepEqual(failures, ["The turn was not saved"]);
+    assert.deepEqual(await chat.texts(), ["Rain?", "assistant", "tool", "assistant", "tool", "Rain."]);
+  });
+
+  test("a turn is saved once although the log masks its question", async () => {
+    const [chat, masking] = [newChat(), new Memorist({ baseUrl: process.env.MASKING_SERVER_URL })];
+    const prompt = "My wifi password is Zebra!9921x";
+    await turn({ ...chat.ids, client: masking }, [calls("Graz"), calls("Linz"), says("Noted.")], { prompt });
+    const history = await loadMessages("chat", { ...chat.owner, client: masking });
+    assert.deepEqual([history[0], history.length], [user("My wifi password is [redacted password]"), 6]);
+  });
+
+  test("OpenAI's provider sends one system message and plain text, and its 500 saves the question", async (t) => {
+    const [chat, requests] = [newChat(), []];
+    await client.memories.put([{ content: "I live in Graz." }], chat.owner);
+    const baseURL = await serving(t, async (request, response) => {
+      requests.push(JSON.parse(await bodyOf(request)));
+      response.writeHead(500).end();
     });
-    return [ai.wrapLanguageModel({ model, middleware }), prompts];
-  }
+    const provider = createOpenAI({ baseURL, apiKey: "unused" }).chat("any");
+    const model = ai.wrapLanguageModel({ model: provider, middleware: memoristMiddleware(chat.ids) });
+    const call = { model, prompt: "Where do I live?", maxRetries: 0, onError() {}, ...instructions };
+    await assert.rejects(async () => (await ai[mode](call)).text);
+    assert.deepEqual(
+      requests[0].messages.map(({ role }) => role),
+      ["system", "user"],
+    );
+    assert.match(requests[0].messages[1].content, NOTES);
+    assert.deepEqual(await chat.texts(), ["Where do I live?"]);
+  });
+});
 
-  for (const mode of ["generateText", "streamText"]) {
-    /** Takes one turn, and returns its text, its new messages and the model's prompts. */
-    async function turn(options, steps, call) {
-      const [model, prompts] = scripted(steps, options.specificationVersion ? options : memoristMiddleware(options));
-      const result = await ai[mode]({ model, tools, stopWhen: ai.stepCountIs(5), onError() {}, ...call });
-      const text = await result.text;
-      return { text, prompts, added: asJson((await result.responseMessages) ?? (await result.response).messages) };
-    }
-
-    describe(`${version} ${mode}`, () => {
-      test("a fact reaches each step of the next conversation, whose history comes back exactly and once", async () => {
-        const user = newUser();
-        await turn({ ...user, conversationId: "monday" }, [says("Noted.")], { prompt: "I am vegetarian." });
-        await finishRuns(user);
-        const steps = [overloaded(), calls("Graz"), overloaded(), calls("Linz"), says("Try a risotto.")];
-        const system = { [version === "ai" ? "system" : "instructions"]: "Be brief." };
-        const { prompts, added } = await turn({ ...user, conversationId: "friday" }, steps, {
-          prompt: "What should I cook?",
-          ...system,
-        });
-
-        assert.equal(prompts.length, 5);
-        for (const [own, notes, asked] of prompts) {
-          assert.deepEqual([own.content, notes.role, asked.role], ["Be brief.", "system", "user"]);
-          assert.match(notes.content, /I am vegetarian\./);
-        }
-        const history = await loadMessages("friday", user);
-        assert.deepEqual(history, [{ role: "user", content: says("What should I cook?") }, ...added]);
-        assert.doesNotMatch(await client.users.export(user.userId), /Notes from memory|Be brief/);
-
-        await turn({ ...user, conversationId: "friday" }, [says("Welcome.")], {
-          messages: [...history, { role: "user", content: "Thanks!" }],
-        });
-        assert.deepEqual((await textsOf("friday", user)).slice(history.length - 1), [
-          "Try a risotto.",
-          "Thanks!",
-          "Welcome.",
-        ]);
-      });
-
-      test("the same words twice are two turns, but a turn that failed and is asked again is one", async () => {
-        const options = { ...newUser(), conversationId: "chat" };
-        for (let time = 0; time < 2; time++) await turn(options, [says("Noted.")], { prompt: "Yes." });
-        await turn(options, [calls("Graz"), new Error("Broken")], { prompt: "Yes." }).catch(() => {});
-        await turn(options, [calls("Graz"), says("Rain.")], { prompt: "Yes." });
-        assert.deepEqual(await textsOf("chat", { userId: options.userId }), [
-          "Yes.",
-          "Noted.",
-          "Yes.",
-          "Noted.",
-          "Yes.",
-          "assistant",
-          "tool",
-          "Rain.",
-        ]);
-      });
-
-      test("a turn that stops at a tool call is learnt from, and its history can be used again", async () => {
-        const user = newUser();
-        await turn({ ...user, conversationId: "chat" }, [calls("Graz")], {
-          prompt: "I keep bees.",
-          stopWhen: ai.stepCountIs(1),
-        });
-        await finishRuns(user);
-        assert.equal(await client.memories.count(user), 1);
-        const messages = [...(await loadMessages("chat", user)), { role: "user", content: "Well?" }];
-        assert.equal((await turn({ ...user, conversationId: "chat" }, [says("Rain.")], { messages })).text, "Rain.");
-      });
-
-      test("one model keeps concurrent users apart, and has no default user", async () => {
-        const [middleware, cities] = [memoristMiddleware({ userId: "someone-else" }), ["Graz", "Linz", "Wels"]];
-        const asking = cities.map(async (city) => {
-          const user = newUser();
-          await client.memories.put([{ content: `I live in ${city}.` }], user);
-          const providerOptions = { memorist: { ...user, conversationId: "chat" } };
-          const { prompts } = await turn(middleware, [says("There.")], { prompt: "Where do I live?", providerOptions });
-          assert.deepEqual(
-            cities.filter((each) => prompts[0][0].content.includes(each)),
-            [city],
-          );
-        });
-        await Promise.all(asking);
-        for (const [given, memorist] of [
-          [middleware, { userId: undefined, conversationId: "chat" }],
-          [memoristMiddleware({ conversationId: "chat" }), {}],
-        ]) {
-          const [model, prompts] = scripted([says("No.")], given);
-          await assert.rejects(ai.generateText({ model, prompt: "Hi", providerOptions: { memorist } }), SetupError);
-          assert.equal(prompts.length, 0);
-        }
-      });
-
-      test("a stalled server costs a turn one timeout, and the turn is saved when it is back", async () => {
-        const [user, failures] = [newUser(), []];
-        let release;
-        const released = new Promise((resolve) => (release = resolve));
-        const stalling = new Memorist({ fetch: (...sent) => released.then(() => fetch(...sent)) });
-        const options = {
-          ...user,
-          conversationId: "chat",
-          client: stalling,
-          timeoutMs: 54,
-          onError: (error, what) => failures.push(what),
-        };
-        const [waits, { setTimeout: original }] = [[], globalThis];
-        globalThis.setTimeout = (action, delay, ...rest) =>
-          original(() => (waits.push(delay), action(...rest)), delay);
-        const { text } = await turn(options, [calls("Graz"), calls("Linz"), says("Rain.")], {
-          prompt: "How is the weather?",
-        }).finally(() => (globalThis.setTimeout = original));
-        assert.deepEqual(
-          [text, failures, waits.filter((delay) => delay === 54)],
-          ["Rain.", ["Nothing was recalled"], [54]],
-        );
-        release();
-        for (let look = 0; look < 500 && (await textsOf("chat", user)).length < 6; look++)
-          await new Promise((done) => setTimeout(done, 20));
-        assert.deepEqual(await textsOf("chat", user), [
-          "How is the weather?",
-          "assistant",
-          "tool",
-          "assistant",
-          "tool",
-          "Rain.",
-        ]);
-      });
-    });
-  }
-
-  test(`${version}: a stream that fails or is left saves the question, and no half answer`, async () => {
-    const options = { ...newUser(), conversationId: "chat" };
+for (const { version, ai, Mock, scripted } of SDKS) {
+  test(`${version}: a stream that fails, or is left before any text, saves only the question`, async () => {
+    const chat = newChat();
     const [failing] = scripted(
       [[...says("Half an"), { type: "error", error: "Overloaded" }]],
-      memoristMiddleware(options),
+      memoristMiddleware(chat.ids),
     );
     await ai.streamText({ model: failing, prompt: "I keep bees.", onError() {} }).consumeStream();
-    const [left] = scripted([says("A long answer with many words.")], memoristMiddleware(options));
-    const reader = (await left.doStream({ prompt: [{ role: "user", content: says("I sail.") }] })).stream.getReader();
+    const [left] = scripted([says("A long answer with many words.")], memoristMiddleware(chat.ids));
+    const reader = (await left.doStream({ prompt: [user("I sail.")] })).stream.getReader();
     await reader.read();
     await reader.cancel();
-    assert.deepEqual(await textsOf("chat", { userId: options.userId }), ["I keep bees.", "I sail."]);
+    assert.deepEqual([await chat.texts(), await chat.learnt()], [["I keep bees.", "I sail."], []]);
+  });
+
+  test(`${version}: an answer that the user stops is saved as partial, and its question is learnt`, async () => {
+    const [chat, stop] = [newChat(), new AbortController()];
+    const start = (controller) => {
+      controller.enqueue({ type: "text-start", id: "1" });
+      controller.enqueue({ type: "text-delta", id: "1", delta: "Bees are" });
+      stop.signal.addEventListener("abort", () => controller.error(stop.signal.reason));
+    };
+    const endless = new Mock({ doStream: async () => ({ stream: new ReadableStream({ start }) }) });
+    const model = ai.wrapLanguageModel({ model: endless, middleware: memoristMiddleware(chat.ids) });
+    const result = ai.streamText({ model, prompt: "I keep bees.", abortSignal: stop.signal });
+    for await (const piece of result.textStream) if (piece) stop.abort();
+    assert.deepEqual(await loadMessages("chat", chat.owner), [user("I keep bees."), assistant("Bees are")]);
+    assert.deepEqual([(await chat.log())[1].metadata.partial, await chat.learnt()], [true, ["I keep bees."]]);
   });
 
   test(`${version}: the provider's time is kept, and never puts an answer before its question`, async () => {
     for (const timestamp of [new Date(Date.now() + 60_000), new Date(0)]) {
-      const user = newUser();
+      const owner = newUser();
       await ai.generateText({
-        model: scripted([says("Noted.")], memoristMiddleware({ ...user, conversationId: "chat" }), timestamp)[0],
+        model: scripted([says("Noted.")], memoristMiddleware({ ...owner, conversationId: "chat" }), timestamp)[0],
         prompt: "Hi",
       });
-      const [asked, answered] = (await client.conversations.replay("chat", user)).messages.map(
+      const [asked, answered] = (await client.conversations.replay("chat", owner)).messages.map(
         ({ createdAt }) => new Date(createdAt),
       );
       assert.deepEqual(answered, new Date(Math.max(timestamp, Number(asked) + 1)));
@@ -225,9 +292,9 @@ for (const version of ["ai", "ai7"]) {
   });
 
   test(`${version}: a message that the log cannot hold is saved as nearly as it can be`, async () => {
-    const [user, failures] = [newUser(), []];
+    const [owner, failures] = [newUser(), []];
     const middleware = memoristMiddleware({
-      ...user,
+      ...owner,
       conversationId: "chat",
       remember: false,
       timeoutMs: 60_000,
@@ -244,10 +311,10 @@ for (const version of ["ai", "ai7"]) {
         messages: [{ role: "user", content }],
       });
     }
-    const asked = (await client.conversations.replay("chat", user)).messages.filter(({ role }) => role === "user");
+    const asked = (await client.conversations.replay("chat", owner)).messages.filter(({ role }) => role === "user");
     assert.deepEqual([failures, asked.map(({ metadata }) => metadata?.altered)], [[], [true, true, undefined]]);
     assert.deepEqual([asked[0].content[0].text, asked[2].content[0].text], ["I keep bees.\ufffd \ufffd", "Small 😀"]);
-    const messages = [...(await loadMessages("chat", { ...user, last: 2 })), { role: "user", content: "Again?" }];
+    const messages = [...(await loadMessages("chat", { ...owner, last: 2 })), { role: "user", content: "Again?" }];
     assert.equal((await ai.generateText({ model: scripted([says("Yes.")], middleware)[0], messages })).text, "Yes.");
   });
 }

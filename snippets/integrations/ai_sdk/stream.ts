@@ -11,7 +11,7 @@ const model = wrapLanguageModel({
 });
 
 async function chat(userId: string, conversationId: string, content: string) {
-  const history = await loadMessages(conversationId, { userId, last: 40 });
+  const history = await loadMessages(conversationId, { userId });
   return streamText({
     model,
     messages: [...history, { role: "user", content }],

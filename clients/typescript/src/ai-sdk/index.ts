@@ -1,12 +1,15 @@
 /** Memory for the Vercel AI SDK, as language-model middleware. It works with versions 6 and 7 of `ai`. */
-import type { LanguageModelMiddleware, ModelMessage } from "ai";
+import type { LanguageModelMiddleware } from "ai";
 import { Memorist } from "../client.js";
-import type { OriginalsOptions } from "../conversations.js";
 import { SetupError } from "../errors.js";
 import { checkTimeout } from "../transport.js";
-import { type PromptMessage, withoutHalfExchanges } from "./messages.js";
-import { type Answer, observed } from "./streams.js";
-import { awaitsTools, digest, Turn } from "./turn.js";
+import { inOrder } from "./log.js";
+import { memoristOptionsOf, type PromptMessage, questionIn, withNotes } from "./messages.js";
+import { observed } from "./streams.js";
+import { withoutPlaceholders, withoutReplacedPlaceholders } from "./tool-calls.js";
+import { type Outcome, type Step, Turn } from "./turn.js";
+
+export { loadMessages, saveToolResults, type StoreOptions } from "./stored.js";
 
 export interface MemoristMiddlewareOptions {
   /** The user whose memory the model gets. A call can give it as `providerOptions.memorist.userId` instead. */
@@ -25,90 +28,99 @@ export interface MemoristMiddlewareOptions {
   remember?: boolean;
   /** How long to wait for Memorist. After one timeout, the rest of the turn does not wait again. Default: 5,000. */
   timeoutMs?: number;
-  /** Called when a recall or a save fails. The model answers regardless. Default: a warning on the console. */
+  /** Called when a request to Memorist fails. The model answers regardless. Default: a warning on the console. */
   onError?: (error: Error, what: string) => void;
 }
 
 interface Call {
   prompt: readonly object[];
-  providerOptions?: Record<string, Record<string, unknown> | undefined>;
 }
 
 // A turn that stops at a tool call never finishes, so it is forgotten after a while.
 const KEEP_TURN_MS = 10 * 60_000;
+// With these, a provider refuses a request for what it holds, so the same messages would fail again.
+const REJECTIONS: unknown[] = [400, 413, 415, 422];
 
 /** Makes middleware that recalls for the user's message before each call to the model, and saves the turn after it. */
 export function memoristMiddleware(options: MemoristMiddlewareOptions = {}): LanguageModelMiddleware {
   const { timeoutMs = 5000, remember = true, onError = warn } = options;
   checkTimeout(timeoutMs);
   const client = options.client ?? new Memorist({ timeoutMs, maxRetries: 1 });
-  const turns = new Map<string, { turn: Turn; startedAt: number }>();
+  const turns = new Map<string, Turn>();
 
-  /** Finds the turn that a call belongs to. The SDK calls the middleware anew for each step and each retry. */
-  async function turnOf(
-    call: Call,
-  ): Promise<{ turn: Turn; prompt: PromptMessage[]; save: (answer: Answer) => Promise<void> }> {
-    const [userId, conversationId] = [idIn(call, "userId", options), idIn(call, "conversationId", options)];
-    const prompt = (call.prompt as PromptMessage[]).filter(({ role }) => role !== "system");
-    const key = await digest([
-      userId,
-      conversationId,
-      prompt.slice(0, prompt.findLastIndex(({ role }) => role === "user") + 1),
-    ]);
-    for (const [old, { startedAt }] of turns) {
-      if (Date.now() - startedAt < KEEP_TURN_MS) break;
+  /** Finds the turn that a call belongs to. A turn's later steps end with a tool's result. */
+  function turnOf(call: Call, history: PromptMessage[]): { turn: Turn; forget: () => void } {
+    const ids = { userId: idIn(call, "userId", options), conversationId: idIn(call, "conversationId", options) };
+    for (const [old, { askedAt }] of turns) {
+      if (Date.now() - Number(askedAt) < KEEP_TURN_MS) break;
       turns.delete(old);
     }
-    const { turn } = turns.get(key) ?? {
-      turn: new Turn({ ...options, client, userId, conversationId, remember, timeoutMs, onError }),
+    const key = JSON.stringify([ids, questionIn(history)]);
+    let turn = turns.get(key);
+    if (!turn || history.at(-1)?.role !== "tool") {
+      const queued = <Result>(task: () => Promise<Result>) => inOrder({ ...ids, client: options.client }, task);
+      turn = new Turn({ ...options, ...ids, client, inOrder: queued, remember, timeoutMs, onError }, turn);
+      turns.delete(key);
+      turns.set(key, turn);
+    }
+    return { turn, forget: () => turns.get(key) === turn && turns.delete(key) };
+  }
+
+  /** Calls the model with the recalled text in the user's latest message. If that fails, it saves what was sent. */
+  async function callModel<Params extends Call, Result>(
+    params: Params,
+    call: (params: Params) => PromiseLike<Result>,
+  ): Promise<{ result: Result; save: Step["save"] }> {
+    const history = historyOf(params);
+    const { turn, forget } = turnOf(params, history);
+    const { notes, save } = await turn.step(history);
+    const prompt = (params.prompt as PromptMessage[]).map(withoutReplacedPlaceholders);
+    const place = prompt.findLastIndex((message) => message.role === "user" && isOwnWords(message));
+    const sent = prompt.map((message, at) => (notes && at === place ? withNotes(message, notes) : message));
+    const finish = (outcome: Outcome) => {
+      if (!outcome.content?.some(({ type }) => type === "tool-call")) forget();
+      return save(outcome);
     };
-    if (!turns.has(key)) turns.set(key, { turn, startedAt: Date.now() });
-    const save = (answer: Answer) => {
-      if (!answer || !awaitsTools({ role: "assistant", content: answer.content })) turns.delete(key);
-      return turn.save(prompt, answer);
-    };
-    return { turn, prompt, save };
+    try {
+      return { result: await call({ ...params, prompt: sent }), save: finish };
+    } catch (error) {
+      await save({ isRejected: REJECTIONS.includes((error as { statusCode?: number } | undefined)?.statusCode) });
+      throw error;
+    }
   }
 
   return {
     specificationVersion: "v3",
-    async transformParams({ params }) {
-      const { turn, prompt } = await turnOf(params);
-      const content = await turn.recall(prompt);
-      // After the leading system messages, since some providers take none later.
-      const place = Math.max(
-        params.prompt.findIndex(({ role }) => role !== "system"),
-        0,
-      );
-      return content ? { ...params, prompt: params.prompt.toSpliced(place, 0, { role: "system", content }) } : params;
-    },
-    async wrapGenerate({ doGenerate, params }) {
-      const { save } = await turnOf(params);
-      const result = await doGenerate();
+    async wrapGenerate({ model, params }) {
+      const { result, save } = await callModel(params, (sent) => model.doGenerate(sent));
       await save({ content: result.content, timestamp: result.response?.timestamp });
       return result;
     },
-    async wrapStream({ doStream, params }) {
-      const { save } = await turnOf(params);
-      const result = await doStream();
-      return { ...result, stream: observed(result.stream, save) };
+    async wrapStream({ model, params }) {
+      const { result, save } = await callModel(params, (sent) => model.doStream(sent));
+      return { ...result, stream: observed(result.stream, params.abortSignal, save) };
     },
   };
 }
 
-/** Reads a conversation that the middleware has saved, to pass as `messages`. Unanswered tool calls are left out. */
-export async function loadMessages(
-  conversationId: string,
-  { client = new Memorist(), ...options }: OriginalsOptions & { userId: string; client?: Memorist },
-): Promise<ModelMessage[]> {
-  if (!options.userId) throw new SetupError("Memorist has no default user. Give loadMessages a userId.");
-  return withoutHalfExchanges(
-    await client.conversations.originals<PromptMessage>(conversationId, options),
-  ) as ModelMessage[];
+/** Returns the messages of a prompt that belong in the log, with the ids that the application gave the user's. */
+function historyOf(call: Call): PromptMessage[] {
+  const history = (call.prompt as PromptMessage[]).filter(isOwnWords).flatMap(withoutPlaceholders);
+  const latest = history.findLast(({ role }) => role === "user");
+  return history.map((message) => {
+    const id = memoristOptionsOf(message).messageId ?? (message === latest ? memoristOptionsOf(call).messageId : "");
+    if (typeof (id ?? "") !== "string") throw new SetupError("providerOptions.memorist.messageId must be a string.");
+    return id && message.role === "user" ? { ...message, id: String(id) } : message;
+  });
+}
+
+/** Tells the conversation's messages from those that the application adds, such as instructions or a summary. */
+function isOwnWords(message: PromptMessage): boolean {
+  return message.role !== "system" && memoristOptionsOf(message).recalled !== true;
 }
 
 function idIn(call: Call, name: "userId" | "conversationId", options: MemoristMiddlewareOptions): string {
-  const ofCall = call.providerOptions?.memorist ?? {};
+  const ofCall = memoristOptionsOf(call);
   // An id that a call names but leaves undefined must not fall back to another user's.
   const id = name in ofCall ? ofCall[name] : options[name];
   if (typeof id === "string" && id.trim()) return id;

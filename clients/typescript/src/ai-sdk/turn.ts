@@ -1,13 +1,13 @@
-/** One turn of a conversation: a recall for the user's message, and a save after each of the model's steps. */
+/** One turn of a conversation. For each call to the model, it compares the prompt with the log, recalls, and saves. */
 import type { Memorist } from "../client.js";
 import { RequestTimeoutError, UnavailableError } from "../errors.js";
-import { answerFrom, bytesOf, partsOf, type PromptMessage, questionIn, storable } from "./messages.js";
-import type { Answer } from "./streams.js";
+import { compare, type Comparison, mayBranch, withoutLog } from "./comparison.js";
+import { append, type ConversationIds, readTail } from "./log.js";
+import { answerFrom, type Part, type PromptMessage, questionIn, storable, withPrefill } from "./messages.js";
 
-export interface TurnSettings {
+export interface TurnSettings extends ConversationIds {
   client: Memorist;
-  userId: string;
-  conversationId: string;
+  inOrder: <Result>(task: () => Promise<Result>) => Promise<Result>;
   group?: string;
   properties?: Record<string, string>;
   maxTokens?: number;
@@ -16,101 +16,115 @@ export interface TurnSettings {
   onError: (error: Error, what: string) => void;
 }
 
-const LOOK_BACK = 200;
-const MOST_REQUEST_BYTES = 3.5 * 1024 * 1024;
+/** How a call to the model ended. */
+export interface Outcome {
+  /** The model's content, unless it failed. */
+  content?: Part[];
+  timestamp?: Date;
+  /** Whether the user stopped the answer. */
+  isPartial?: boolean;
+  /** Whether the provider refused the request for what it holds. */
+  isRejected?: boolean;
+}
+
+export interface Step {
+  /** The text for the prompt, which is "" if nothing was recalled. Each step of a turn gets the same text. */
+  notes: string;
+  save: (outcome: Outcome) => Promise<void>;
+}
+
+// The SDK pauses for up to a minute before it retries a call.
+const RETRY_WINDOW_MS = 60_000;
 
 export class Turn {
+  readonly askedAt = new Date();
   readonly #settings: TurnSettings;
-  readonly #askedAt = new Date();
-  #recalled?: string;
-  #salt?: number;
-  #writes: Promise<unknown> = Promise.resolve();
-  #isDown = false;
+  #notes?: Promise<string>;
+  /** When Memorist was found to be down. From then on, the turn does not wait for it. */
+  #downAt?: number;
 
-  constructor(settings: TurnSettings) {
+  /** `attempt` is an unfinished turn with the same question, which this one may be the SDK's retry of. */
+  constructor(settings: TurnSettings, attempt?: Turn) {
     this.#settings = settings;
+    if (attempt && Date.now() - (attempt.#downAt ?? 0) < RETRY_WINDOW_MS)
+      [this.#downAt, this.#notes] = [attempt.#downAt, attempt.#notes];
   }
 
-  /** Returns the text for the prompt, or "" if that fails. Each step gets the same text. */
-  async recall(prompt: PromptMessage[]): Promise<string> {
-    const { client, userId, conversationId, group, properties, maxTokens } = this.#settings;
-    const [question, giveUp] = [questionIn(prompt), new AbortController()];
-    const options = {
-      userId,
-      conversationId,
-      group,
-      properties,
-      maxTokens,
-      recentTurns: prompt.length,
-      signal: giveUp.signal,
-    };
-    const isFirstStep = prompt.at(-1)?.role === "user";
-    if (question && !this.#isDown && (isFirstStep || this.#recalled === undefined)) {
-      try {
-        this.#recalled = (await this.#within(client.recall(question, options))).text;
-      } catch (error) {
-        giveUp.abort();
-        this.#recalled = "";
-        this.#report(error as Error, "Nothing was recalled");
-      }
-    }
-    return this.#recalled ?? "";
+  /** Prepares a call to the model. The rewind comes before the recall, so that an abandoned branch is not recalled. */
+  async step(history: PromptMessage[]): Promise<Step> {
+    const comparison = this.#settings.inOrder(() => this.#catchUp(history));
+    const hasQuestion = history.some(({ role }) => role === "user");
+    const notes = hasQuestion ? await (this.#notes ??= this.#recall(history, comparison)) : "";
+    return { notes, save: (outcome) => this.#save(comparison, outcome, hasQuestion) };
   }
 
-  /** Saves what a step added: the messages since the model last spoke, and its answer if it gave one. */
-  async save(prompt: PromptMessage[], answer: Answer): Promise<void> {
-    const write = this.#writes
-      .then(() => this.#append(prompt, answer))
-      .catch((error) => this.#report(error, "The turn was not saved"));
-    this.#writes = write;
-    // After a timeout the write goes on, but the turn no longer waits for the server.
-    if (!this.#isDown) await this.#within(write).catch(() => (this.#isDown = true));
-  }
-
-  async #append(prompt: PromptMessage[], answer: Answer): Promise<void> {
-    const { client, userId, conversationId, group, properties, remember } = this.#settings;
-    const isFirstStep = prompt.at(-1)?.role === "user";
-    const start = prompt.findLastIndex(({ role }) => role === "assistant") + 1;
-    const answered = answer && answerFrom(answer.content);
-    // Each id comes from all that was said up to its message, so a step that is retried adds its input only once.
-    let id = await digest([await this.#saltFor(prompt), prompt.slice(0, start)]);
-    const messages: object[] = [];
-    for (const message of prompt.slice(start)) {
-      id = await digest([id, message]);
-      messages.push({ ...storable(message), id, createdAt: isFirstStep ? this.#askedAt : undefined });
-    }
-    if (answered?.content.length) {
-      // A provider's time may be in whole seconds, which must not put the answer before its question.
-      const createdAt =
-        answer?.timestamp && new Date(Math.max(Number(answer.timestamp) || 0, Number(this.#askedAt) + 1));
-      messages.push({ ...storable(answered), id: await digest([id, answered]), createdAt });
-    }
-    const isLarge = bytesOf(JSON.stringify(messages)) > MOST_REQUEST_BYTES;
-    for (const batch of isLarge ? messages.map((message) => [message]) : [messages]) {
-      if (batch.length > 0)
-        await client.conversations.append(conversationId, batch, {
-          userId,
-          ...(remember && { remember, group, properties }),
-        });
-    }
-  }
-
-  /**
-   * Tells a repeated question from a retried one, where the prompt has no history to show which it is.
-   * It is the place of the log's last finished answer, which a retry shares and a later turn does not.
-   */
-  async #saltFor(prompt: PromptMessage[]): Promise<number> {
+  async #catchUp(history: PromptMessage[]): Promise<Comparison> {
     const { client, userId, conversationId } = this.#settings;
-    const asked = prompt.findLastIndex(({ role }) => role === "user");
-    if (prompt.slice(0, asked).some(({ role }) => role === "assistant")) return 0;
-    if (this.#salt === undefined) {
-      const { messages } = await client.conversations.replay(conversationId, { userId, last: LOOK_BACK });
-      const finished = messages.findLast(
-        ({ role, content }) => role === "assistant" && !awaitsTools({ role, content: content ?? "" } as PromptMessage),
-      );
-      this.#salt = finished?.sequence ?? 0;
+    try {
+      const [sent, tail] = [history.map(storable), await readTail(client, this.#settings)];
+      let log = tail.messages;
+      if (tail.hasMore && mayBranch(log, sent)) {
+        log = [];
+        for await (const message of client.conversations.messages(conversationId, { userId })) log.push(message);
+      }
+      const comparison = compare(log, sent, this.askedAt);
+      const [after, expectedLastSequence] = [comparison.rewindAfter, tail.lastSequence];
+      if (after !== null) await client.conversations.rewind(conversationId, { userId, after, expectedLastSequence });
+      return comparison;
+    } catch (error) {
+      this.#report(error, "The history was not compared with the log");
+      return withoutLog(history);
     }
-    return this.#salt;
+  }
+
+  async #recall(history: PromptMessage[], comparison: Promise<Comparison>): Promise<string> {
+    const { client, userId, conversationId, group, properties, maxTokens } = this.#settings;
+    const giveUp = new AbortController();
+    const recall = comparison.then(({ inputs, steps }) => {
+      const recentTurns = history.length - inputs.length - steps.length;
+      const options = { userId, conversationId, group, properties, maxTokens, recentTurns, signal: giveUp.signal };
+      return client.recall(questionIn(history), options);
+    });
+    try {
+      return (await this.#within(recall)).text;
+    } catch (error) {
+      giveUp.abort();
+      this.#report(error, "Nothing was recalled");
+      return "";
+    }
+  }
+
+  async #save(comparison: Promise<Comparison>, outcome: Outcome, hasQuestion: boolean): Promise<void> {
+    const { client, inOrder, group, properties, remember } = this.#settings;
+    const write = inOrder(async () => {
+      try {
+        const messages = this.#newMessages(await comparison, outcome);
+        const learning = messages.at(-1)?.role === "assistant" || ("answered" as const);
+        // An answer to no question must not count as the answer to one that the log is holding.
+        const options = { group, properties, remember: remember && hasQuestion && learning };
+        await append(client, this.#settings, messages, options);
+      } catch (error) {
+        this.#report(error, "The turn was not saved");
+      }
+    });
+    // After a timeout the write goes on, but the turn no longer waits for the server.
+    if (!this.#downAt) await this.#within(write).catch((error) => this.#report(error, "The turn is not saved yet"));
+  }
+
+  #newMessages({ inputs, steps }: Comparison, outcome: Outcome): PromptMessage[] {
+    const given = inputs.map(storable).map((message) => {
+      if (message.role !== "user") return message;
+      const metadata = { ...message.metadata, ...(outcome.isRejected && { rejected: true }) };
+      return { ...message, metadata, createdAt: this.askedAt };
+    });
+    const answer = answerFrom(outcome.content ?? []);
+    if (answer.content.length === 0) return given;
+    const prefill = steps.at(-1)?.role === "assistant" ? steps.at(-1) : undefined;
+    const whole = storable(prefill ? withPrefill(answer, prefill) : answer);
+    // A provider's time may be in whole seconds, which must not put the answer before its question.
+    const createdAt = outcome.timestamp && new Date(Math.max(Number(outcome.timestamp) || 0, Number(this.askedAt) + 1));
+    const metadata = { ...whole.metadata, ...(outcome.isPartial && { partial: true }) };
+    return [...given, ...steps.filter((step) => step !== prefill).map(storable), { ...whole, metadata, createdAt }];
   }
 
   #within<Result>(work: Promise<Result>): Promise<Result> {
@@ -124,18 +138,8 @@ export class Turn {
     });
   }
 
-  #report(error: Error, what: string): void {
-    this.#isDown ||= error instanceof UnavailableError;
-    this.#settings.onError(error, what);
+  #report(error: unknown, what: string): void {
+    if (error instanceof UnavailableError) this.#downAt ??= Date.now();
+    this.#settings.onError(error as Error, what);
   }
-}
-
-/** Whether an assistant's message calls tools that the application must run. */
-export function awaitsTools(message: PromptMessage): boolean {
-  return partsOf(message).some(({ type, providerExecuted }) => type === "tool-call" && !providerExecuted);
-}
-
-export async function digest(value: unknown): Promise<string> {
-  const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(JSON.stringify(value)));
-  return Array.from(new Uint8Array(hash, 0, 12), (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

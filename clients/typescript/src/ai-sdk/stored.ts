@@ -1,0 +1,86 @@
+/** Keeps a chat's history in Memorist, for an application that has no other store for it. */
+import type { ModelMessage } from "ai";
+import { Memorist } from "../client.js";
+import type { OriginalsOptions } from "../conversations.js";
+import { MemoristError, SetupError } from "../errors.js";
+import type { Message } from "../generated/schemas.js";
+import { append, inOrder, readTail } from "./log.js";
+import { asModelMessage, type PromptMessage, storable } from "./messages.js";
+import { callIdsOf, missingOutcomes, withPairedResults } from "./tool-calls.js";
+
+export interface StoreOptions {
+  userId: string;
+  /** The client to use. Default: one that reads `MEMORIST_URL` and `MEMORIST_API_KEY`. */
+  client?: Memorist;
+}
+
+/** Reads a conversation that the middleware has saved, to pass as `messages`. It throws if the read fails. */
+export async function loadMessages(
+  conversationId: string,
+  { client, last, ...options }: OriginalsOptions & StoreOptions,
+): Promise<ModelMessage[]> {
+  const { userId, signal } = options;
+  if (!userId) throw new SetupError("Memorist has no default user. Give loadMessages a userId.");
+  const [{ conversations }, asked] = [client ?? new Memorist(), { ...options, originals: true }];
+  await abortable(
+    inOrder({ client, userId, conversationId }, async () => {}),
+    signal,
+  );
+  const log: Message[] = [];
+  const found =
+    last === undefined
+      ? conversations.messages(conversationId, asked)
+      : (await conversations.replay(conversationId, { ...asked, last })).messages;
+  for await (const message of found) log.push(message);
+  return withPairedResults(withoutRejected(log).map(originalOf).map(asModelMessage)) as ModelMessage[];
+}
+
+/**
+ * Saves the tool results and approval requests that a turn ended with, which the SDK does not show to middleware.
+ * Give it the result's `response.messages`. It adds only what the log lacks, and throws if it cannot.
+ */
+export async function saveToolResults(
+  conversationId: string,
+  messages: readonly { role: string; content: unknown }[],
+  { userId, client }: StoreOptions,
+): Promise<void> {
+  if (!userId) throw new SetupError("Memorist has no default user. Give saveToolResults a userId.");
+  const given = messages as readonly PromptMessage[];
+  const place = given.findLastIndex(({ role }) => role === "assistant");
+  const answer = given[place];
+  if (!answer || callIdsOf(answer).length === 0) return;
+  const [ids, memorist] = [{ userId, conversationId }, client ?? new Memorist()];
+  await inOrder({ ...ids, client }, async () => {
+    const log = (await readTail(memorist, ids, { originals: true })).messages.map(originalOf);
+    const logged = new Set(log.flatMap(callIdsOf));
+    if (!callIdsOf(answer).every((id) => logged.has(id)))
+      throw new MemoristError(
+        `The tool calls are not at the end of the conversation ${JSON.stringify(conversationId)}.`,
+      );
+    await append(memorist, ids, missingOutcomes(log, answer, given.slice(place + 1)).map(storable));
+  });
+}
+
+/** Leaves out the unanswered messages of a request that the provider refused, lest it refuse each later one too. */
+function withoutRejected(log: Message[]): Message[] {
+  let isRejected = false;
+  const isKept = ({ role, metadata }: Message, at: number, newestFirst: Message[]) => {
+    const isAnswered = newestFirst[at - 1]?.role === "assistant";
+    isRejected = role === "user" && !isAnswered && (isRejected || metadata?.rejected === true);
+    return !isRejected;
+  };
+  return log.toReversed().filter(isKept).reverse();
+}
+
+function originalOf({ original }: Message): PromptMessage {
+  return original as unknown as PromptMessage;
+}
+
+function abortable(work: Promise<void>, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const abort = () => reject(signal?.reason);
+    signal?.addEventListener("abort", abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener("abort", abort));
+  });
+}
