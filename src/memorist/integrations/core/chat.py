@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -54,10 +55,10 @@ class Chat:
 
     def catch_up(self, history: Sequence[Json]) -> None:
         """Rewind the log if the history was edited or regenerated, and note which of its questions are logged."""
-        entries = list(map(self._entry, history))
+        entries, began = list(map(self._entry, history)), datetime.now(UTC)
 
         def compare() -> None:
-            unsaved = self._rewind_to_match(entries)
+            unsaved = self._rewind_to_match(entries, began)
             self._is_logged.update({question: question not in unsaved for question in self._is_logged})
 
         self._is_logged = dict.fromkeys(unanswered(entries), False)
@@ -144,7 +145,7 @@ class Chat:
         """Empty the log, and keep what it taught."""
         return self._change(lambda: self._log.rewind(after=0, keep_memories=True, **self.ids))
 
-    def _rewind_to_match(self, history: list[Entry]) -> list[Entry]:
+    def _rewind_to_match(self, history: list[Entry], began: datetime) -> list[Entry]:
         """Return the questions to save. The log's end is enough to compare with, if the history goes on from there."""
         page = self._log.replay(last=_TAIL_MESSAGES, **self.ids)
         logged = [self._entry(message.model_dump()) for message in page.messages]
@@ -152,6 +153,10 @@ class Chat:
         if page.has_more and sent and stored and sent[-1] != stored[-1]:
             logged = [self._entry(message.model_dump()) for message in self._log.messages(**self.ids)]
         after, unsaved = recognise(logged, history)
+        # A comparison that outlasts its timeout may meet a later turn, which another process has saved meanwhile.
+        is_late = (datetime.now(UTC) - began).total_seconds() > self._access.timeout
+        if is_late and any(message.created_at > began for message in page.messages):
+            return unanswered(history)
         if after is not None:
             self._log.rewind(after=after, expected_last_sequence=page.last_sequence, **self.ids)
         return unsaved
