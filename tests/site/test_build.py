@@ -39,7 +39,7 @@ def test_no_link_is_broken(site):
 
 def test_pages_from_the_cache_are_those_of_a_fresh_build(site, tmp_path):
     (tmp_path / "mkdocs.yml").write_text((ROOT / "mkdocs.yml").read_text().replace("  - docs/hooks/api_pages.py\n", ""))
-    for name in ("docs", "snippets", "specs"):
+    for name in ("CHANGELOG.md", "docs", "snippets", "specs"):
         (tmp_path / name).symlink_to(ROOT / name)
     build = [sys.executable, "-m", "mkdocs", "build", "--strict", "--site-dir"]
     subprocess.run([*build, tmp_path / "fresh", "-f", tmp_path / "mkdocs.yml"], cwd=ROOT, check=True)
