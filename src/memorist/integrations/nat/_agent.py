@@ -1,6 +1,7 @@
 """The function that gives an inner agent a memory."""
 
 from collections.abc import AsyncGenerator, AsyncIterator, Callable
+from datetime import datetime
 from functools import partial
 from typing import Any
 from uuid import uuid4
@@ -118,7 +119,7 @@ class _ProviderChat(Chat):
         super().__init__(access, "nat", *ids)
         self._editor, self._config = editor, config
 
-    def _rewind_to_match(self, history: list[Entry]) -> list[Entry]:
+    def _rewind_to_match(self, history: list[Entry], began: datetime) -> list[Entry]:
         return unanswered(history)
 
     def _recall(self, question: str, recent_turns: int) -> str:
