@@ -76,7 +76,7 @@ def _format_of(tx: Transaction, database: Database) -> str | None:
 
 
 def _create(tx: Transaction) -> None:
-    tables.schema.create_all(tx)
+    tables.schema.create_all(tx, checkfirst=False)
     tables.alembic_version.create(tx)
     tx.execute(insert(tables.alembic_version).values(version_num=tables.FORMAT))
 
