@@ -116,13 +116,14 @@ def _run(host: str, port: int | None, db: str | None, *, has_api: bool) -> None:
         waits = settings.llm_url or engine.database.has_parallel_writers
         stack.callback(WorkerThreads(engine, settings.llm_concurrency if waits else 1).stop)
         place = f" at {lifecycle.url_of(listener)}" if listener else ""
-        typer.echo(f"Memorist {VERSION} is {'serving' if has_api else 'working'}{place}")
+        lines = [f"Memorist {VERSION} is {'serving' if has_api else 'working'}{place}"]
         if listener and has_console:
-            typer.echo(f"  Console: {lifecycle.url_of(listener)}{console.PREFIX}/")
-        typer.echo(f"  Data:    {engine.database.name}")
+            lines.append(f"  Console: {lifecycle.url_of(listener)}{console.PREFIX}/")
+        lines.append(f"  Data:    {engine.database.name}")
         if has_api:
-            typer.echo(f"  Callers: {'those with a key' if has_key else 'any on this machine (no key is set)'}")
-        typer.echo(f"  Model:   {settings.llm_model or 'none, so extraction goes by rules'}")
+            lines.append(f"  Callers: {'those with a key' if has_key else 'any on this machine (no key is set)'}")
+        lines.append(f"  Model:   {settings.llm_model or 'none, so extraction goes by rules'}")
+        typer.echo("\n".join(lines))
         if listener is None:
             threading.Event().wait()
         else:
