@@ -1,5 +1,6 @@
 import gc
 import os
+from contextlib import ExitStack
 
 import httpx
 import pytest
@@ -10,6 +11,7 @@ from tests.support.engines import Rig
 from tests.support.helpers import IN_POSTGRES
 from tests.support.postgres import Postgres
 from tests.support.processes import ROOT, running
+from tests.support.statements import share_compiled_statements
 from tests.support.typescript import installed_project
 
 # A developer's own server and settings must not leak into the tests.
@@ -21,6 +23,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ |= {"NAT_TELEMETRY_ENABLED": "false", "LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
 os.environ["OPENAI_AGENTS_DISABLE_TRACING"] = "true"
+share_compiled_statements()
 
 SLOW_DIRECTORIES = [
     ROOT / "tests" / name
@@ -45,12 +48,13 @@ def pytest_ignore_collect(collection_path, config):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
-    """Keep the garbage collector from walking the agent frameworks, which collection imports, again and again."""
+    """Keep the garbage collector from walking all that collection imports, and from running often after it."""
     gc.disable()
     try:
         return (yield)
     finally:
         gc.freeze()
+        gc.set_threshold(20_000)
         gc.enable()
 
 
@@ -129,16 +133,19 @@ def location(request, tmp_path):
 @pytest.fixture(params=["sqlite", "postgresql"])
 def either_database(request, monkeypatch):
     """The second time, each engine that the test opens gets a PostgreSQL database in place of its file."""
-    if request.param == "postgresql":
-        postgres = request.getfixturevalue("postgres")
+    with ExitStack() as loans:
+        if request.param == "postgresql":
+            postgres = request.getfixturevalue("postgres")
 
-        def open_in_its_place(location):
-            if location == ":memory:":
-                return open_database(postgres.new_database())
-            return open_database(IN_POSTGRES.get(location) or IN_POSTGRES.setdefault(location, postgres.new_database()))
+            def open_in_its_place(location):
+                url = IN_POSTGRES.get(location) or loans.enter_context(postgres.borrowed_database())
+                if location != ":memory:":
+                    IN_POSTGRES[location] = url
+                return open_database(url)
 
-        monkeypatch.setattr("memorist.engine.engine.open_database", open_in_its_place)
-    return request.param
+            monkeypatch.setattr("memorist.engine.engine.open_database", open_in_its_place)
+            loans.callback(IN_POSTGRES.clear)
+        yield request.param
 
 
 @pytest.fixture(scope="session")

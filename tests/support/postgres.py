@@ -5,6 +5,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -12,6 +13,18 @@ import psycopg
 from psycopg import sql
 
 from tests.support.processes import require
+
+# The role turns off the checks of foreign keys, so that the tables' order does not matter.
+_EMPTY_THE_TABLES = """
+    SET session_replication_role = replica;
+    DO $$ DECLARE name text; BEGIN
+        FOR name IN SELECT tablename FROM pg_tables WHERE schemaname = current_schema()
+            AND tablename != 'alembic_version'
+        LOOP EXECUTE format('DELETE FROM %I', name); END LOOP;
+        PERFORM setval(oid, 1, false) FROM pg_class
+            WHERE relkind = 'S' AND relnamespace = current_schema()::regnamespace;
+    END $$
+"""
 
 
 def programs():
@@ -23,6 +36,7 @@ def programs():
 class Postgres:
     def __init__(self, *, is_durable=False, inside=None, standby_of=None):
         self._programs, self._numbers, self._primary = programs(), count(), standby_of
+        self._spare_schemas = []
         self._folder = Path(tempfile.mkdtemp(dir=inside))
         # It refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
@@ -59,9 +73,26 @@ class Postgres:
         self._call("pg_ctl", "promote", "--wait")
 
     def new_database(self):
+        return self._address_of(self._new_schema())
+
+    @contextmanager
+    def borrowed_database(self):
+        """Lend a database with no rows. Its tables may be an earlier borrower's, since they are slow to make."""
+        name = self._spare_schemas.pop() if self._spare_schemas else self._new_schema()
+        yield self._address_of(name)
+        with psycopg.connect(self._address_of(name)) as connection:
+            connection.execute(_EMPTY_THE_TABLES)
+            # An engine that the borrower left open must not reach the next borrower's rows.
+            connection.execute(f"ALTER SCHEMA {name} RENAME TO {(spare := f'test_{next(self._numbers)}')}")
+        self._spare_schemas.append(spare)
+
+    def _new_schema(self):
         with psycopg.connect(self.url, autocommit=True) as connection:
             connection.execute(f"CREATE SCHEMA {(name := f'test_{next(self._numbers)}')}")
-        return f"{self.url}?options=-csearch_path%3D{name}"
+        return name
+
+    def _address_of(self, schema):
+        return f"{self.url}?options=-csearch_path%3D{schema}"
 
     def _call(self, program, *arguments):
         command = [self._programs / program, "-D", self._folder / "data", *arguments]
