@@ -19,6 +19,8 @@ CURL = [path for path in ALL if path.suffix == ".sh"]
 NEED_A_REAL_SERVER = {"dakera", "memorist[mcp]"}
 FILES = {"users.txt": "demo-moved\n", "agents.txt": "demo-moved\n"}
 MULTILINGUAL_MODEL = "a download of 470 MB"
+# A reader has none of the plugins that come with our own tools, and they take seconds to import.
+_WITHOUT_OUR_PLUGINS = [f"-pno:{name}" for name in ("langsmith_plugin", "schemathesis", "hypothesispytest", "examples")]
 FRAMEWORKS = {
     f"memorist[{extra}]" for extra in ("ag-ui", "griptape", "langchain", "nat", "openai-agents", "pydantic-ai")
 }
@@ -58,7 +60,7 @@ def output_of(path, forker, folder):
         require_shell()
         done = forker.call("bash", "-euo", "pipefail", copy, cwd=folder)
     elif is_test(path):
-        done = forker.call(sys.executable, "-m", "pytest", "-q", copy, cwd=folder)
+        done = forker.call(sys.executable, "-m", "pytest", "-q", *_WITHOUT_OUR_PLUGINS, copy, cwd=folder)
     else:
         done = forker.run(copy)
     assert done.returncode == 0, f"{done.stdout}\n{done.stderr}"
