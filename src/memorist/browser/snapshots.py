@@ -131,7 +131,7 @@ def _runs_in_order(engine: Engine) -> list[StoredRun]:
     """Return all runs, oldest first. A flush is stored when its buffer opens, but belongs after its inputs' runs."""
     with engine.database.read() as tx:
         found = {run.row: run for run in runs.matching(tx, engine.default_project_id, get_args(RunStatus))}
-        feeders = {row: buffers.feeders_of(tx, row) for row, run in found.items() if run.input_type == "buffer"}
+        feeders = {row: buffers.feeders_of(tx, [row]) for row, run in found.items() if run.input_type == "buffer"}
 
     def place(run: StoredRun) -> tuple[datetime, list[int]]:
         if run.input_type != "buffer":

@@ -1,8 +1,10 @@
-"""Splits items into batches that fit a limit, such as the size of a request."""
+"""Splits items into batches that fit a limit, such as the size of a request, or into groups by a key."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+K = TypeVar("K")
 T = TypeVar("T")
 
 
@@ -21,3 +23,11 @@ def batched(
         total += size
     if batch:
         yield batch
+
+
+def grouped(pairs: Iterable[tuple[K, T]]) -> dict[K, list[T]]:
+    """Collect the values of each key, in order. Looking up any other key gives an empty list."""
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return groups

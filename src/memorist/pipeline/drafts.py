@@ -1,6 +1,5 @@
 """What passes from step to step. It is stored with runs and in buffers, so its fields are part of the format."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import Annotated, Any, Literal, NamedTuple
@@ -134,10 +133,7 @@ def deferred_drafts(parts: list[Draft], topic: str, recipe: DerivationKind | Non
 
 
 def by_topic(drafts: list[Draft]) -> dict[str, list[Draft]]:
-    grouped = defaultdict(list)
-    for draft in drafts:
-        grouped[draft.topic].append(draft)
-    return grouped
+    return batches.grouped((draft.topic, draft) for draft in drafts)
 
 
 def in_order(drafts: list[Draft]) -> list[Draft]:

@@ -66,7 +66,7 @@ def _in_log(
 
 
 def _in_previous_run(tx: Transaction, run: StoredRun, sent: list[Body]) -> list[Body]:
-    previous = runs.previous_in_conversation(tx, run)
+    previous = runs.latest_in_conversation(tx, run.partition_row, run.conversation_id, run.row)
     given = runs.input_of(tx, previous) if previous and previous.properties == run.properties else None
     if not (previous and given):
         return []

@@ -38,7 +38,7 @@ def erase_from_memories(tx: Transaction, target: Target, now: datetime, receipt:
     doomed = []
     for row in rows:
         memory, history = touched[row], histories[row]
-        tainted = _tainted_texts(tx, row, history, unlinked[row], links[row])
+        tainted = _tainted_texts(tx, row, history, set(unlinked[row]), set(links[row]))
         kept = [version for version in history if version.text_version not in tainted]
         # Unarchive an original that was dropped from its summary.
         is_archived = memory.body.archived and (row, memory.topic) not in left_out

@@ -35,7 +35,7 @@ class Erasures:
                 owned, request.conversation_id, frozenset([request.message_id]) if request.message_id else None
             )
             if owned and _carry_out(Erasure(tx, caller.project_id, work.user_id, target, services.clock(), receipt)):
-                changed.extend(owned + partitions.stamped_in(tx))
+                changed.extend([*owned, *tx.stamps])
                 if services.database.needs_scrub:
                     settings.put(tx, _SCRUB_DUE, uuid4().hex)
             return Written(receipt.model_dump(), receipt)

@@ -116,7 +116,7 @@ def _buffers_of(tx: Transaction, group: StoredGroup, whose: str | None) -> list[
     """Return the open buffers, oldest first. A user's include the shared ones that the user has fed."""
     found = runs.matching(tx, group.project_id, ("gathering",), group_id=group.id, user_id=whose)
     for shared in runs.matching(tx, group.project_id, ("gathering",), group_id=group.id, user_id="") if whose else []:
-        if any(each.user_id == whose for each in runs.by_rows(tx, buffers.feeders_of(tx, shared.row)).values()):
+        if any(feeder.user_id == whose for feeder in runs.by_rows(tx, buffers.feeders_of(tx, [shared.row])).values()):
             found.append(shared)
     return sorted(found, key=lambda run: run.row)
 
@@ -149,7 +149,7 @@ def check_backlog(tx: Transaction, work: UnitOfWork) -> None:
     if not backlog.holds_at_least(tx, project_id, most):
         return
     share = backlog.longest_queue(tx, project_id, among=1000) // 4
-    own = backlog.count_queued(tx, partitions.of_user(tx, project_id, work.user_id), up_to=share)
+    own = backlog.count_queued(tx, project_id, share, partitions.of_user(tx, project_id, work.user_id))
     if own >= share or backlog.holds_at_least(tx, project_id, 2 * most):
         raise Problem(Cause.BACKLOG_FULL, f"{most:,} runs are queued already. Nothing was stored")
 

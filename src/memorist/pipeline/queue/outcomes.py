@@ -23,13 +23,13 @@ def settle(tx: Transaction, rows: list[int], now: datetime) -> None:
                 flush_rows += [feeder.run.row] if feeder.is_flush else []
         for (status, error), chosen in changed.items():
             run_states.set_outcome(tx, chosen, status, error, now)
-        rows = buffers.feeders_of_all(tx, flush_rows)
+        rows = buffers.feeders_of(tx, flush_rows)
 
 
 def propagate_status(tx: Transaction, run: StoredRun, now: datetime) -> None:
     """Update the runs that fed this one, after it has failed, been retried or been discarded."""
     if run.input_type == "buffer":
-        settle(tx, buffers.feeders_of(tx, run.row), now)
+        settle(tx, buffers.feeders_of(tx, [run.row]), now)
 
 
 def _outcome_of(flushes: list[tuple[Status, str | None]]) -> _Outcome:

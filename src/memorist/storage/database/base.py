@@ -2,8 +2,9 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -41,6 +42,21 @@ class Transaction(sqlalchemy.Connection):
         """The `api_key_id`, `author` and `reason` of a request's write, which each version that it adds records."""
         self.has_queued = False
         """Whether it may have given the workers something to do."""
+
+    def execute_batched(
+        self, statement: sqlalchemy.Executable, values: Iterable[object], **parameters: Any
+    ) -> list[sqlalchemy.Row[*tuple[Any, ...]]]:
+        """Run a statement that has an `in_batch` condition for all of the values, and return any rows."""
+        results = (self.execute(statement, {"batch": batch, **parameters}) for batch in in_batches(list(values)))
+        return [row for result in results if result.returns_rows for row in result.all()]
+
+    def insert_rows(self, table: sqlalchemy.Table, rows: Iterable[Mapping[str, Any]]) -> None:
+        """Insert any number of rows, even none, without reading their keys back."""
+        if listed := list(rows):
+            self.execute(_insert_into(table), listed)
+
+    def count(self, *conditions: sqlalchemy.ColumnElement[bool]) -> int:
+        return self.execute(sqlalchemy.select(sqlalchemy.func.count()).where(*conditions)).scalar_one()
 
     def acquire(self, locks: Locks) -> None:
         """Hold these locks from now on. They must come after those already held, in the order of locks."""
@@ -161,3 +177,13 @@ def in_batches(values: Sequence[T], size: int = 500) -> Iterator[Sequence[T]]:
     """Split the values of an IN clause, which databases limit."""
     for start in range(0, len(values), size):
         yield values[start : start + size]
+
+
+def in_batch(column: sqlalchemy.ColumnElement[Any]) -> sqlalchemy.ColumnElement[bool]:
+    """Build the condition that a column has one of the values given to `Transaction.execute_batched`."""
+    return column.in_(sqlalchemy.bindparam("batch", expanding=True))
+
+
+@cache
+def _insert_into(table: sqlalchemy.Table) -> sqlalchemy.Insert:
+    return table.insert().inline()

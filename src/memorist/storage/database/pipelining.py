@@ -76,8 +76,8 @@ def _execute(cursor: Any, statement: str, parameter_sets: list[Any], context: An
     held_back, tx.held_back = tx.held_back, []
     can_join = not isinstance(cursor, psycopg.ServerCursor)
     with cursor.connection.pipeline():
-        for each in held_back:
-            _send(cursor.connection.cursor(), *each)
+        for earlier, its_parameters in held_back:
+            _send(cursor.connection.cursor(), earlier, its_parameters)
         if can_join:
             _send(cursor, statement, parameter_sets)
     return can_join

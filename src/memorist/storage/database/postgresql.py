@@ -143,7 +143,7 @@ def _parts_of(url: str) -> dict[str, Any]:
         raise SetupError("The database's address is ambiguous. In a user or a password, write @ as %40 and / as %2F.")
     address, _, query = url.replace("+psycopg://", "://", 1).partition("?")
     # Hosts add `pgbouncer` for Prisma. A pooler is recognised without it.
-    options = "&".join(each for each in query.split("&") if not each.startswith("pgbouncer="))
+    options = "&".join(option for option in query.split("&") if not option.startswith("pgbouncer="))
     try:
         return conninfo_to_dict(f"{address}?{options}" if options else address)
     except psycopg.Error as error:

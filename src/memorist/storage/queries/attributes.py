@@ -36,7 +36,7 @@ _TIMES = [
     func.coalesce(memories.c.event_time, memories.c.valid_from),
 ]
 _CHANGED = select(
-    *memories.c[MemoryAttributes._fields[: -len(_TIMES)]], *(type_coerce(each, BigInteger) for each in _TIMES)
+    *memories.c[MemoryAttributes._fields[: -len(_TIMES)]], *(type_coerce(time, BigInteger) for time in _TIMES)
 ).where(memories.c.partition_row == bindparam("partition"), memories.c.stamp > bindparam("counter"))
 
 

@@ -40,23 +40,17 @@ def longest_queue(tx: Transaction, project_id: str, among: int) -> int:
     return tx.scalar(longest, {"project": project_id}) or 0
 
 
-def count_queued(tx: Transaction, partition_rows: list[int], up_to: int) -> int:
-    """Count the queued runs of these partitions. It stops at `up_to`, so that a long queue is not read."""
-    queued = select(runs.c.row).where(runs.c.partition_row.in_(partition_rows), _IS_QUEUED).limit(up_to)
+def count_queued(tx: Transaction, project_id: str, up_to: int, partition_rows: list[int] | None = None) -> int:
+    """Count the queued runs of a project, or of some partitions. It stops at `up_to`, so a long queue is not read."""
+    whose = runs.c.project_id == project_id if partition_rows is None else runs.c.partition_row.in_(partition_rows)
+    queued = select(runs.c.row).where(whose, _IS_QUEUED).limit(up_to)
     return tx.execute(select(func.count()).select_from(queued.subquery())).scalar_one()
-
-
-def count_in_project(tx: Transaction, project_id: str, up_to: int) -> int:
-    counted = select(func.count()).select_from(_QUEUED.limit(up_to).subquery())
-    return tx.execute(counted, {"project": project_id}).scalar_one()
 
 
 def state(tx: Transaction) -> Queue:
     counted = select(runs.c.status, func.count()).where(runs.c.status.in_(UNFINISHED)).group_by(runs.c.status)
     oldest = select(runs.c.updated_at).where(runs.c.status == "running").order_by(runs.c.updated_at).limit(1)
-    return Queue(
-        dict.fromkeys(UNFINISHED, 0) | {found[0]: found[1] for found in tx.execute(counted)}, tx.scalar(oldest)
-    )
+    return Queue(dict.fromkeys(UNFINISHED, 0) | dict(tx.execute(counted).all()), tx.scalar(oldest))
 
 
 def count_unfinished(tx: Transaction, project_id: str, user_id: str | None) -> int:

@@ -1,12 +1,12 @@
 """Reads and writes whole rows, for export and import. A row is a dict, by its columns' names."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
-from sqlalchemy import Select, func, insert, select, update
+from sqlalchemy import Select, func, select, update
 
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.models.batches import grouped
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries.memories import IS_NO_CHUNK
 from memorist.storage.tables import (
     conversations,
@@ -37,7 +37,7 @@ def pages(tx: Transaction, name: Owned, project_id: str, user_id: str | None) ->
     """Yield a project's rows, or one user's, oldest first, each with its partition's user and group."""
     table = schema.tables[name]
     # A retraction's terms cannot be derived again, since it has no text.
-    stored = [each for each in table.c if each.name not in _DERIVED or name == "retractions"]
+    stored = [column for column in table.c if column.name not in _DERIVED or name == "retractions"]
     query = _owned(name, project_id, user_id, *stored, *partitions.c["user_id", "group_id"]).order_by(table.c.row)
     if table is messages:
         query = query.join(conversations, conversations.c.row == messages.c.conversation_row)
@@ -68,21 +68,20 @@ def group_ids_of(tx: Transaction, project_id: str, user_id: str) -> set[str]:
 
 
 def of_memories(tx: Transaction, name: OfMemory, memory_rows: Sequence[int]) -> dict[int, list[Row]]:
-    table, found = schema.tables[name], defaultdict(list)
-    query = select(*(each for each in table.c if each.name not in _DERIVED)).where(table.c.memory_row.in_(memory_rows))
-    for row in tx.execute(query.order_by(table.c.row)).mappings():
-        found[row["memory_row"]].append(dict(row))
-    return found
+    table = schema.tables[name]
+    query = select(*(column for column in table.c if column.name not in _DERIVED)).where(in_batch(table.c.memory_row))
+    return grouped(
+        (row.memory_row, row._asdict()) for row in tx.execute_batched(query.order_by(table.c.row), memory_rows)
+    )
 
 
 def users_by_partition(tx: Transaction, rows: Sequence[int]) -> dict[int, str | None]:
-    queries = (select(*partitions.c["row", "user_id"]).where(partitions.c.row.in_(batch)) for batch in in_batches(rows))
-    return {row: user_id or None for query in queries for row, user_id in tx.execute(query)}
+    query = select(*partitions.c["row", "user_id"]).where(in_batch(partitions.c.row))
+    return {row: user_id or None for row, user_id in tx.execute_batched(query, rows)}
 
 
 def memory_ids(tx: Transaction, rows: Sequence[int]) -> dict[int, str]:
-    queries = (select(*memories.c["row", "id"]).where(memories.c.row.in_(batch)) for batch in in_batches(rows))
-    return {row: memory_id for query in queries for row, memory_id in tx.execute(query)}
+    return dict(tx.execute_batched(select(*memories.c["row", "id"]).where(in_batch(memories.c.row)), rows))
 
 
 def place_of_memory(tx: Transaction, memory_id: str) -> tuple[int, str, str | None] | None:
@@ -93,8 +92,7 @@ def place_of_memory(tx: Transaction, memory_id: str) -> tuple[int, str, str | No
 
 
 def add_to_memory(tx: Transaction, name: OfMemory, memory_row: int, rows: list[Row]) -> None:
-    if rows:
-        tx.execute(insert(schema.tables[name]).inline(), [row | {"memory_row": memory_row} for row in rows])
+    tx.insert_rows(schema.tables[name], (row | {"memory_row": memory_row} for row in rows))
 
 
 def scope_messages(tx: Transaction, conversation_row: int, run_id: str, scope: Row) -> None:

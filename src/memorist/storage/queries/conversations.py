@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, s
 from memorist.models.message_parts import said_text
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.storage import tables
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import changes, fingerprints, partitions, versions
 from memorist.storage.queries.memories import StoredMemory
 from memorist.storage.queries.searchable import Encoded
@@ -95,7 +95,8 @@ _LATEST_AND_NAMED = union_all(
 )
 _INSERT_MESSAGES = insert(messages).returning(*messages.c["id", "row"])
 _UPDATE = update(conversations).where(conversations.c.row == bindparam("own_row"))
-_BY_ROWS = _MESSAGES.where(messages.c.row.in_(bindparam("rows", expanding=True)))
+_BY_IDS = _MESSAGES.where(messages.c.conversation_row == bindparam("log"), in_batch(messages.c.id))
+_BY_ROWS = _MESSAGES.where(in_batch(messages.c.row))
 _ENCODED_BY_ROWS = _BY_ROWS.add_columns(*messages.c[Encoded._fields])
 
 
@@ -173,9 +174,9 @@ def add_messages(tx: Transaction, log: StoredConversation, new: list[NewMessage]
 
 def update_messages(tx: Transaction, log: StoredConversation, rows: Sequence[int], **values: Any) -> None:
     """Set the run, the scope or `withheld` of stored messages."""
-    for batch in in_batches(rows):
+    if rows:
         stamp = partitions.next_stamp(tx, log.partition_row)
-        tx.execute(update(messages).where(messages.c.row.in_(batch)).values(stamp=stamp, **values))
+        tx.execute_batched(update(messages).where(in_batch(messages.c.row)).values(stamp=stamp, **values), rows)
 
 
 def update_end(tx: Transaction, row: int, last_sequence: int, metadata: dict[str, Any], updated_at: datetime) -> None:
@@ -186,24 +187,25 @@ def update_end(tx: Transaction, row: int, last_sequence: int, metadata: dict[str
 
 def scope_of(group: str, properties: dict[str, str]) -> dict[str, Any]:
     """Return what is stored with a message of the group and properties that it is remembered under."""
-    return {"group": group, "properties": {name: each for name, each in properties.items() if name != CONVERSATION_ID}}
+    return {
+        "group": group,
+        "properties": {name: value for name, value in properties.items() if name != CONVERSATION_ID},
+    }
 
 
 def messages_by_id(tx: Transaction, conversation_row: int, ids: Sequence[str]) -> dict[str, StoredMessage]:
-    in_conversation = messages.c.conversation_row == conversation_row
-    batches = (_messages(tx, in_conversation & messages.c.id.in_(batch)) for batch in in_batches(ids))
-    return {message.id: message for batch in batches for message in batch}
+    found = tx.execute_batched(_BY_IDS, ids, log=conversation_row)
+    return {message.id: message for message in map(StoredMessage._make, found)}
 
 
 def messages_by_row(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredMessage]:
-    batches = (map(StoredMessage._make, tx.execute(_BY_ROWS, {"rows": batch}).all()) for batch in in_batches(rows))
-    return {message.row: message for batch in batches for message in batch}
+    return {message.row: message for message in map(StoredMessage._make, tx.execute_batched(_BY_ROWS, rows))}
 
 
 def encoded_messages(tx: Transaction, rows: Sequence[int]) -> dict[int, tuple[StoredMessage, Encoded]]:
     """Read messages with what is stored of them for search."""
-    found = (each for batch in in_batches(rows) for each in tx.execute(_ENCODED_BY_ROWS, {"rows": batch}).all())
-    return {each[0]: (StoredMessage._make(each[:-2]), Encoded._make(each[-2:])) for each in found}
+    found = tx.execute_batched(_ENCODED_BY_ROWS, rows)
+    return {columns[0]: (StoredMessage._make(columns[:-2]), Encoded._make(columns[-2:])) for columns in found}
 
 
 def page_from(tx: Transaction, conversation_row: int, start: int, limit: int, *, forwards: bool) -> list[StoredMessage]:
@@ -228,8 +230,8 @@ def unsummarised(
     if summary:
         lacking.append(~_is_summarised(conversation, summary))
     latest = tx.execute(_MESSAGES.where(*lacking).order_by(messages.c.sequence.desc()).limit(limit))
-    found = [StoredMessage._make(each) for each in latest]
-    return found, len(found) if len(found) < limit else tx.execute(select(func.count()).where(*lacking)).scalar_one()
+    found = list(map(StoredMessage._make, latest))
+    return found, len(found) if len(found) < limit else tx.count(*lacking)
 
 
 def last_summarised(tx: Transaction, conversation: StoredConversation, summary: StoredMemory) -> int:
@@ -269,14 +271,10 @@ def remove_messages(tx: Transaction, conversation: StoredConversation, first: in
     """Remove the messages from one sequence number to another. Return the numbers of those that were there."""
     deletion = delete(messages).where(messages.c.conversation_row == conversation.row)
     deletion = deletion.where(messages.c.sequence.between(first, last))
-    removed = tx.execute(deletion.returning(*messages.c["row", "sequence"])).all()
-    partitions.mark_removed(tx, conversation.partition_row, [row for row, _ in removed])
-    return sorted(sequence for _, sequence in removed)
+    removed = tx.execute(deletion.returning(*messages.c["row", "partition_row", "sequence"])).all()
+    partitions.mark_removed(tx, removed)
+    return sorted(message.sequence for message in removed)
 
 
 def remove(tx: Transaction, conversation: StoredConversation) -> None:
     tx.execute(delete(conversations).where(conversations.c.row == conversation.row))
-
-
-def _messages(tx: Transaction, condition: ColumnElement[bool]) -> list[StoredMessage]:
-    return [StoredMessage._make(found) for found in tx.execute(_MESSAGES.where(condition))]

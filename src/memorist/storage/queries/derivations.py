@@ -1,14 +1,14 @@
 """The parts that summaries, digests and merged facts were derived from. They are in the table `ingredients`."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete, exists, insert, select, update
+from sqlalchemy import delete, exists, select, update
 
+from memorist.models.batches import grouped
 from memorist.storage import tables
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import memories
 from memorist.storage.queries.memories import StoredMemory
 from memorist.storage.tables import ingredients, sources
@@ -26,19 +26,14 @@ def add(tx: Transaction, memory: StoredMemory, recipe: str | None, drafts: list[
     """Store the parts that a memory's text was made from, except those whose own memory has been deleted."""
     living = {None, *memories.by_rows(tx, [draft["memory_row"] for draft in drafts if draft["memory_row"]])}
     place = {"memory_row": memory.row, "version": memory.text_version, "recipe": recipe}
-    if rows := [
-        {**place, "own_row": each["memory_row"], "draft": each} for each in drafts if each["memory_row"] in living
-    ]:
-        tx.execute(insert(ingredients).inline(), rows)
+    kept = [draft for draft in drafts if draft["memory_row"] in living]
+    tx.insert_rows(ingredients, (place | {"own_row": draft["memory_row"], "draft": draft} for draft in kept))
 
 
 def of_memories(tx: Transaction, rows: Sequence[int]) -> dict[int, list[Derivation]]:
-    query = select(*ingredients.c["memory_row", *Derivation._fields]).order_by(ingredients.c.row)
-    found = defaultdict(list)
-    for batch in in_batches(rows):
-        for memory_row, *ingredient in tx.execute(query.where(ingredients.c.memory_row.in_(batch))):
-            found[memory_row].append(Derivation(*ingredient))
-    return found
+    query = select(*ingredients.c["memory_row", *Derivation._fields]).where(in_batch(ingredients.c.memory_row))
+    found = tx.execute_batched(query.order_by(ingredients.c.row), rows)
+    return grouped((memory_row, Derivation(*columns)) for memory_row, *columns in found)
 
 
 def rewrite(tx: Transaction, row: int, draft: dict[str, Any]) -> None:
@@ -46,8 +41,7 @@ def rewrite(tx: Transaction, row: int, draft: dict[str, Any]) -> None:
 
 
 def remove(tx: Transaction, rows: Sequence[int]) -> None:
-    for batch in in_batches(rows):
-        tx.execute(delete(ingredients).where(ingredients.c.row.in_(batch)))
+    tx.execute_batched(delete(ingredients).where(in_batch(ingredients.c.row)), rows)
 
 
 def summaries_among(tx: Transaction, memory_rows: Sequence[int], bounded_topics: list[str]) -> dict[int, datetime]:
@@ -57,5 +51,4 @@ def summaries_among(tx: Transaction, memory_rows: Sequence[int], bounded_topics:
     query = select(*tables.memories.c["row", "created_at"]).where(
         is_joined | (tables.memories.c.topic.in_(bounded_topics) & is_from_a_run)
     )
-    batches = (tx.execute(query.where(tables.memories.c.row.in_(batch))) for batch in in_batches(memory_rows))
-    return {row: created_at for batch in batches for row, created_at in batch}
+    return dict(tx.execute_batched(query.where(in_batch(tables.memories.c.row)), memory_rows))

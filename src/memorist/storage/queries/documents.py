@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, and_, bindparam, delete, insert, or_, sele
 
 from memorist.models.documents import DocumentFormat
 from memorist.storage import tables
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import memories, partitions, retired_versions
 from memorist.storage.queries.erasure import Target
 from memorist.storage.queries.memories import Scope
@@ -46,6 +46,7 @@ _SELECT = select(*documents.c[StoredDocument._fields[:-1]], tables.partitions.c.
     documents, tables.partitions, tables.partitions.c.row == documents.c.partition_row
 )
 _CHUNKS = select(*tables.memories.c[StoredChunk._fields])
+_CHUNKS_BY_ROWS = _CHUNKS.where(in_batch(tables.memories.c.row))
 
 
 def find(tx: Transaction, scope: Scope, name: str) -> StoredDocument | None:
@@ -99,16 +100,11 @@ def save(tx: Transaction, scope: Scope, row: int | None, origin: Origin, **colum
 
 
 def remove(tx: Transaction, rows: Sequence[int]) -> None:
-    """Remove documents with their chunks."""
-    for batch in in_batches(rows):
-        chunk_rows = select(tables.memories.c.row).where(tables.memories.c.document_row.in_(batch))
-        memories.remove(tx, list(tx.scalars(chunk_rows)))
-        deletion = delete(documents).where(documents.c.row.in_(batch))
-        gone = tx.execute(deletion.returning(*documents.c["partition_row", "topic", "properties", "name", "version"]))
-        _retire_versions(tx, gone.all())
-
-
-def _retire_versions(tx: Transaction, removed: Sequence[Any]) -> None:
+    """Remove documents with their chunks, and record the last version of each."""
+    chunks = select(tables.memories.c.row).where(in_batch(tables.memories.c.document_row))
+    memories.remove(tx, [row for (row,) in tx.execute_batched(chunks, rows)])
+    identity = documents.c["partition_row", "topic", "properties", "name", "version"]
+    removed = tx.execute_batched(delete(documents).where(in_batch(documents.c.row)).returning(*identity), rows)
     scoped = zip(removed, memories.scopes_of(tx, removed), strict=True)
     retired_versions.record(tx, {scope.address("document", row.name): row.version for row, scope in scoped})
 
@@ -124,8 +120,7 @@ def chunks_of(tx: Transaction, document_row: int) -> list[StoredChunk]:
 
 
 def chunks_by_rows(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredChunk]:
-    queries = (_CHUNKS.where(tables.memories.c.row.in_(batch)) for batch in in_batches(rows))
-    return {found.row: StoredChunk._make(found) for query in queries for found in tx.execute(query)}
+    return {chunk.row: chunk for chunk in map(StoredChunk._make, tx.execute_batched(_CHUNKS_BY_ROWS, rows))}
 
 
 def encoded_chunks(tx: Transaction, document_row: int) -> dict[str, Encoded]:

@@ -1,17 +1,18 @@
 """Follows origins to what an erasure must remove."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Table, delete, func, select
+from sqlalchemy import ColumnElement, Table, delete, select
 
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.models.batches import grouped
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries.sources import Contribution, Origin
 from memorist.storage.tables import memories, messages, run_origins, schema, sources
 
 Link = tuple[int, Contribution]
 """A text version of a memory, and what a source did for it."""
+_LINK = sources.c["memory_row", "version", "share"]
 
 
 class Target(NamedTuple):
@@ -45,22 +46,15 @@ class Target(NamedTuple):
         return conditions
 
 
-def unlink_sources(tx: Transaction, target: Target) -> dict[int, set[Link]]:
+def unlink_sources(tx: Transaction, target: Target) -> dict[int, list[Link]]:
     """Remove the target's sources. Returns what they gave, by memory row."""
-    deletion = delete(sources).where(*target.conditions(sources))
-    unlinked = defaultdict(set)
-    for row, version, share in tx.execute(deletion.returning(*sources.c["memory_row", "version", "share"])):
-        unlinked[row].add((version, share))
-    return unlinked
+    unlinked = tx.execute(delete(sources).where(*target.conditions(sources)).returning(*_LINK))
+    return grouped((row, (version, share)) for row, version, share in unlinked)
 
 
-def links_of(tx: Transaction, memory_rows: Sequence[int]) -> dict[int, set[Link]]:
-    query = select(*sources.c["memory_row", "version", "share"]).distinct()
-    links = defaultdict(set)
-    for batch in in_batches(memory_rows):
-        for row, version, share in tx.execute(query.where(sources.c.memory_row.in_(batch))):
-            links[row].add((version, share))
-    return links
+def links_of(tx: Transaction, memory_rows: Sequence[int]) -> dict[int, list[Link]]:
+    links = tx.execute_batched(select(*_LINK).where(in_batch(sources.c.memory_row)).distinct(), memory_rows)
+    return grouped((row, (version, share)) for row, version, share in links)
 
 
 def unlink_runs(tx: Transaction, target: Target) -> set[int]:
@@ -73,5 +67,4 @@ def memories_in(tx: Transaction, partition_rows: list[int]) -> list[int]:
 
 
 def count(tx: Transaction, name: Literal["conversations", "messages"], partition_rows: list[int]) -> int:
-    table = schema.tables[name]
-    return tx.execute(select(func.count()).where(table.c.partition_row.in_(partition_rows))).scalar_one()
+    return tx.count(schema.tables[name].c.partition_row.in_(partition_rows))

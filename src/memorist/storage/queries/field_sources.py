@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, select
 
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries.erasure import Target
 from memorist.storage.queries.memories import Body, StoredMemory, Version
 from memorist.storage.queries.sources import Origin
@@ -17,17 +17,18 @@ from memorist.storage.tables import field_sources
 
 _Path = tuple[str, ...]
 _WHOSE = ("speaker_row", "conversation_id", "message_id")
+_OF_MEMORIES = select(*field_sources.c["digests", "memory_row", *_WHOSE]).where(in_batch(field_sources.c.memory_row))
 
 
 def link_new(tx: Transaction, links: Iterable[tuple[StoredMemory, Sequence[Origin]]]) -> None:
     """Attribute the tags and metadata of new memories to their origins."""
-    if rows := [
+    rows = [
         {"memory_row": memory.row, "digests": digests, **{name: getattr(origin, name) for name in _WHOSE}}
         for memory, origins in links
         if (digests := sorted(_digests(memory.body) | _edit_digests(tx.edit)))
         for origin in dict.fromkeys(origins)
-    ]:
-        tx.execute(insert(field_sources).inline(), rows)
+    ]
+    tx.insert_rows(field_sources, rows)
 
 
 def link(tx: Transaction, links: Iterable[tuple[StoredMemory, Sequence[Origin], Body | None]]) -> None:
@@ -40,14 +41,10 @@ def link(tx: Transaction, links: Iterable[tuple[StoredMemory, Sequence[Origin], 
     }
     names = ("memory_row", *_WHOSE)
     # A put that is repeated must not add a row each time.
-    for batch in in_batches(list({row for row, *_ in new})):
-        query = select(*field_sources.c["digests", *names]).where(field_sources.c.memory_row.in_(batch))
-        for digests, *whose in tx.execute(query):
-            new.get(tuple(whose), set()).difference_update(digests)
-    if rows := [
-        {"digests": sorted(left), **dict(zip(names, whose, strict=True))} for whose, left in new.items() if left
-    ]:
-        tx.execute(insert(field_sources).inline(), rows)
+    for digests, *whose in tx.execute_batched(_OF_MEMORIES, {row for row, *_ in new}):
+        new.get(tuple(whose), set()).difference_update(digests)
+    rows = [{"digests": sorted(left), **dict(zip(names, whose, strict=True))} for whose, left in new.items() if left]
+    tx.insert_rows(field_sources, rows)
 
 
 def unlink(tx: Transaction, target: Target) -> dict[int, set[str]]:
@@ -56,9 +53,8 @@ def unlink(tx: Transaction, target: Target) -> dict[int, set[str]]:
     erased: dict[int, set[str]] = defaultdict(set)
     for row, digests in tx.execute(delete(field_sources).where(*target.conditions(field_sources)).returning(*columns)):
         erased[row].update(digests)
-    for batch in in_batches(list(erased)):
-        for row, digests in tx.execute(select(*columns).where(field_sources.c.memory_row.in_(batch))):
-            erased[row].difference_update(digests)
+    for digests, row, *_ in tx.execute_batched(_OF_MEMORIES, erased):
+        erased[row].difference_update(digests)
     return erased
 
 
@@ -73,9 +69,9 @@ def without(version: Version, digests: set[str]) -> Version:
         if not (isinstance(value, dict | list) and value):
             return [] if _digest(path, value) in digests else [value]
         if isinstance(value, list):
-            items = [left for each in value for left in remains(each, path)]
+            items = [left for item in value for left in remains(item, path)]
             return [items] if items else []
-        members = {name: left for name, each in value.items() for left in remains(each, (*path, name))}
+        members = {name: left for name, member in value.items() for left in remains(member, (*path, name))}
         return [members] if members else []
 
     [metadata] = remains(body.metadata, ("metadata",)) or [{}]
@@ -106,11 +102,11 @@ def _leaves(value: Any, path: _Path) -> Iterator[tuple[_Path, Any]]:
     if not (isinstance(value, dict | list) and value):
         yield path, value
     elif isinstance(value, list):
-        for each in value:
-            yield from _leaves(each, path)
+        for item in value:
+            yield from _leaves(item, path)
     else:
-        for name, each in value.items():
-            yield from _leaves(each, (*path, name))
+        for name, member in value.items():
+            yield from _leaves(member, (*path, name))
 
 
 def _digest(path: _Path, value: Any) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import bindparam, delete, select
 
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries.erasure import Target
@@ -30,10 +30,11 @@ def add(
 ) -> None:
     """Store fingerprints, each with the id of the message that told its secret."""
     place = {"speaker_row": speaker_row, "conversation_id": conversation_id}
-    if rows := [place | {"message_id": message_id} | fingerprint._asdict() for message_id, fingerprint in told]:
-        tx.execute(insert(secret_fingerprints).inline(), rows)
+    rows = (place | {"message_id": message_id} | fingerprint._asdict() for message_id, fingerprint in told)
+    tx.insert_rows(secret_fingerprints, rows)
 
 
 def erase(tx: Transaction, target: Target) -> bool:
     """Remove the fingerprints of the target's secrets, and return whether there were any."""
-    return tx.execute(delete(secret_fingerprints).where(*target.conditions(secret_fingerprints))).rowcount > 0
+    deletion = delete(secret_fingerprints).where(*target.conditions(secret_fingerprints))
+    return bool(tx.execute(deletion.returning(secret_fingerprints.c.row)).all())

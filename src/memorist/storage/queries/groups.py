@@ -11,7 +11,7 @@ from uuid import uuid4
 from sqlalchemy import Text, bindparam, cast, insert, select, update
 
 from memorist.models.groups import Pipeline, Topic
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import changes
 from memorist.storage.tables import groups, partitions, projects
 
@@ -72,8 +72,8 @@ def by_id(tx: Transaction, group_id: str) -> StoredGroup:
 
 def by_partition(tx: Transaction, partition_rows: Sequence[int]) -> dict[int, StoredGroup]:
     query = _SELECT.add_columns(partitions.c.row).join_from(groups, partitions, partitions.c.group_id == groups.c.id)
-    queries = (query.where(partitions.c.row.in_(batch)) for batch in in_batches(partition_rows))
-    return {row: parsed(*definition) for query in queries for *definition, row in tx.execute(query)}
+    found = tx.execute_batched(query.where(in_batch(partitions.c.row)), partition_rows)
+    return {row: parsed(*definition) for *definition, row in found}
 
 
 def save(tx: Transaction, project_id: str, name: str, topics: list[Topic], pipeline: Pipeline) -> str:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, select
 
 from memorist.storage.database.base import Transaction
 from memorist.storage.tables import idempotency
@@ -15,7 +15,6 @@ class Record(NamedTuple):
 
 
 _FIND = select(*idempotency.c[Record._fields]).where(idempotency.c.key_hash == bindparam("key_hash"))
-_INSERT = insert(idempotency)
 
 
 def find(tx: Transaction, key_hash: str) -> Record | None:
@@ -26,4 +25,4 @@ def find(tx: Transaction, key_hash: str) -> Record | None:
 
 
 def add(tx: Transaction, key_hash: str, record: Record, now: datetime) -> None:
-    tx.execute(_INSERT, {"key_hash": key_hash, "created_at": now, **record._asdict()})
+    tx.insert_rows(idempotency, [{"key_hash": key_hash, "created_at": now, **record._asdict()}])

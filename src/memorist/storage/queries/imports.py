@@ -3,18 +3,15 @@
 import json
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, Literal
+from typing import Literal
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import select
 
-from memorist.storage.database.base import Transaction, in_batches
-from memorist.storage.queries import partitions, settings
-from memorist.storage.queries.conversations import StoredConversation
-from memorist.storage.tables import idempotency, messages
+from memorist.storage.database.base import Transaction, in_batch
+from memorist.storage.queries import settings
+from memorist.storage.tables import idempotency
 
-_RECORDED = select(idempotency.c.key_hash).where(idempotency.c.key_hash.in_(bindparam("keys", expanding=True)))
-_NAMED = (messages.c.conversation_row == bindparam("log")) & messages.c.id.in_(bindparam("ids", expanding=True))
-_UNREMEMBERED = select(*messages.c["sequence", "id", "body"]).where(_NAMED, messages.c.run_id.is_(None))
+_RECORDED = select(idempotency.c.key_hash).where(in_batch(idempotency.c.key_hash))
 
 Unfinished = Literal["messages", "ingredients"]
 """What an import has yet to write for a row: a conversation's messages, or a memory's ingredients."""
@@ -36,28 +33,13 @@ def mark_finished(tx: Transaction, kind: Unfinished, row: int) -> None:
 
 def recorded(tx: Transaction, key_hashes: Sequence[str]) -> set[str]:
     """Return those of the hashes that an import has recorded."""
-    return {key for batch in in_batches(key_hashes) for key in tx.scalars(_RECORDED, {"keys": batch})}
+    return {key for (key,) in tx.execute_batched(_RECORDED, key_hashes)}
 
 
 def record(tx: Transaction, key_hashes: Sequence[str], now: datetime) -> None:
     """Store hashes as idempotency records, which outlive an erasure."""
-    if rows := [{"key_hash": key, "request_hash": "import", "outcome": {}, "created_at": now} for key in key_hashes]:
-        tx.execute(insert(idempotency), rows)
-
-
-def unremembered(tx: Transaction, conversation_row: int, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
-    """Return the bodies of those of the messages that have had no run, by id, in the order of the log."""
-    batches = (tx.execute(_UNREMEMBERED, {"log": conversation_row, "ids": batch}) for batch in in_batches(ids))
-    found = sorted((row for batch in batches for row in batch), key=lambda row: row.sequence)
-    return {row.id: row.body for row in found}
-
-
-def set_run(tx: Transaction, log: StoredConversation, ids: Sequence[str], run_id: str, scope: dict[str, Any]) -> None:
-    """Record the run and the scope that stored messages are remembered under."""
-    stamp = partitions.next_stamp(tx, log.partition_row)
-    for batch in in_batches(ids):
-        change = update(messages).where(_NAMED).values(run_id=run_id, scope=scope, stamp=stamp)
-        tx.execute(change, {"log": log.row, "ids": batch})
+    rows = ({"key_hash": key, "request_hash": "import", "outcome": {}, "created_at": now} for key in key_hashes)
+    tx.insert_rows(idempotency, rows)
 
 
 def _name(kind: Unfinished, row: int) -> str:

@@ -14,7 +14,7 @@ from sqlalchemy import Select, Table, bindparam, delete, exists, func, insert, s
 from memorist.models.groups import Topic
 from memorist.models.times import in_zone, utc_offset_of
 from memorist.storage import tables
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import changes, groups, partitions, retired_versions, traces
 from memorist.storage.queries.groups import StoredGroup
 from memorist.storage.queries.searchable import Encoded
@@ -49,7 +49,7 @@ class Body:
 
     def is_same_as(self, other: "Body") -> bool:
         # Python holds True equal to 1, and JSON does not.
-        return self == other and len({json.dumps(each.metadata, sort_keys=True) for each in (self, other)}) == 1
+        return self == other and len({json.dumps(body.metadata, sort_keys=True) for body in (self, other)}) == 1
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class StoredMemory(Version):
     user_id: str | None
 
     def at(self, version: Version) -> "StoredMemory":
-        return replace(self, **{each.name: getattr(version, each.name) for each in fields(Version)})
+        return replace(self, **{name: getattr(version, name) for name in _field_names(Version)})
 
     @property
     def row_version(self) -> tuple[int, int]:
@@ -165,11 +165,15 @@ class Scope:
         return partitions.find(tx, self.group.project_id, self.group.id, self.user_id)
 
 
-_BODY = [each.name for each in fields(Body)]
-_VERSION_FIELDS = [*_BODY, *(each.name for each in fields(Version)[1:])]
+def _field_names(record: type) -> list[str]:
+    return [field.name for field in fields(record)]
+
+
+_BODY = _field_names(Body)
+_VERSION_FIELDS = [*_BODY, *_field_names(Version)[1:]]
 VERSION_COLUMNS = [*_VERSION_FIELDS, "utc_offset"]
 _EVENT_TIME, _SAID_AT = map(_VERSION_FIELDS.index, ("event_time", "said_at"))
-_IDENTITY = [each.name for each in fields(StoredMemory)[len(fields(Version)) : -1]]
+_IDENTITY = _field_names(StoredMemory)[len(fields(Version)) : -1]
 
 
 def selecting(versions: Table) -> Select[*tuple[Any, ...]]:
@@ -185,18 +189,16 @@ _INSERT = insert(memories).returning(*memories.c["id", "row"])
 UPDATE = update(memories).where(memories.c.row == bindparam("own_row"))
 _DELETE = (
     delete(memories)
-    .where(memories.c.row.in_(bindparam("rows", expanding=True)))
+    .where(in_batch(memories.c.row))
     .returning(*memories.c["row", "id", "partition_row", "topic", "properties", "key", "version", "document_row"])
 )
-_BY_ROWS = _SELECT.where(memories.c.row.in_(bindparam("rows", expanding=True)))
-_CONTENTS = select(*memories.c["row", "content", "in_reply_to", "metadata"]).where(
-    memories.c.row.in_(bindparam("rows", expanding=True))
-)
+_BY_ROWS = _SELECT.where(in_batch(memories.c.row))
+_CONTENTS = select(*memories.c["row", "content", "in_reply_to", "metadata"]).where(in_batch(memories.c.row))
 _IN_SCOPE = _SELECT.where(memories.c.partition_row == bindparam("partition"), memories.c.scope == bindparam("scope"))
-_WITH_KEYS = _IN_SCOPE.where(memories.c.key.in_(bindparam("values", expanding=True)))
+_WITH_KEYS = _IN_SCOPE.where(in_batch(memories.c.key))
 _WITH_KEY = _IN_SCOPE.where(memories.c.key == bindparam("value"))
 _WITH_FINGERPRINTS = _IN_SCOPE.where(
-    memories.c.fingerprint.in_(bindparam("values", expanding=True)),
+    in_batch(memories.c.fingerprint),
     memories.c.expires_at.is_(None),
     ~memories.c.archived,
     IS_NO_CHUNK,
@@ -217,14 +219,12 @@ def by_key_of_any_user(tx: Transaction, scope: Scope, key: str) -> list[StoredMe
 
 
 def by_rows(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredMemory]:
-    batches = (tx.execute(_BY_ROWS, {"rows": batch}).all() for batch in in_batches(rows))
-    return {memory.row: memory for batch in batches for memory in map(from_columns, batch)}
+    return {memory.row: memory for memory in map(from_columns, tx.execute_batched(_BY_ROWS, rows))}
 
 
 def contents(tx: Transaction, rows: Sequence[int]) -> dict[int, Content]:
     """Read only the contents, which is several times quicker than reading whole memories."""
-    found = (columns for batch in in_batches(rows) for columns in tx.execute(_CONTENTS, {"rows": batch}).all())
-    return {row: Content(text, in_reply_to, metadata) for row, text, in_reply_to, metadata in found}
+    return {row: Content(*columns) for row, *columns in tx.execute_batched(_CONTENTS, rows)}
 
 
 def find_by_key_or_singleton(tx: Transaction, scope: Scope, key: str | None) -> StoredMemory | None:
@@ -243,7 +243,7 @@ def with_keys(tx: Transaction, scope: Scope, keys: Sequence[str]) -> dict[str | 
 def find_by_fingerprints(tx: Transaction, scope: Scope, fingerprints: Sequence[str]) -> dict[str, StoredMemory]:
     """Return the oldest memory with each fingerprint, ignoring those that are archived or will expire."""
     found = _among(tx, _WITH_FINGERPRINTS, scope, fingerprints)
-    return {each[-1]: from_columns(each[:-1]) for each in sorted(found, key=lambda each: -each.row)}
+    return {columns[-1]: from_columns(columns[:-1]) for columns in sorted(found, key=lambda columns: -columns.row)}
 
 
 def newest_row(tx: Transaction, scope: Scope) -> int:
@@ -348,29 +348,23 @@ def reinforce(tx: Transaction, uses: Sequence[tuple[StoredMemory, datetime]]) ->
     """Count a use of each memory. It is stamped, since decay is computed from the cached index."""
     if rows := [
         {
-            "own_row": each.row,
-            "used_at": max(moment, each.used_at or moment),
-            "stamp": partitions.next_stamp(tx, each.partition_row),
+            "own_row": memory.row,
+            "used_at": max(moment, memory.used_at or moment),
+            "stamp": partitions.next_stamp(tx, memory.partition_row),
         }
-        for each, moment in uses
+        for memory, moment in uses
     ]:
         tx.execute(UPDATE.values(uses=memories.c.uses + 1), rows)
 
 
 def remove(tx: Transaction, rows: Sequence[int]) -> None:
     """Remove memories with their versions and sources, and their text from the traces that quote them."""
-    removed: dict[int, list[int]] = defaultdict(list)
-    identities: list[Any] = []
-    for batch in in_batches(rows):
-        traces.redact_quoting(tx, batch)
-        for found in tx.execute(_DELETE, {"rows": batch}):
-            removed[found.partition_row].append(found.row)
-            changes.record(tx, "memories.deleted", found.partition_row, [found.id])
-            if found.document_row is None:
-                identities.append(found)
-    _retire_versions(tx, identities)
-    for partition_row, gone in removed.items():
-        partitions.mark_removed(tx, partition_row, gone)
+    traces.redact_quoting(tx, rows)
+    removed = tx.execute_batched(_DELETE, rows)
+    for memory in removed:
+        changes.record(tx, "memories.deleted", memory.partition_row, [memory.id])
+    _retire_versions(tx, [memory for memory in removed if memory.document_row is None])
+    partitions.mark_removed(tx, removed)
 
 
 def _retire_versions(tx: Transaction, removed: list[Any]) -> None:
@@ -419,5 +413,4 @@ def _version_fields(found: Sequence[Any]) -> list[Any]:
 def _among(tx: Transaction, query: Select[*tuple[Any, ...]], scope: Scope, values: Sequence[str]) -> list[Any]:
     if not values or (partition := scope.partition(tx)) is None:
         return []
-    place = {"partition": partition.row, "scope": scope.digest}
-    return [each for batch in in_batches(values) for each in tx.execute(query, place | {"values": batch})]
+    return tx.execute_batched(query, values, partition=partition.row, scope=scope.digest)

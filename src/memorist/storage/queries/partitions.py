@@ -1,6 +1,7 @@
 """Partitions, and the counters by which a cached index learns what has changed."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, delete, func, insert, select, update
 
@@ -105,15 +106,13 @@ def next_stamp(tx: Transaction, partition_row: int) -> int:
     return tx.stamps[partition_row]
 
 
-def stamped_in(tx: Transaction) -> list[int]:
-    """Return the rows of the partitions whose searchable rows this transaction has changed."""
-    return list(tx.stamps)
-
-
-def mark_removed(tx: Transaction, partition_row: int, rows: list[int]) -> None:
-    if rows:
-        place = {"partition_row": partition_row, "stamp": next_stamp(tx, partition_row)}
-        tx.execute(insert(tombstones), [place | {"removed_row": row} for row in rows])
+def mark_removed(tx: Transaction, removed: Sequence[Any]) -> None:
+    """Leave a tombstone for each of these deleted rows, which give their `row` and `partition_row`."""
+    rows = [
+        {"partition_row": gone.partition_row, "stamp": next_stamp(tx, gone.partition_row), "removed_row": gone.row}
+        for gone in removed
+    ]
+    tx.insert_rows(tombstones, rows)
 
 
 def removed_since(tx: Transaction, partition_row: int, counter: int) -> list[int]:

@@ -50,4 +50,4 @@ def load(tx: Transaction, group: str | None, key_hash: str | None) -> None:
     if group and (definition := found[0][9:])[0]:
         tx.cache.groups[project_id, group] = groups.parsed(*definition)
     if owner is not None:
-        partitions.remember(tx, project_id, owner, {each[5]: Partition(*each[6:9]) for each in found if each[6]})
+        partitions.remember(tx, project_id, owner, {row[5]: Partition(*row[6:9]) for row in found if row[6]})

@@ -9,12 +9,12 @@ import json
 from collections.abc import Iterable
 from uuid import UUID, uuid5
 
-from sqlalchemy import bindparam, delete, insert
+from sqlalchemy import delete
 
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.tables import retired_versions
 
-_DELETE = delete(retired_versions).where(retired_versions.c.id_hash.in_(bindparam("hashes", expanding=True)))
+_DELETE = delete(retired_versions).where(in_batch(retired_versions.c.id_hash))
 _TAKE = _DELETE.returning(*retired_versions.c["id_hash", "version"])
 
 
@@ -26,16 +26,14 @@ def address_of(group_id: str, user_id: str | None, scope_digest: str, *name: str
 def record(tx: Transaction, last_versions: dict[str, int]) -> None:
     """Store the last version at each of these addresses."""
     rows = [{"id_hash": _hash(address), "version": version} for address, version in last_versions.items()]
-    for batch in in_batches(rows):
-        tx.execute(_DELETE, {"hashes": [row["id_hash"] for row in batch]})
-        tx.execute(insert(retired_versions), batch)
+    tx.execute_batched(_DELETE, [row["id_hash"] for row in rows])
+    tx.insert_rows(retired_versions, rows)
 
 
 def take(tx: Transaction, addresses: Iterable[str]) -> dict[str, int]:
     """Remove and return the last version at each of these addresses that has had one."""
     by_hash = {_hash(address): address for address in addresses}
-    found = (row for batch in in_batches(list(by_hash)) for row in tx.execute(_TAKE, {"hashes": batch}))
-    return {by_hash[id_hash]: version for id_hash, version in found}
+    return {by_hash[id_hash]: version for id_hash, version in tx.execute_batched(_TAKE, by_hash)}
 
 
 def _hash(address: str) -> str:

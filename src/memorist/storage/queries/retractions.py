@@ -17,7 +17,6 @@ from sqlalchemy import (
     delete,
     exists,
     func,
-    insert,
     literal,
     or_,
     select,
@@ -25,7 +24,7 @@ from sqlalchemy import (
 )
 
 from memorist.storage import tables
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import memories, partitions
 from memorist.storage.queries.erasure import Target
 from memorist.storage.queries.searchable import Entry, retraction_entry
@@ -68,7 +67,7 @@ def _of_memories() -> Select[*tuple[Any, ...]]:
     )
 
 
-_OF_ROWS = _of_memories().where(tables.memories.c.row.in_(bindparam("rows", expanding=True)))
+_OF_ROWS = _of_memories().where(in_batch(tables.memories.c.row))
 # All users' at once, which walks the small index of expiries and not a user's memories.
 _EXPIRED = select(*tables.memories.c["row", "partition_row"]).where(tables.memories.c.expires_at <= bindparam("now"))
 
@@ -76,9 +75,8 @@ _EXPIRED = select(*tables.memories.c["row", "partition_row"]).where(tables.memor
 def record(tx: Transaction, memory_rows: Sequence[int], now: datetime, *, is_deletion: bool = False) -> None:
     """Retract the current texts of these memories. Call it before they are changed or removed."""
     by_owner: dict[tuple[str, str], list[Retraction]] = defaultdict(list)
-    for batch in in_batches(memory_rows):
-        for project_id, user_id, _, *fields, expiry in tx.execute(_OF_ROWS, {"rows": batch}):
-            by_owner[project_id, user_id].append(Retraction._make([*fields, min(expiry or now, now), is_deletion]))
+    for project_id, user_id, _, *fields, expiry in tx.execute_batched(_OF_ROWS, memory_rows):
+        by_owner[project_id, user_id].append(Retraction._make([*fields, min(expiry or now, now), is_deletion]))
     for (project_id, user_id), found in by_owner.items():
         add(tx, project_id, user_id, dict.fromkeys(found))
 
@@ -94,7 +92,7 @@ def remove_memories(tx: Transaction, memory_rows: Sequence[int], now: datetime) 
 def add(tx: Transaction, project_id: str, user_id: str | None, new: Iterable[Retraction]) -> None:
     partition_row = partitions.ensure(tx, project_id, partitions.RETRACTIONS, user_id)
     place = {"partition_row": partition_row, "stamp": partitions.next_stamp(tx, partition_row)}
-    tx.execute(insert(retractions).inline(), [place | each._asdict() for each in new])
+    tx.insert_rows(retractions, (place | retraction._asdict() for retraction in new))
 
 
 def is_recorded(tx: Transaction, partition_row: int, retraction: Retraction) -> bool:
@@ -115,18 +113,16 @@ def awaiting_sweep(tx: Transaction, project_id: str, user_id: str | None, now: d
     if not (expired := tx.execute(_EXPIRED, {"now": now}).all()):
         return []
     owned = set(partitions.of_user(tx, project_id, user_id))
+    rows = [row for row, partition_row in expired if partition_row in owned]
     return [
         retraction_entry(0, terms, speaker, conversation_id, message_id, expiry, is_deletion=True)
-        for batch in in_batches([row for row, partition_row in expired if partition_row in owned])
-        for _, _, speaker, _, conversation_id, message_id, terms, expiry in tx.execute(_OF_ROWS, {"rows": batch})
+        for _, _, speaker, _, conversation_id, message_id, terms, expiry in tx.execute_batched(_OF_ROWS, rows)
     ]
 
 
 def lift(tx: Transaction, memory_row: int) -> None:
     """Take back the retraction of a memory's text, now that it is current again."""
-    for project_id, user_id, _, _, conversation_id, message_id, terms, _ in tx.execute(
-        _OF_ROWS, {"rows": [memory_row]}
-    ).all():
+    for project_id, user_id, _, _, conversation_id, message_id, terms, _ in tx.execute_batched(_OF_ROWS, [memory_row]):
         if partition := partitions.find(tx, project_id, partitions.RETRACTIONS, user_id):
             same = select(func.max(retractions.c.row)).filter_by(
                 partition_row=partition.row, conversation_id=conversation_id, message_id=message_id, terms=terms
@@ -149,10 +145,6 @@ def erase(tx: Transaction, target: Target) -> bool:
 
 
 def _remove(tx: Transaction, *conditions: ColumnElement[bool]) -> bool:
-    deletion = delete(retractions).where(*conditions)
-    removed = defaultdict(list)
-    for partition_row, row in tx.execute(deletion.returning(*retractions.c["partition_row", "row"])):
-        removed[partition_row].append(row)
-    for partition_row, rows in removed.items():
-        partitions.mark_removed(tx, partition_row, rows)
+    removed = tx.execute(delete(retractions).where(*conditions).returning(*retractions.c["partition_row", "row"])).all()
+    partitions.mark_removed(tx, removed)
     return bool(removed)

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, case, delete, insert, update
 
 from memorist.models.runs import RunStatus, Usage
 from memorist.models.scopes import CONVERSATION_ID
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import queue
 from memorist.storage.queries.runs import Status, StoredRun
 from memorist.storage.tables import NEVER, Moment, runs
@@ -30,7 +30,7 @@ TRANSITIONS: dict[Status, set[Status]] = {
 _INSERT = insert(runs).returning(runs.c.row)
 _UPDATE = update(runs).where(runs.c.row == bindparam("own_row"))
 _UPDATE_LEASED = _UPDATE.where(runs.c.lease == bindparam("held")).returning(runs.c.row)
-_UPDATE_ALL = update(runs).where(runs.c.row.in_(bindparam("rows", expanding=True)))
+_UPDATE_ALL = update(runs).where(in_batch(runs.c.row))
 # It updates a run that has no lease too, and so waits for a claim that has yet to commit.
 _REVOKE = _UPDATE_ALL.values(
     lease=None, due_at=case((runs.c.lease.is_(None), runs.c.due_at), else_=bindparam("now", type_=Moment))
@@ -111,8 +111,7 @@ def give_up_lease(tx: Transaction, run: StoredRun, now: datetime) -> None:
 
 def revoke_leases(tx: Transaction, rows: Sequence[int], now: datetime) -> None:
     """Take these runs from their workers, which can then commit nothing of what they have read."""
-    for batch in in_batches(rows):
-        tx.execute(_REVOKE, {"rows": batch, "now": now})
+    tx.execute_batched(_REVOKE, rows, now=now)
 
 
 def record_progress(
@@ -145,8 +144,7 @@ def replace_tasks(tx: Transaction, row: int, tasks: Tasks) -> None:
 
 
 def remove(tx: Transaction, chosen: Sequence[StoredRun], now: datetime) -> None:
-    for batch in in_batches([run.row for run in chosen]):
-        tx.execute(delete(runs).where(runs.c.row.in_(batch)))
+    tx.execute_batched(delete(runs).where(in_batch(runs.c.row)), [run.row for run in chosen])
     for partition_row in {run.partition_row for run in chosen if run.status == "running"}:
         queue.unblock_next(tx, partition_row, now)
 
@@ -171,7 +169,6 @@ def _move(
         raise ValueError(f"A run cannot go from {min(refused)} to {status}")
     # A run that rejoins the queue waits for its turn. For any other, retention goes by this time.
     columns |= {"status": status, "updated_at": now, "due_at": NEVER if status == "running" else now}
-    for batch in in_batches([run.row for run in chosen]):
-        tx.execute(_UPDATE_ALL, {"rows": batch, **columns})
+    tx.execute_batched(_UPDATE_ALL, [run.row for run in chosen], **columns)
     for partition_row in {run.partition_row for run in chosen if "running" in (run.status, status)}:
         queue.unblock_next(tx, partition_row, now)

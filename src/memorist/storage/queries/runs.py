@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
-from sqlalchemy import Select, Text, bindparam, cast, exists, insert, literal_column, or_, select
+from sqlalchemy import Select, Text, bindparam, cast, exists, literal_column, or_, select
 
 from memorist.models.runs import RunStatus
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries.sources import Origin
 from memorist.storage.tables import feeds, partitions, run_origins, runs
 
@@ -56,32 +56,32 @@ _BY_ID = SELECT.where(
 )
 
 _BY_ROW = SELECT.where(runs.c.row == bindparam("row"))
+_BY_ROWS = SELECT.where(in_batch(runs.c.row))
 _INPUT, _AGENDA = (select(column).where(runs.c.row == bindparam("row")) for column in (runs.c.input, runs.c.agenda))
 
 
 def record_origins(tx: Transaction, run_row: int, origins: Iterable[Origin]) -> None:
     names = ("speaker_row", "conversation_id", "message_id")
     distinct = dict.fromkeys(tuple(getattr(origin, name) for name in names) for origin in origins)
-    if rows := [dict(zip(names, values, strict=True), run_row=run_row) for values in distinct]:
-        tx.execute(insert(run_origins).inline(), rows)
+    tx.insert_rows(run_origins, (dict(zip(names, values, strict=True), run_row=run_row) for values in distinct))
 
 
 def by_id(tx: Transaction, project_id: str, run_id: str) -> StoredRun | None:
-    return first(tx, _BY_ID, id=run_id, project_id=project_id)
+    return _first(tx, _BY_ID, id=run_id, project_id=project_id)
 
 
 def by_row(tx: Transaction, row: int) -> StoredRun | None:
-    return first(tx, _BY_ROW, row=row)
+    return _first(tx, _BY_ROW, row=row)
 
 
 def by_rows(tx: Transaction, rows: Sequence[int]) -> dict[int, StoredRun]:
-    return {run.row: run for batch in in_batches(rows) for run in _fetch(tx, SELECT.where(runs.c.row.in_(batch)))}
+    return {run.row: run for run in map(from_columns, tx.execute_batched(_BY_ROWS, rows))}
 
 
 def gathering(tx: Transaction, partition_row: int, buffer_key: str) -> StoredRun | None:
     """Return the open buffer with this key."""
     is_open = (runs.c.status == literal_column("'gathering'")) & (runs.c.buffer_key == buffer_key)
-    return first(tx, SELECT.where(runs.c.partition_row == partition_row, is_open))
+    return _first(tx, SELECT.where(runs.c.partition_row == partition_row, is_open))
 
 
 def existing(tx: Transaction, row: int) -> StoredRun:
@@ -129,28 +129,28 @@ def in_partitions(
     return _fetch(tx, query if conversation_id is None else query.where(runs.c.conversation_id == conversation_id))
 
 
-def previous_in_conversation(tx: Transaction, run: StoredRun) -> StoredRun | None:
-    """Return the last run before this one that was given messages of the same conversation."""
-    is_alike = (runs.c.partition_row == run.partition_row) & (runs.c.conversation_id == run.conversation_id)
-    query = SELECT.where(is_alike, runs.c.input_type == "conversation", runs.c.row < run.row)
-    return first(tx, query.order_by(runs.c.row.desc()).limit(1))
+def latest_in_conversation(
+    tx: Transaction, partition_row: int, conversation_id: str | None, before_row: int = 2**62
+) -> StoredRun | None:
+    """Return the last run, before a row if one is given, whose input was messages of a conversation."""
+    is_alike = (runs.c.partition_row == partition_row) & (runs.c.conversation_id == conversation_id)
+    query = SELECT.where(is_alike, runs.c.input_type == "conversation", runs.c.row < before_row)
+    return _first(tx, query.order_by(runs.c.row.desc()).limit(1))
 
 
 def latest_messages(tx: Transaction, partition_row: int, conversation_id: str) -> Iterator[list[dict[str, Any]]]:
     """Yield the messages that each run of a conversation was given, latest run first, until one has lost its input."""
-    is_alike = (runs.c.partition_row == partition_row) & (runs.c.conversation_id == conversation_id)
-    query = SELECT.where(is_alike, runs.c.input_type == "conversation").order_by(runs.c.row.desc()).limit(1)
-    run = first(tx, query)
+    run = latest_in_conversation(tx, partition_row, conversation_id)
     while run and (given := input_of(tx, run)):
         yield given["conversation"]["messages"]
-        run = previous_in_conversation(tx, run)
+        run = latest_in_conversation(tx, partition_row, conversation_id, run.row)
 
 
 def from_columns(columns: Sequence[Any]) -> StoredRun:
     return StoredRun._make((*columns[:-1], columns[-1] or None))
 
 
-def first(tx: Transaction, query: _Query, **values: Any) -> StoredRun | None:
+def _first(tx: Transaction, query: _Query, **values: Any) -> StoredRun | None:
     return next(iter(_fetch(tx, query, **values)), None)
 
 

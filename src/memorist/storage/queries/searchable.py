@@ -13,7 +13,7 @@ from sqlalchemy import Select, Table, Text, bindparam, case, cast, func, select,
 from memorist.models.messages import ChatMessage, searchable_text
 from memorist.models.times import in_zone, microseconds
 from memorist.storage import tables
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import partitions
 from memorist.storage.tables import earlier_versions, memories, messages, retractions, sources
 from memorist.text.traits import CHUNK_TRAITS, Traits, chat_memory_traits, lone_memory_traits, message_traits, turn_of
@@ -112,6 +112,7 @@ _CHANGED = {
         *retractions.c["conversation_id", "message_id", "retracted_at", "is_deletion"],
     ).join_from(retractions, tables.partitions, tables.partitions.c.row == retractions.c.speaker_row),
 }
+_VECTORS = select(*memories.c["row", "vectors"]).where(in_batch(memories.c.row))
 PIECE_ROWS = 1000
 
 
@@ -137,8 +138,7 @@ def in_pieces(
 
 
 def count(tx: Transaction, kind: Kind, partition_row: int) -> int:
-    table = tables.schema.tables[kind]
-    return tx.execute(select(func.count()).where(table.c.partition_row == partition_row)).scalar_one()
+    return tx.count(tables.schema.tables[kind].c.partition_row == partition_row)
 
 
 def rows_of(tx: Transaction, kind: Kind, partition_row: int) -> list[int]:
@@ -148,9 +148,8 @@ def rows_of(tx: Transaction, kind: Kind, partition_row: int) -> list[int]:
 
 def restamp(tx: Transaction, partition_row: int, memory_rows: list[int]) -> None:
     """Make cached indexes read these memories again."""
-    for batch in in_batches(memory_rows):
-        stamp = partitions.next_stamp(tx, partition_row)
-        tx.execute(update(memories).where(memories.c.row.in_(batch)).values(stamp=stamp))
+    stamp = partitions.next_stamp(tx, partition_row)
+    tx.execute_batched(update(memories).where(in_batch(memories.c.row)).values(stamp=stamp), memory_rows)
 
 
 def link_term(user_id: str | None, turn: int) -> bytes:
@@ -213,10 +212,7 @@ def _message_entry(scope_of: Callable[[str], MessageScope], row: int, terms: byt
 
 
 def vectors_of(tx: Transaction, memory_rows: list[int]) -> dict[int, bytes]:
-    queries = (
-        select(*memories.c["row", "vectors"]).where(memories.c.row.in_(batch)) for batch in in_batches(memory_rows)
-    )
-    return {row: vectors for query in queries for row, vectors in tx.execute(query) if vectors}
+    return {row: vectors for row, vectors in tx.execute_batched(_VECTORS, memory_rows) if vectors}
 
 
 def drop_vectors(tx: Transaction) -> None:
@@ -227,10 +223,7 @@ def drop_vectors(tx: Transaction) -> None:
 
 
 def count_without_vectors(tx: Transaction) -> int:
-    queries = (
-        select(func.count()).where(table.c.vectors.is_(None), table.c.terms.is_not(None)) for table in _TABLES.values()
-    )
-    return sum(tx.execute(query).scalar_one() for query in queries)
+    return sum(tx.count(table.c.vectors.is_(None), table.c.terms.is_not(None)) for table in _TABLES.values())
 
 
 def without_vectors(tx: Transaction, name: str, after_row: int, limit: int) -> list[Unembedded]:

@@ -161,12 +161,7 @@ def unused_since(tx: Transaction, selection: Selection, moment: datetime) -> Ite
     fresh_at = case((memories.c.used_at > dated, memories.c.used_at), else_=dated)
     is_idle = (fresh_at < moment) & ~memories.c.pinned & ~memories.c.archived & memories.c.expires_at.is_(None)
     for _, query in _queries(tx, selection):
-        ordered = query.with_only_columns(
-            *memories.c["row", "metadata", "tags"] if reads_json(selection.where) else [memories.c.row]
-        )
-        rows = [
-            each.row
-            for each in _accepted(tx, ordered.where(is_idle).order_by(fresh_at, memories.c.row), selection.where)
-        ]
-        for batch in in_batches(rows):
+        columns = memories.c["row", "metadata", "tags"] if reads_json(selection.where) else [memories.c.row]
+        ordered = query.with_only_columns(*columns).where(is_idle).order_by(fresh_at, memories.c.row)
+        for batch in in_batches([found.row for found in _accepted(tx, ordered, selection.where)]):
             yield from map(by_rows(tx, batch).__getitem__, batch)

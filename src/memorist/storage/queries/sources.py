@@ -1,13 +1,13 @@
 """Who said each memory's text, and where. Erasure finds memories by these."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Literal, NamedTuple
 
 from sqlalchemy import bindparam, delete, insert, literal, select, update
 
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.models.batches import grouped
+from memorist.storage.database.base import Transaction, in_batch, in_batches
 from memorist.storage.queries import searchable
 from memorist.storage.queries.groups import StoredGroup
 from memorist.storage.queries.memories import StoredMemory
@@ -44,23 +44,22 @@ _GROUPS_OF_USER = (
     .join_from(partitions, groups, groups.c.id == partitions.c.group_id)
     .where(partitions.c.project_id == bindparam("project_id"), partitions.c.user_id == bindparam("user_id"))
 )
-_INSERT = insert(sources).inline()
 _OF_MEMORIES = (
     select(partitions.c.user_id, *sources.c[*_LINKED])
     .join_from(sources, partitions)
-    .where(sources.c.memory_row.in_(bindparam("rows", expanding=True)))
+    .where(in_batch(sources.c.memory_row))
     .order_by(sources.c.row)
 )
 
 
 def link_new(tx: Transaction, links: Iterable[tuple[StoredMemory, Sequence[Origin], Contribution]]) -> None:
     """Record the origins of texts that have no sources yet."""
-    if rows := [
+    rows = [
         {"memory_row": memory.row, "version": memory.text_version, "share": share, **origin._asdict()}
         for memory, origins, share in links
         for origin in dict.fromkeys(origins)
-    ]:
-        tx.execute(_INSERT, rows)
+    ]
+    tx.insert_rows(sources, rows)
 
 
 def link(tx: Transaction, links: Sequence[tuple[StoredMemory, Sequence[Origin], Contribution]]) -> None:
@@ -77,12 +76,9 @@ def link(tx: Transaction, links: Sequence[tuple[StoredMemory, Sequence[Origin], 
         query = select(*sources.c[*_LINKED]).where(sources.c.memory_row.in_(rows), sources.c.version.in_(numbers))
         for known in tx.execute(query.where(sources.c.speaker_row.in_(speaker_rows))):
             wanted.pop(tuple(known), None)
-    if wanted:
-        tx.execute(_INSERT, [dict(zip(_LINKED, each, strict=True)) for each in wanted])
-    for partition_row in {memory.partition_row for memory in wanted.values()}:
-        searchable.restamp(
-            tx, partition_row, list({each.row for each in wanted.values() if each.partition_row == partition_row})
-        )
+    tx.insert_rows(sources, (dict(zip(_LINKED, values, strict=True)) for values in wanted))
+    for partition_row, changed in grouped({(memory.partition_row, memory.row) for memory in wanted.values()}).items():
+        searchable.restamp(tx, partition_row, changed)
 
 
 def unlink_all(tx: Transaction, memory_row: int) -> None:
@@ -121,8 +117,7 @@ def conversations_of_other_groups(tx: Transaction, group: StoredGroup, user_id: 
 
 def of_memories(tx: Transaction, rows: Sequence[int]) -> dict[tuple[int, int], list[StoredSource]]:
     """Return the sources of each text, oldest first, by memory row and text version."""
-    found = defaultdict(list)
-    for batch in in_batches(rows):
-        for user_id, row, text_version, share, *origin in tx.execute(_OF_MEMORIES, {"rows": batch}):
-            found[row, text_version].append(StoredSource(Origin(*origin), user_id or None, share == "text"))
-    return found
+    return grouped(
+        ((row, text_version), StoredSource(Origin(*origin), user_id or None, share == "text"))
+        for user_id, row, text_version, share, *origin in tx.execute_batched(_OF_MEMORIES, rows)
+    )

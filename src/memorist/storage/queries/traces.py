@@ -3,18 +3,19 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, func, insert, null, select, update
+from sqlalchemy import bindparam, func, insert, null, select, update
 
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.tables import earlier_versions, memories, quotations, traces
 
-_INSERT = insert(traces).inline()
+_REDACT = update(traces).values(text=null())
+_REDACT_QUOTING = _REDACT.where(
+    traces.c.row.in_(select(quotations.c.trace_row).where(in_batch(quotations.c.memory_row)))
+)
 _LAST_OF_RUN = select(func.max(traces.c.row)).where(traces.c.run_row == bindparam("run")).scalar_subquery()
 _INSERT_QUOTATION = insert(quotations).values(trace_row=_LAST_OF_RUN).inline()
-_EARLIER_VERSIONS = select(*earlier_versions.c["memory_row", "version"]).where(
-    earlier_versions.c.memory_row.in_(bindparam("rows", expanding=True))
-)
-_VERSIONS = select(*memories.c["row", "version"]).where(memories.c.row.in_(bindparam("rows", expanding=True)))
+_EARLIER_VERSIONS = select(*earlier_versions.c["memory_row", "version"]).where(in_batch(earlier_versions.c.memory_row))
+_VERSIONS = select(*memories.c["row", "version"]).where(in_batch(memories.c.row))
 
 
 class NewTrace(NamedTuple):
@@ -27,10 +28,10 @@ class NewTrace(NamedTuple):
 
 def add(tx: Transaction, run_row: int, new: Sequence[NewTrace]) -> None:
     """Store traces. One that quotes a version which has since been removed is stored without its text."""
-    missing = _missing(tx, {version for each in new for version in each.quoted})
+    missing = _missing(tx, {version for trace in new for version in trace.quoted})
     for facts, text, quoted in new:
         is_whole = missing.isdisjoint(quoted)
-        tx.execute(_INSERT, {"run_row": run_row, "facts": facts, "text": text if is_whole else None})
+        tx.insert_rows(traces, [{"run_row": run_row, "facts": facts, "text": text if is_whole else None}])
         if quoted and is_whole:
             tx.execute(_INSERT_QUOTATION, [{"run": run_row, "memory_row": row} for row in dict(quoted)])
 
@@ -41,19 +42,14 @@ def of_run(tx: Transaction, run_row: int) -> list[dict[str, Any]]:
 
 
 def redact_run(tx: Transaction, run_row: int) -> None:
-    _redact(tx, traces.c.run_row == run_row)
+    tx.execute(_REDACT.where(traces.c.run_row == run_row))
 
 
 def redact_quoting(tx: Transaction, memory_rows: Sequence[int]) -> None:
-    _redact(tx, traces.c.row.in_(select(quotations.c.trace_row).where(quotations.c.memory_row.in_(memory_rows))))
-
-
-def _redact(tx: Transaction, condition: ColumnElement[bool]) -> None:
-    tx.execute(update(traces).where(condition).values(text=null()))
+    tx.execute_batched(_REDACT_QUOTING, memory_rows)
 
 
 def _missing(tx: Transaction, versions: set[tuple[int, int]]) -> set[tuple[int, int]]:
     for query in (_VERSIONS, _EARLIER_VERSIONS):
-        for batch in in_batches(list(dict(versions))):
-            versions = versions - set(map(tuple, tx.execute(query, {"rows": batch})))
+        versions = versions - set(map(tuple, tx.execute_batched(query, dict(versions))))
     return versions

@@ -3,17 +3,16 @@
 The current one has the highest number and the latest `valid_from`. An erasure can leave gaps in the numbers.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
-from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import CompoundSelect, Integer, bindparam, delete, insert, literal, select, union, update
 
+from memorist.models.batches import grouped
 from memorist.storage import tables
-from memorist.storage.database.base import Transaction, in_batches
+from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import changes, memories, partitions, retractions, traces
 from memorist.storage.queries.memories import VERSION_COLUMNS, Body, IndexedText, StoredMemory, Version, columns_of
 from memorist.storage.queries.searchable import Encoded, Entry, MemoryLabel
@@ -21,6 +20,10 @@ from memorist.storage.tables import earlier_versions
 from memorist.text.traits import lone_memory_traits
 
 _SELECT = select(*earlier_versions.c[*VERSION_COLUMNS])
+_OF_MEMORIES = _SELECT.add_columns(earlier_versions.c.memory_row).where(in_batch(earlier_versions.c.memory_row))
+_SEARCHABLE = _OF_MEMORIES.add_columns(*earlier_versions.c[Encoded._fields]).where(
+    earlier_versions.c.terms.is_not(None)
+)
 _CLAMP = (
     update(earlier_versions)
     .where(earlier_versions.c.memory_row == bindparam("own_row"), earlier_versions.c.valid_from > bindparam("moment"))
@@ -34,11 +37,8 @@ def history(tx: Transaction, memory: StoredMemory) -> list[Version]:
 
 def histories(tx: Transaction, stored: Sequence[StoredMemory]) -> dict[int, list[Version]]:
     """Return each memory's versions, oldest first, by memory row."""
-    query = _SELECT.add_columns(earlier_versions.c.memory_row).order_by(earlier_versions.c.version)
-    earlier = defaultdict(list)
-    for batch in in_batches([memory.row for memory in stored]):
-        for found in tx.execute(query.where(earlier_versions.c.memory_row.in_(batch))):
-            earlier[found.memory_row].append(memories.version_from(found))
+    found = tx.execute_batched(_OF_MEMORIES.order_by(earlier_versions.c.version), [memory.row for memory in stored])
+    earlier = grouped((columns.memory_row, memories.version_from(columns)) for columns in found)
     return {memory.row: [*earlier[memory.row], memory] for memory in stored}
 
 
@@ -65,29 +65,14 @@ def in_force(tx: Transaction, memory: StoredMemory, moment: datetime) -> StoredM
     return _first(tx, memory, _SELECT.where(valid_from <= moment).order_by(valid_from.desc(), number.desc()))
 
 
-def encoded_texts(tx: Transaction, wanted: dict[int, int]) -> dict[int, Encoded]:
-    """Return the terms and vectors of earlier texts. `wanted` has a text version for each memory row."""
-    return {row: encoded for row, _, encoded in _searchable(tx, wanted)}
-
-
 def index_entries(tx: Transaction, wanted: dict[int, int]) -> list[Entry]:
-    """Return texts that are no longer current as entries for an index. `wanted` is as for `encoded_texts`."""
-    label = MemoryLabel("", frozenset())
-    return [
-        Entry(row, label, None, *encoded, lone_memory_traits(version.dated_at))
-        for row, version, encoded in sorted(
-            {each[0]: each for each in _searchable(tx, wanted)}.values(), key=itemgetter(0)
-        )
-    ]
-
-
-def _searchable(tx: Transaction, wanted: dict[int, int]) -> Iterator[tuple[int, Version, Encoded]]:
-    columns = earlier_versions.c
-    query = _SELECT.add_columns(*columns["memory_row", "terms", "vectors"]).where(columns.terms.is_not(None))
-    for batch in in_batches(list(wanted)):
-        for found in tx.execute(query.where(columns.memory_row.in_(batch))):
-            if wanted[found.memory_row] == found.text_version:
-                yield found.memory_row, memories.version_from(found), Encoded(found.terms, found.vectors)
+    """Return texts that are no longer current as entries for an index. `wanted` has a text version for each row."""
+    entries, label = {}, MemoryLabel("", frozenset())
+    for found in tx.execute_batched(_SEARCHABLE, wanted):
+        if wanted[row := found.memory_row] == found.text_version:
+            traits = lone_memory_traits(memories.version_from(found).dated_at)
+            entries[row] = Entry(row, label, None, found.terms, found.vectors, traits)
+    return [entries[row] for row in sorted(entries)]
 
 
 class Revision(NamedTuple):
@@ -127,25 +112,29 @@ class Revision(NamedTuple):
 
 def revise(tx: Transaction, revisions: Sequence[Revision], now: datetime) -> list[StoredMemory]:
     """Add a version to each of these distinct memories, unless nothing would change. Return them as they now are."""
-    changed = [(each, new) for each in revisions if (new := each.applied(now, tx.edit or None))]
+    changed = [(revision, new) for revision in revisions if (new := revision.applied(now, tx.edit or None))]
     current = {new.row: new for _, new in changed}
-    repeats = [(each.memory, each.text.when) for each in revisions if each.text and each.memory.row not in current]
+    repeats = [
+        (revision.memory, revision.text.when)
+        for revision in revisions
+        if revision.text and revision.memory.row not in current
+    ]
     current |= {memory.row: memory for memory in memories.confirm(tx, repeats)}
-    retractions.record(tx, [new.row for each, new in changed if each.retracts], now)
-    retexted = [(new, each.text) for each, new in changed if each.is_new_text and each.text]
-    others = [new for each, new in changed if not each.is_new_text]
+    retractions.record(tx, [new.row for revision, new in changed if revision.retracts], now)
+    retexted = [(new, revision.text) for revision, new in changed if revision.is_new_text and revision.text]
+    others = [new for revision, new in changed if not revision.is_new_text]
     _keep(tx, [new.row for new, _ in retexted], with_text=True)
     _keep(tx, [new.row for new in others], with_text=False)
     # Clamp later metadata-only versions to the new `valid_from`.
     if backdated := [
         {"own_row": new.row, "moment": new.valid_from}
-        for each, new in changed
-        if new.valid_from < each.memory.valid_from
+        for revision, new in changed
+        if new.valid_from < revision.memory.valid_from
     ]:
         tx.execute(_CLAMP, backdated)
     _make_current(tx, [(new, {"fingerprint": text.fingerprint, **text.encoded._asdict()}) for new, text in retexted])
     _make_current(tx, [(new, {}) for new in others])
-    return [current.get(each.memory.row, each.memory) for each in revisions]
+    return [current.get(revision.memory.row, revision.memory) for revision in revisions]
 
 
 def backfill(
@@ -168,11 +157,8 @@ def backfill(
 def add_earlier(tx: Transaction, memory_row: int, earlier: list[tuple[Version, Encoded | None]]) -> None:
     """Store versions that are not current. Those with an encoded text can be found by a search of the past."""
     blank = dict.fromkeys(Encoded._fields)
-    if rows := [
-        {"memory_row": memory_row, **columns_of(version), **(encoded._asdict() if encoded else blank)}
-        for version, encoded in earlier
-    ]:
-        tx.execute(insert(earlier_versions).inline(), rows)
+    rows = (columns_of(version) | (encoded._asdict() if encoded else blank) for version, encoded in earlier)
+    tx.insert_rows(earlier_versions, (row | {"memory_row": memory_row} for row in rows))
 
 
 def remove_texts(
@@ -185,19 +171,17 @@ def remove_texts(
     """Remove the versions that have these texts, which must leave one. The latest that stays is then current."""
     kept = [version for version in history(tx, memory) if version.text_version not in text_versions]
     traces.redact_quoting(tx, [memory.row])
-    for batch in in_batches(list(text_versions)):
-        of_memory = earlier_versions.c.memory_row == memory.row
-        tx.execute(delete(earlier_versions).where(of_memory, earlier_versions.c.text_version.in_(batch)))
-        for table in (tables.sources, tables.ingredients):
-            tx.execute(delete(table).where(table.c.memory_row == memory.row, table.c.version.in_(batch)))
+    for number in (earlier_versions.c.text_version, tables.sources.c.version, tables.ingredients.c.version):
+        tx.execute_batched(delete(number.table).filter_by(memory_row=memory.row).where(in_batch(number)), text_versions)
     if memory.text_version in text_versions:
         latest = max(kept, key=lambda version: (version.valid_from, version.version))
         settings = {name: getattr(memory.body, name) for name in ("pinned", "archived", "expires_at")}
         body = replace(latest.body, **settings)
         # Under a new number, so that whoever read the erased version gets a conflict.
         new = replace(memory.at(latest), body=body, version=memory.version + 1, updated_at=now)
-        encoded = encoded_texts(tx, {memory.row: latest.text_version})[memory.row]
-        _make_current(tx, [(new, {"fingerprint": fingerprint(body.content), **encoded._asdict()})])
+        [entry] = index_entries(tx, {memory.row: latest.text_version})
+        text = {"fingerprint": fingerprint(body.content), "terms": entry.terms, "vectors": entry.vectors}
+        _make_current(tx, [(new, text)])
         if not body.archived:
             retractions.lift(tx, memory.row)
 
@@ -216,10 +200,10 @@ def _first(tx: Transaction, memory: StoredMemory, query: Any) -> StoredMemory | 
 
 def _keep(tx: Transaction, rows: list[int], *, with_text: bool) -> None:
     """Copy the current versions of memories into their histories."""
-    names = [*VERSION_COLUMNS, *(Encoded._fields if with_text else ())]
-    for batch in in_batches(rows):
-        current = select(*tables.memories.c["row", *names]).where(tables.memories.c.row.in_(batch))
-        tx.execute(insert(earlier_versions).from_select(["memory_row", *names], current))
+    if rows:
+        names = [*VERSION_COLUMNS, *(Encoded._fields if with_text else ())]
+        current = select(*tables.memories.c["row", *names]).where(in_batch(tables.memories.c.row))
+        tx.execute_batched(insert(earlier_versions).from_select(["memory_row", *names], current), rows)
 
 
 def _make_current(tx: Transaction, new: list[tuple[StoredMemory, dict[str, Any]]]) -> None:

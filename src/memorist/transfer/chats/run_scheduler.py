@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import attrgetter
 from time import monotonic, sleep
 
 from memorist.engine import scoping
@@ -15,7 +16,8 @@ from memorist.models.messages import MessageInput
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.pipeline import graph
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries import backlog, conversations, imports
+from memorist.storage.queries import backlog, conversations
+from memorist.storage.queries.conversations import StoredConversation, StoredMessage
 from memorist.transfer.chats.reader import Chat
 from memorist.transfer.chats.report import ImportReport
 from memorist.transfer.pacer import Pacer
@@ -55,7 +57,7 @@ class RunScheduler:
         most, deadline = max(self._services.max_backlog // 2, 1), monotonic() + _PATIENCE_SECONDS
         while True:
             with self._services.database.read() as tx:
-                room = most - backlog.count_in_project(tx, self._project_id, up_to=most)
+                room = most - backlog.count_queued(tx, self._project_id, up_to=most)
             if room or monotonic() >= deadline:
                 return room
             sleep(_POLL_SECONDS)
@@ -64,8 +66,8 @@ class RunScheduler:
         """Read the messages from the log, which lacks what has been erased."""
         with self._services.database.read() as tx:
             log = conversations.find(tx, self._project_id, self._work.user_id, chat.id)
-            found = imports.unremembered(tx, log.row, [str(each.id) for each in chat.messages]) if log else {}
-        messages = (MessageInput.model_validate(body | {"id": message_id}) for message_id, body in found.items())
+            found = _unremembered(tx, log, chat.messages) if log else {}
+        messages = (MessageInput.model_validate(message.body | {"id": message.id}) for message in found.values())
         for batch in batched(messages, lambda message: len(message.text), _RUN_CHARACTERS, limits.BATCH):
             request = AddRequest(
                 input=Input(conversation=ConversationInput(messages=batch)),
@@ -82,8 +84,18 @@ class RunScheduler:
             if not (log := conversations.find(tx, self._project_id, self._work.user_id, request.conversation_id)):
                 continue
             # An erasure or another import may have come since they were read.
-            if left := imports.unremembered(tx, log.row, [str(each.id) for each in messages]):
+            if left := _unremembered(tx, log, messages):
                 given = Input(conversation=ConversationInput(messages=[each for each in messages if each.id in left]))
                 run = commands.queue(tx, self._work, request, given)
-                imports.set_run(tx, log, list(left), run.id, conversations.scope_of(self._work.group_name, {}))
+                rows, scope = (
+                    [message.row for message in left.values()],
+                    conversations.scope_of(self._work.group_name, {}),
+                )
+                conversations.update_messages(tx, log, rows, run_id=run.id, scope=scope)
                 self._report.runs += 1
+
+
+def _unremembered(tx: Transaction, log: StoredConversation, messages: list[MessageInput]) -> dict[str, StoredMessage]:
+    """Read those of the messages that have had no run, by id, in the order of the log."""
+    stored = conversations.messages_by_id(tx, log.row, [str(message.id) for message in messages]).values()
+    return {message.id: message for message in sorted(stored, key=attrgetter("sequence")) if message.run_id is None}
