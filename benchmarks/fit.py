@@ -16,6 +16,8 @@ from benchmarks.recall import LOCOMO, LONGMEMEVAL, store
 from benchmarks.timing import print_table
 from memorist import Memorist
 from memorist.engine import Caller, Engine
+from memorist.engine.conversations.service import search as search_messages
+from memorist.engine.memories.reads import search as search_memories
 from memorist.engine.recall.service import open_recall
 from memorist.models.conversations import MessageSearchRequest
 from memorist.models.reads import RetrievalConfig, SearchRequest
@@ -53,11 +55,15 @@ def candidates(engine: Engine, user: data.User, question: data.Question) -> Iter
     def signals(use: str, hits: list) -> list:
         return [[hit.score_parts[name] / WEIGHTS[use][name] for name in NAMES[use]] for hit in hits]
 
-    hits = engine.conversations.search(caller, MessageSearchRequest(**asked, limit=CANDIDATES, explain=True)).messages
+    hits = search_messages(
+        caller, engine.services, MessageSearchRequest(**asked, limit=CANDIDATES, explain=True)
+    ).messages
     yield "messages", [hit.id in question.evidence for hit in hits], signals("messages", hits)
 
     config = RetrievalConfig(retrieval_type="hybrid", limit=CANDIDATES)
-    found = engine.retrieval.search(caller, SearchRequest(**asked, retrieval_config=config, explain=True)).memories
+    found = search_memories(
+        caller, engine.services, SearchRequest(**asked, retrieval_config=config, explain=True)
+    ).memories
     hits = [each for each in found if not each.score_parts["runner_up"]]
     yield "memories", [hit.sources[-1].message_id in question.evidence for hit in hits], signals("memories", hits)
 

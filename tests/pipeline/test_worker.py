@@ -7,6 +7,7 @@ from sqlalchemy.exc import IntegrityError
 from memorist import Memorist
 from memorist.engine import Caller
 from memorist.engine.groups.service import ensure_project
+from memorist.engine.runs import commands, reports
 from memorist.models.inputs import AddRequest
 from memorist.pipeline.queue.attempt import BACK_OFF_SECONDS, LEASE
 from memorist.storage import tables
@@ -203,9 +204,11 @@ def test_projects_take_turns_and_one_full_backlog_does_not_refuse_another(tmp_pa
             other = Caller(ensure_project(tx, "other"))
         for number in range(10):
             rig.client.memories.add("I keep bees.", user_id=f"user-{number}")
-        run = rig.engine.runs.add(other, AddRequest(input={"string": {"content": ["I sail."]}}, user_id="ann"))
+        run = commands.add(
+            other, rig.engine.services, AddRequest(input={"string": {"content": ["I sail."]}}, user_id="ann")
+        )
         assert rig.engine.worker.do_next() and rig.engine.worker.do_next()
-        assert rig.engine.run_records.get(other, run.run_id).status == "completed"
+        assert reports.get(other, rig.engine.services, run.run_id).status == "completed"
 
 
 def accepted(rig, user_ids):

@@ -98,9 +98,9 @@ def test_a_long_lock_on_a_project_or_a_user_fails_no_run(rigs, monkeypatch):
     monkeypatch.setattr("memorist.storage.database.base.BUSY_SECONDS", 0.05)
     first, second = rigs
     run, project_id = second.client.memories.add("I sail.", **ANN), first.engine.default_project_id
-    with first.engine.services.writer.transaction(Locks.of_project(project_id)):
+    with first.engine.services.write(Locks.of_project(project_id)):
         assert not second.engine.worker.do_next()
-    with first.engine.services.writer.transaction(Locks.of_user(project_id, "ann")):
+    with first.engine.services.write(Locks.of_user(project_id, "ann")):
         for _ in range(7):
             with pytest.raises(Problem, match="lock timeout"):
                 second.work(after_seconds=20)

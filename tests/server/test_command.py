@@ -4,6 +4,7 @@ import sqlite3
 import pytest
 
 from memorist import Memorist, ServerError
+from memorist.engine.erasure import service as erasures
 from memorist.models.errors import SetupError
 from memorist.server.lifecycle import listen
 from tests.support.engines import Rig
@@ -87,16 +88,18 @@ def test_one_process_does_not_cancel_the_scrub_that_another_owes(tmp_path, monke
     with Rig(tmp_path / "db", embeds=False) as first, Rig(first.path, embeds=False) as second:
         put(first.client, "annsecret")
         put(first.client, "bobsecret", user_id="bob")
-        scrub, finish_second = first.engine.database.scrub, second.engine.erasures.scrub
+        scrub, scrub_due = first.engine.database.scrub, erasures.scrub
 
         def scrub_then_let_the_second_commit(**options):
             scrub(**options)
             second.client.erase(user_id="bob")
 
-        monkeypatch.setattr(second.engine.erasures, "scrub", lambda: None)
+        monkeypatch.setattr(
+            erasures, "scrub", lambda services: services is first.engine.services and scrub_due(services)
+        )
         monkeypatch.setattr(first.engine.database, "scrub", scrub_then_let_the_second_commit)
         first.client.erase(user_id="ann")
         put(first.client, "bobsecret, as a stale copy in the log", user_id="cy")
         first.client.memories.delete(next(first.client.memories.iterate(user_id="cy")).id, user_id="cy")
-        finish_second()
+        scrub_due(second.engine.services)
         assert b"bobsecret" not in file_bytes(first.path)

@@ -9,7 +9,11 @@ from datetime import datetime
 from typing import Any, get_args
 
 from memorist.engine import Caller, Engine
+from memorist.engine.conversations import service as conversation_service
+from memorist.engine.groups.service import list_all as list_groups
+from memorist.engine.memories import edits, reads
 from memorist.engine.memories.edits import Address
+from memorist.engine.runs import reports
 from memorist.models import limits
 from memorist.models.conversations import Conversation, ConversationListRequest, ReplayRequest
 from memorist.models.filters import Filter
@@ -51,7 +55,7 @@ class Snapshot:
 
 def snapshot(engine: Engine) -> Snapshot:
     caller = Caller(engine.default_project_id)
-    groups = engine.groups.list_all(caller).groups
+    groups = list_groups(caller, engine.services).groups
     ordered = _runs_in_order(engine)
     statuses = [run.status for run in ordered]
     return Snapshot(
@@ -72,12 +76,12 @@ def _memories(engine: Engine, caller: Caller, groups: list[Group]) -> Sample:
     sample = Sample()
     for request in (request for group in groups for request in _list_requests(engine, group)):
         if (room := MOST_MEMORIES - len(sample.items)) == 0:
-            sample.total += engine.retrieval.count(caller, request, has_chunks=True).count
+            sample.total += reads.count(caller, engine.services, request, has_chunks=True).count
             continue
-        page = engine.retrieval.list_page(caller, request.model_copy(update={"limit": room}), has_chunks=True)
+        page = reads.list_page(caller, engine.services, request.model_copy(update={"limit": room}), has_chunks=True)
         sample.items += [_with_history(engine, caller, memory) for memory in reversed(page.memories)]
         sample.total += (
-            engine.retrieval.count(caller, request, has_chunks=True).count if page.next_cursor else page.total
+            reads.count(caller, engine.services, request, has_chunks=True).count if page.next_cursor else page.total
         )
     return sample
 
@@ -96,7 +100,7 @@ def _with_history(engine: Engine, caller: Caller, memory: Memory) -> dict[str, A
     shown = {"memory": memory.model_dump(mode="json")}
     if memory.version > 1:
         address = Address(memory.id, memory.user_id, memory.group)
-        shown["history"] = engine.memories.history(caller, address).model_dump(mode="json")
+        shown["history"] = edits.history(caller, engine.services, address).model_dump(mode="json")
     return shown
 
 
@@ -112,7 +116,7 @@ def _conversations_of(engine: Engine, caller: Caller, user: str | None) -> list[
     found: list[Conversation] = []
     request = ConversationListRequest(user_id=user, limit=limits.RESULTS)
     while True:
-        page = engine.conversations.list_page(caller, request)
+        page = conversation_service.list_page(caller, engine.services, request)
         found += page.conversations
         if page.next_cursor is None:
             return found[::-1]
@@ -123,7 +127,7 @@ def _with_replay(engine: Engine, caller: Caller, conversation: Conversation) -> 
     request = ReplayRequest(
         conversation_id=conversation.conversation_id, user_id=conversation.user_id, limit=MOST_MESSAGES
     )
-    replay = engine.conversations.replay(caller, request)
+    replay = conversation_service.replay(caller, engine.services, request)
     return {"conversation": conversation.model_dump(mode="json"), "replay": replay.model_dump(mode="json")}
 
 
@@ -150,8 +154,8 @@ def _runs(engine: Engine, caller: Caller, groups: list[Group], ordered: list[Sto
     items = [
         {
             "number": number,
-            "run": engine.run_records.get(caller, run.id).model_dump(mode="json"),
-            "trace": engine.run_records.trace(caller, run.id).model_dump(mode="json"),
+            "run": reports.get(caller, engine.services, run.id).model_dump(mode="json"),
+            "trace": reports.trace(caller, engine.services, run.id).model_dump(mode="json"),
             "pipeline": pipelines[run.group_id],
         }
         for number, run in numbered[:MOST_RUNS] + later_failures[:MOST_LATER_FAILURES]

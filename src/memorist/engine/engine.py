@@ -1,4 +1,4 @@
-"""Opens a database and puts the use cases together."""
+"""Opens a database, and sets up the services that the use cases and the worker share."""
 
 import logging
 import secrets
@@ -7,19 +7,9 @@ from pathlib import Path
 
 from memorist.engine import embedder_guard, reembed
 from memorist.engine.calibrating import calibration_for
-from memorist.engine.changes import Changes
-from memorist.engine.conversations.service import Conversations
-from memorist.engine.documents.service import Documents
-from memorist.engine.erasure.service import Erasures
-from memorist.engine.groups.service import Groups, ensure_project
-from memorist.engine.memories.compression import Compression
-from memorist.engine.memories.edits import Memories
-from memorist.engine.memories.puts import Puts
-from memorist.engine.memories.reads import Retrieval
-from memorist.engine.runs.commands import Runs
-from memorist.engine.runs.reports import RunRecords
+from memorist.engine.erasure.service import scrub
+from memorist.engine.groups.service import ensure_project
 from memorist.engine.services import Options, Services
-from memorist.engine.users import Users
 from memorist.models.errors import SetupError
 from memorist.models.problems import Problem
 from memorist.pipeline.input_cache import InputCache
@@ -34,7 +24,6 @@ from memorist.storage.database.locks import NO_PARTITIONS
 from memorist.storage.database.opening import open_database
 from memorist.storage.migrations import migrate
 from memorist.storage.queries import groups, settings
-from memorist.storage.writer import Writer
 
 DEFAULT_PROJECT = "default"
 
@@ -59,9 +48,8 @@ class Engine:
             with database.read() if is_set_up else database.write() as tx:
                 self.services = services = _services_of(tx, database, embedder, model, clock, options)
                 self.default_project_id = ensure_project(tx, DEFAULT_PROJECT)
-            self.erasures = Erasures(services, compact=options.compact_on_erase)
             try:
-                self.erasures.scrub()
+                scrub(services)
             except Problem as problem:
                 log.warning("Erased data may be in the files until the next erasure or start. %s.", problem.detail)
             if embedder:
@@ -72,17 +60,6 @@ class Engine:
             if isinstance(error, Problem):
                 raise SetupError(f"The database {database.name} cannot be opened. {error.detail}.") from error
             raise
-        self.groups = Groups(services)
-        self.memories = Memories(services)
-        self.puts = Puts(services)
-        self.compression = Compression(services)
-        self.retrieval = Retrieval(services)
-        self.runs = Runs(services)
-        self.run_records = RunRecords(services)
-        self.conversations = Conversations(services)
-        self.documents = Documents(services)
-        self.users = Users(services)
-        self.changes = Changes(services)
         self.worker = Worker(services, options.keep_runs)
 
     def check(self) -> None:
@@ -127,7 +104,6 @@ def _services_of(
     secret = bytes.fromhex(settings.get_or_put(tx, "secret", secrets.token_hex(32)))
     return Services(
         database=database,
-        writer=Writer(database, clock, embedder.name if embedder else None, secret),
         clock=clock,
         encoder=Encoder(embedder),
         indexes=IndexCache(options.cache_bytes, embedder_guard.guard(embedder)),
@@ -138,4 +114,5 @@ def _services_of(
         folds_user_ids=_folds_user_ids(tx, options.fold_user_ids),
         secret=secret,
         max_backlog=options.max_backlog,
+        compacts_on_erase=options.compact_on_erase,
     )

@@ -39,8 +39,8 @@ def as_memories(
     with_messages: bool = False,
 ) -> list[Memory]:
     linked = sources.of_memories(tx, [memory.row for memory in stored])
-    shown = {each.row: _visible(linked[each.row, each.text_version], reader)[: limits.SOURCES_SHOWN] for each in stored}
-    cited = _cited(tx, group, [source for each in shown.values() for source in each]) if with_messages else {}
+    shown = [_visible(linked[memory.row, memory.text_version], reader)[: limits.SOURCES_SHOWN] for memory in stored]
+    cited = _cited(tx, group, [source for visible in shown for source in visible]) if with_messages else {}
     return [
         Memory(
             id=memory.id,
@@ -54,10 +54,10 @@ def as_memories(
             created_at=memory.created_at,
             uses=memory.uses,
             used_at=memory.used_at,
-            sources=[_source(source, cited.get(source)) for source in shown[memory.row]],
+            sources=[_source(source, cited.get(source)) for source in visible],
             **_version_fields(memory, memory.user_id, reader),
         )
-        for memory in stored
+        for memory, visible in zip(stored, shown, strict=True)
     ]
 
 

@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from queue import Full, Queue
+from threading import Lock
 
 from memorist.models.problems import Cause, Problem
 from memorist.pipeline.context import Dependencies
@@ -36,11 +37,12 @@ class Caller:
 @dataclass(frozen=True)
 class Services(Dependencies):
     folds_user_ids: bool
-    secret: bytes
     max_backlog: int
+    compacts_on_erase: bool
     wakeups: Queue[None] = field(default_factory=lambda: Queue(maxsize=8))
     """Gets an item when a run may have been queued, so that whoever drives the worker need not poll fast."""
     writes_in_flight: KeyedSemaphore = field(default_factory=KeyedSemaphore)
+    scrub_lock: Lock = field(default_factory=Lock)
 
     def fold(self, user_id: str | None) -> str | None:
         """Return a user id as it is stored."""

@@ -50,7 +50,7 @@ class UnitOfWork:
     @contextmanager
     def transaction(self, key_hash: str | None = None) -> Iterator[Transaction]:
         """Open the write's transaction. Its changes enter the change log when it commits."""
-        with self.services.writer.transaction(self._locks, self.group_name, key_hash) as tx:
+        with self.services.write(self._locks, self.group_name, key_hash) as tx:
             tx.edit = self._edit
             yield tx
 

@@ -19,12 +19,13 @@ from memorist.providers.clock import Clock
 from memorist.providers.language_model import CompletionRequest, LanguageModel, ModelError
 from memorist.search.encoding import Encoder
 from memorist.search.index.cache import IndexCache
-from memorist.storage.database.base import Database
+from memorist.storage.database.base import Database, Transaction
+from memorist.storage.database.locks import Locks
+from memorist.storage.queries import changes, preload, settings
 from memorist.storage.queries.groups import StoredGroup
 from memorist.storage.queries.memories import Scope, StoredMemory
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.traces import NewTrace
-from memorist.storage.writer import Writer
 from memorist.text.secrets import Masking
 from memorist.text.secrets.detection import NO_CONTEXT, Context, mask
 from memorist.text.secrets.records import mask_json
@@ -37,7 +38,6 @@ _LONGEST_REPLY_KEPT = 100_000
 @dataclass(frozen=True)
 class Dependencies:
     database: Database
-    writer: Writer
     clock: Clock
     encoder: Encoder
     indexes: IndexCache
@@ -47,6 +47,24 @@ class Dependencies:
     """What this process has counted, for its metrics."""
     masking: Masking
     """Where secrets are masked."""
+    secret: bytes
+    """The database's own key, for its keyed hashes."""
+
+    @contextmanager
+    def write(self, locks: Locks, group: str | None = None, key_hash: str | None = None) -> Iterator[Transaction]:
+        """Open a write to a project: take its locks, check the embedder, and finally append to the change log.
+
+        The named group, the idempotency record and the user's partitions are read in one round trip.
+        """
+        with self.database.write(locks) as tx:
+            preload.load(tx, group, key_hash)
+            if self.encoder.embedder:
+                settings.require_embedder(tx, self.encoder.embedder.name)
+            else:
+                settings.note_texts_without_vectors(tx)
+            yield tx
+            if tx.locks.project_id:
+                changes.append(tx, tx.locks.project_id, self.clock(), self.secret)
 
     def mask(self, text: str, context: Context = NO_CONTEXT) -> str:
         """Mask a memory's text, which may have been stored verbatim."""

@@ -1,12 +1,15 @@
 """Passes a run's pending tasks to the handlers of their steps. A real run and a dry run share this."""
 
 from memorist.models.groups import Step
-from memorist.models.traces import TraceItem
+from memorist.models.inputs import Input
+from memorist.models.traces import DryRun
 from memorist.pipeline import graph
+from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Task
 from memorist.pipeline.steps.aggregate import materialise
 from memorist.pipeline.steps.base import Execution, Progress
 from memorist.pipeline.steps.registry import HANDLERS
+from memorist.storage.queries.sources import Origin
 
 
 def run_next(execution: Execution, progress: Progress) -> None:
@@ -15,10 +18,14 @@ def run_next(execution: Execution, progress: Progress) -> None:
     HANDLERS[step.type].run(execution, step, task, progress)
 
 
-def preview_next(execution: Execution) -> list[TraceItem]:
-    """Carry out the first pending task without writing. Return the changes that it would make."""
-    step, task = _take_task(execution)
-    return HANDLERS[step.type].preview(execution, step, task)
+def dry_run(context: StepContext, entry: Step, given: Input) -> DryRun:
+    """Take an input through its pipeline and write nothing."""
+    execution = Execution(context, [Task(step=entry.id)], given, Origin(speaker_row=0), context.dependencies.clock())
+    changes = []
+    while execution.pending_tasks:
+        step, task = _take_task(execution)
+        changes += HANDLERS[step.type].preview(execution, step, task)
+    return DryRun(changes=changes, steps=[record.trace for record in context.records], usage=context.usage)
 
 
 def needs_shared_turn(execution: Execution) -> bool:
@@ -45,6 +52,6 @@ def _take_task(execution: Execution) -> tuple[Step, Task]:
     context, task = execution.context, execution.pending_tasks.pop(0)
     if parts := [part for draft in task.drafts if not draft.content for part in draft.parts]:
         with context.recording(graph.MAINTENANCE_SUMMARY, [part.shown() for part in parts]) as trace:
-            task.drafts = [each for draft in task.drafts for each in materialise(context, draft)]
+            task.drafts = [whole for draft in task.drafts for whole in materialise(context, draft)]
             trace.output = [draft.shown() for draft in task.drafts]
     return _step_of(execution, task), task

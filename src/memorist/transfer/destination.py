@@ -13,7 +13,7 @@ log = logging.getLogger("memorist")
 
 def open_project(services: Services, name: str) -> str:
     """Return a project's id, and create the project if it is new."""
-    with services.writer.transaction(NEW_PROJECTS) as tx:
+    with services.write(NEW_PROJECTS) as tx:
         tx.acquire(Locks.of_project(project_id := ensure_project(tx, name)))
     return project_id
 

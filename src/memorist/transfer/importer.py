@@ -56,7 +56,7 @@ def import_records(
 
 
 def _write(services: Services, project_id: str, records: Spool[_EmbeddedRecord], progress: Progress) -> Counter[str]:
-    pacer, state = Pacer(lambda: services.writer.transaction(Locks.of_project(project_id))), ImportState()
+    pacer, state = Pacer(lambda: services.write(Locks.of_project(project_id))), ImportState()
     with closing(Spool[LocatedRecord]()) as unfinished:
 
         def write(tx: Transaction, batch: Iterator[_EmbeddedRecord]) -> None:

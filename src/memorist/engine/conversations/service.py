@@ -40,69 +40,68 @@ class _SearchableMessages(NamedTuple):
     masks: list[Mask]
 
 
-class Conversations:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+def replay(caller: Caller, services: Services, request: ReplayRequest) -> Replay:
+    limit = min(size for size in (request.limit or request.last or REPLAY_MESSAGES, request.last) if size)
+    forwards = request.before is None and request.last is None
+    with services.database.read() as tx:
+        user_id = services.user(caller, request.user_id)
+        log, after = conversations.find(tx, caller.project_id, user_id, request.conversation_id), request.after
+        if named := request.from_message_id:
+            if not (first := log and conversations.messages_by_id(tx, log.row, [named]).get(named)):
+                raise Problem(
+                    Cause.MESSAGE_NOT_FOUND, f"Conversation {request.conversation_id!r} has no message {named!r}"
+                )
+            after = first.sequence - 1
+        if log is None:
+            return Replay(messages=[], has_more=False, metadata={})
+        start = log.last_sequence + 1 if request.last else request.before or after or 0
+        found = conversations.page_from(tx, log.row, start, limit + 1, forwards=forwards)
+    page = sorted(found[:limit], key=lambda message: message.sequence)
+    messages, has_more = list(map(as_message, page)), len(found) > limit
+    for message in messages if request.originals else ():
+        message.original = as_original(message)
+    return Replay(messages=messages, has_more=has_more, metadata=log.metadata, last_sequence=log.last_sequence)
 
-    def replay(self, caller: Caller, request: ReplayRequest) -> Replay:
-        limit = min(size for size in (request.limit or request.last or REPLAY_MESSAGES, request.last) if size)
-        forwards = request.before is None and request.last is None
-        with self._services.database.read() as tx:
-            user_id = self._services.user(caller, request.user_id)
-            log, after = conversations.find(tx, caller.project_id, user_id, request.conversation_id), request.after
-            if named := request.from_message_id:
-                if not (first := log and conversations.messages_by_id(tx, log.row, [named]).get(named)):
-                    raise Problem(
-                        Cause.MESSAGE_NOT_FOUND, f"Conversation {request.conversation_id!r} has no message {named!r}"
-                    )
-                after = first.sequence - 1
-            if log is None:
-                return Replay(messages=[], has_more=False, metadata={})
-            start = log.last_sequence + 1 if request.last else request.before or after or 0
-            found = conversations.page_from(tx, log.row, start, limit + 1, forwards=forwards)
-        page = sorted(found[:limit], key=lambda message: message.sequence)
-        messages, has_more = list(map(as_message, page)), len(found) > limit
-        for message in messages if request.originals else ():
-            message.original = as_original(message)
-        return Replay(messages=messages, has_more=has_more, metadata=log.metadata, last_sequence=log.last_sequence)
 
-    def search(self, caller: Caller, request: MessageSearchRequest) -> MessageHits:
-        find = partial(self._searchable, caller, request)
-        with open_search(self._services, request.query, request.asked_at, find) as (tx, found, parsed):
-            hits = rank_messages(CandidateSet(*found), *parsed, request.limit or SEARCH_RESULTS)
-            stored = conversations.messages_by_row(tx, [hit.row for hit in hits])
-        return MessageHits(messages=[_hit(stored[hit.row], hit, request.explain) for hit in hits if hit.row in stored])
+def search(caller: Caller, services: Services, request: MessageSearchRequest) -> MessageHits:
+    find = partial(_searchable, caller, services, request)
+    with open_search(services, request.query, request.asked_at, find) as (tx, found, parsed):
+        hits = rank_messages(CandidateSet(*found), *parsed, request.limit or SEARCH_RESULTS)
+        stored = conversations.messages_by_row(tx, [hit.row for hit in hits])
+    return MessageHits(messages=[_hit(stored[hit.row], hit, request.explain) for hit in hits if hit.row in stored])
 
-    def list_page(self, caller: Caller, request: ConversationListRequest) -> ConversationPage:
-        user_id, limit = self._services.user(caller, request.user_id), request.limit or cursors.PAGE_SIZE
-        before = cursors.row_before(request.cursor, "c")
-        with self._services.database.read() as tx:
-            partition = partitions.find(tx, caller.project_id, partitions.MESSAGES, user_id)
-            found = conversations.newest(tx, partition.row, limit + 1, before) if partition else []
-        return ConversationPage(
-            conversations=[Conversation.model_validate({**log._asdict(), "user_id": user_id}) for log in found[:limit]],
-            next_cursor=cursors.next_cursor(found, limit, "c"),
-        )
 
-    def _searchable(
-        self, caller: Caller, request: MessageSearchRequest, tx: Transaction, query: Query
-    ) -> _SearchableMessages:
-        user_id, named = self._services.user(caller, request.user_id), request.conversation_id
+def list_page(caller: Caller, services: Services, request: ConversationListRequest) -> ConversationPage:
+    user_id, limit = services.user(caller, request.user_id), request.limit or cursors.PAGE_SIZE
+    before = cursors.row_before(request.cursor, "c")
+    with services.database.read() as tx:
         partition = partitions.find(tx, caller.project_id, partitions.MESSAGES, user_id)
-        only = None if named is None else conversations.find(tx, caller.project_id, user_id, named)
+        found = conversations.newest(tx, partition.row, limit + 1, before) if partition else []
+    return ConversationPage(
+        conversations=[Conversation.model_validate({**log._asdict(), "user_id": user_id}) for log in found[:limit]],
+        next_cursor=cursors.next_cursor(found, limit, "c"),
+    )
 
-        def is_wanted(label: MessageLabel) -> bool:
-            is_in_scope = only is None or label.conversation_row == only.row
-            return is_in_scope and (request.roles is None or label.role in request.roles)
 
-        if partition is None or (named is not None and only is None):
-            return _SearchableMessages([], [])
-        segments = self._services.indexes.segments(tx, "messages", partition, query)
-        masks = [segment.candidates(is_wanted, 0) for segment in segments]
-        for compare, bound in bounds_of(request.created_at):
-            in_span = (compare(segment.trait("moment"), microseconds(bound)) for segment in segments)
-            masks = list(map(and_, masks, in_span))
-        return _SearchableMessages(segments, masks)
+def _searchable(
+    caller: Caller, services: Services, request: MessageSearchRequest, tx: Transaction, query: Query
+) -> _SearchableMessages:
+    user_id, named = services.user(caller, request.user_id), request.conversation_id
+    partition = partitions.find(tx, caller.project_id, partitions.MESSAGES, user_id)
+    only = None if named is None else conversations.find(tx, caller.project_id, user_id, named)
+
+    def is_wanted(label: MessageLabel) -> bool:
+        is_in_scope = only is None or label.conversation_row == only.row
+        return is_in_scope and (request.roles is None or label.role in request.roles)
+
+    if partition is None or (named is not None and only is None):
+        return _SearchableMessages([], [])
+    segments = services.indexes.segments(tx, "messages", partition, query)
+    masks = [segment.candidates(is_wanted, 0) for segment in segments]
+    for compare, bound in bounds_of(request.created_at):
+        in_span = (compare(segment.trait("moment"), microseconds(bound)) for segment in segments)
+        masks = list(map(and_, masks, in_span))
+    return _SearchableMessages(segments, masks)
 
 
 def _hit(stored: StoredMessage, hit: Hit, explain: bool) -> MessageHit:

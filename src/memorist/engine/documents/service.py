@@ -30,82 +30,82 @@ from memorist.storage.queries.searchable import Encoded
 _CURSOR = "d"
 
 
-class Documents:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+def put(caller: Caller, services: Services, sent: DocumentPutRequest) -> DocumentReceipt:
+    # Imported late, so that a start does not wait for the Markdown parser.
+    from memorist.engine.documents.chunker import Chunk, chunks_of
+    from memorist.engine.documents.writer import NewDocument, with_name, write_document
 
-    def put(self, caller: Caller, sent: DocumentPutRequest) -> DocumentReceipt:
-        # Imported late, so that a start does not wait for the Markdown parser.
-        from memorist.engine.documents.chunker import Chunk, chunks_of
-        from memorist.engine.documents.writer import NewDocument, with_name, write_document
+    request = for_storage(services, sent)
+    work = UnitOfWork(services, caller, request.user_id, request.group)
+    body = Body(request.content, request.metadata or {}, request.tags or [])
+    new, changed = NewDocument(request.name, request.format, body, list[Chunk](), {}), list[str]()
 
-        services, request = self._services, for_storage(self._services, sent)
-        work = UnitOfWork(services, caller, request.user_id, request.group)
-        body = Body(request.content, request.metadata or {}, request.tags or [])
-        new, changed = NewDocument(request.name, request.format, body, list[Chunk](), {}), list[str]()
-
-        def prepare() -> None:
-            with services.database.read() as tx:
-                scope, known = self._locate(tx, caller, request)
-                authorization.check_writable(caller, [scope.topic])
-                _check_version(request, known)
-                stored: dict[str, Encoded] = documents.encoded_chunks(tx, known.row) if known else {}
-            new.chunks.extend(chunks_of(request.content, request.format))
-            changed.extend(dict.fromkeys(each.content for each in new.chunks if each.content not in stored))
-            encoded = with_name(request.name, services.encoder.encode_all(changed))
-            new.encoded.update(stored | dict(zip(changed, encoded, strict=True)))
-
-        def perform(tx: Transaction) -> Written[DocumentReceipt]:
-            scope, known = self._locate(tx, caller, request, work)
+    def prepare() -> None:
+        with services.database.read() as tx:
+            scope, known = _locate(tx, caller, services, request)
+            authorization.check_writable(caller, [scope.topic])
             _check_version(request, known)
-            origin = direct_origin(tx, scope.group, work.user_id, request.all_properties.get(CONVERSATION_ID))
-            saved = write_document(tx, scope, origin, new, known, services.clock())
-            counts = {"version": saved.version, "chunks": saved.chunks, "embedded": len(changed)}
-            return Written([saved.row, counts], DocumentReceipt(**_fields(saved) | counts))
+            stored: dict[str, Encoded] = documents.encoded_chunks(tx, known.row) if known else {}
+        new.chunks.extend(chunks_of(request.content, request.format))
+        changed.extend(dict.fromkeys(each.content for each in new.chunks if each.content not in stored))
+        encoded = with_name(request.name, services.encoder.encode_all(changed))
+        new.encoded.update(stored | dict(zip(changed, encoded, strict=True)))
 
-        def replay(tx: Transaction, outcome: tuple[int, dict[str, int]]) -> DocumentReceipt:
-            row, counts = outcome
-            if (saved := documents.by_row(tx, row)) is None:
-                raise gone()
-            return DocumentReceipt(**_fields(saved) | counts)
+    def perform(tx: Transaction) -> Written[DocumentReceipt]:
+        scope, known = _locate(tx, caller, services, request, work)
+        _check_version(request, known)
+        origin = direct_origin(tx, scope.group, work.user_id, request.all_properties.get(CONVERSATION_ID))
+        saved = write_document(tx, scope, origin, new, known, services.clock())
+        counts = {"version": saved.version, "chunks": saved.chunks, "embedded": len(changed)}
+        return Written([saved.row, counts], DocumentReceipt(**_fields(saved) | counts))
 
-        return work.once(["put document", sent], perform, replay, prepare)
+    def replay(tx: Transaction, outcome: tuple[int, dict[str, int]]) -> DocumentReceipt:
+        row, counts = outcome
+        if (saved := documents.by_row(tx, row)) is None:
+            raise gone()
+        return DocumentReceipt(**_fields(saved) | counts)
 
-    def get(self, caller: Caller, request: DocumentRequest) -> Document:
-        with self._services.database.read() as tx:
-            known = _required(request, *self._locate(tx, caller, request))
-            return Document(**_fields(known), content=documents.content_of(tx, known.row))
+    return work.once(["put document", sent], perform, replay, prepare)
 
-    def delete(self, caller: Caller, request: DocumentRequest) -> None:
-        work = UnitOfWork(self._services, caller, request.user_id, request.group)
 
-        def perform(tx: Transaction) -> Written[None]:
-            documents.remove(tx, [_required(request, *self._locate(tx, caller, request, work)).row])
-            return Written(None, None)
+def get(caller: Caller, services: Services, request: DocumentRequest) -> Document:
+    with services.database.read() as tx:
+        known = _required(request, *_locate(tx, caller, services, request))
+        return Document(**_fields(known), content=documents.content_of(tx, known.row))
 
-        work.once(["delete document", request], perform, lambda tx, outcome: None)
 
-    def list_page(self, caller: Caller, request: DocumentListRequest) -> DocumentPage:
-        user_id, limit = self._services.user(caller, request.user_id), request.limit or cursors.PAGE_SIZE
-        with self._services.database.read() as tx:
-            group = scoping.find_group(tx, caller.project_id, request.group)
-            readable = [name for name, each in group.topics.items() if user_id or not each.scoping.user_scoped]
-            topics = [TopicFilter(name=name) for name in (readable if request.topic is None else [request.topic])]
-            scopes = scoping.for_reading(group, topics, user_id, request.all_properties)
-            found = documents.page(tx, scopes, cursors.row_before(request.cursor, _CURSOR), limit + 1)
-        listed = [DocumentInfo(**_fields(each)) for each in found[:limit]]
-        return DocumentPage(documents=listed, next_cursor=cursors.next_cursor(found, limit, _CURSOR))
+def delete(caller: Caller, services: Services, request: DocumentRequest) -> None:
+    work = UnitOfWork(services, caller, request.user_id, request.group)
 
-    def _locate(
-        self, tx: Transaction, caller: Caller, request: DocumentRequest, work: UnitOfWork | None = None
-    ) -> tuple[Scope, StoredDocument | None]:
-        """Return the scope that a request means, and its document if there is one. `work` locks it for a write."""
+    def perform(tx: Transaction) -> Written[None]:
+        documents.remove(tx, [_required(request, *_locate(tx, caller, services, request, work)).row])
+        return Written(None, None)
+
+    work.once(["delete document", request], perform, lambda tx, outcome: None)
+
+
+def list_page(caller: Caller, services: Services, request: DocumentListRequest) -> DocumentPage:
+    user_id, limit = services.user(caller, request.user_id), request.limit or cursors.PAGE_SIZE
+    with services.database.read() as tx:
         group = scoping.find_group(tx, caller.project_id, request.group)
-        user_id = self._services.user(caller, request.user_id)
-        scope = scope_for(group, request.topic, user_id, request.all_properties)
-        if work:
-            work.touch(tx, [scope.topic])
-        return scope, documents.find(tx, scope, request.name)
+        readable = [name for name, each in group.topics.items() if user_id or not each.scoping.user_scoped]
+        topics = [TopicFilter(name=name) for name in (readable if request.topic is None else [request.topic])]
+        scopes = scoping.for_reading(group, topics, user_id, request.all_properties)
+        found = documents.page(tx, scopes, cursors.row_before(request.cursor, _CURSOR), limit + 1)
+    listed = [DocumentInfo(**_fields(each)) for each in found[:limit]]
+    return DocumentPage(documents=listed, next_cursor=cursors.next_cursor(found, limit, _CURSOR))
+
+
+def _locate(
+    tx: Transaction, caller: Caller, services: Services, request: DocumentRequest, work: UnitOfWork | None = None
+) -> tuple[Scope, StoredDocument | None]:
+    """Return the scope that a request means, and its document if there is one. `work` locks it for a write."""
+    group = scoping.find_group(tx, caller.project_id, request.group)
+    user_id = services.user(caller, request.user_id)
+    scope = scope_for(group, request.topic, user_id, request.all_properties)
+    if work:
+        work.touch(tx, [scope.topic])
+    return scope, documents.find(tx, scope, request.name)
 
 
 def scope_for(group: StoredGroup, topic_name: str | None, user_id: str | None, properties: dict[str, str]) -> Scope:

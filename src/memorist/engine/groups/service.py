@@ -24,32 +24,28 @@ def ensure_project(tx: Transaction, name: str) -> str:
     return project_id
 
 
-class Groups:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+def list_all(caller: Caller, services: Services) -> GroupList:
+    with services.database.read() as tx:
+        return GroupList(groups=[_present(group) for group in groups.of_project(tx, caller.project_id)])
 
-    def list_all(self, caller: Caller) -> GroupList:
-        with self._services.database.read() as tx:
-            return GroupList(groups=[_present(group) for group in groups.of_project(tx, caller.project_id)])
 
-    def get(self, caller: Caller, name: str | None) -> Group:
-        with self._services.database.read() as tx:
-            return _present(scoping.find_group(tx, caller.project_id, name))
+def get(caller: Caller, services: Services, name: str | None) -> Group:
+    with services.database.read() as tx:
+        return _present(scoping.find_group(tx, caller.project_id, name))
 
-    def put(self, caller: Caller, name: str, request: GroupRequest) -> Group:
-        authorization.require_project_key(caller, "change a group")
-        definition = definition_of(request)
 
-        def perform(tx: Transaction) -> Written[Group]:
-            group = define(tx, caller.project_id, name, definition, self._services.clock())
-            return Written(group.id, _present(group))
+def put(caller: Caller, services: Services, name: str, request: GroupRequest) -> Group:
+    authorization.require_project_key(caller, "change a group")
+    definition = definition_of(request)
 
-        def replay(tx: Transaction, group_id: str) -> Group:
-            return _present(groups.by_id(tx, group_id))
+    def perform(tx: Transaction) -> Written[Group]:
+        group = define(tx, caller.project_id, name, definition, services.clock())
+        return Written(group.id, _present(group))
 
-        return UnitOfWork(self._services, caller, None, name, whole_project=True).once(
-            ["group", name, request], perform, replay
-        )
+    def replay(tx: Transaction, group_id: str) -> Group:
+        return _present(groups.by_id(tx, group_id))
+
+    return UnitOfWork(services, caller, None, name, whole_project=True).once(["group", name, request], perform, replay)
 
 
 def define(tx: Transaction, project_id: str, name: str, definition: Definition, now: datetime) -> StoredGroup:

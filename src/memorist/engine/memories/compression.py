@@ -24,38 +24,34 @@ from memorist.storage.queries.selection import Selection
 from memorist.storage.queries.sources import StoredSource
 
 
-class Compression:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+def compress(caller: Caller, services: Services, request: CompressRequest) -> RunReceipt:
+    work = UnitOfWork(services, caller, request.user_id, request.group)
+    # Without a model nothing gets shorter, so a summary takes only what it can hold word for word.
+    room = CHUNK_CHARACTERS if services.model else SUMMARY_CHARACTERS
 
-    def compress(self, caller: Caller, request: CompressRequest) -> RunReceipt:
-        services, work = self._services, UnitOfWork(self._services, caller, request.user_id, request.group)
-        # Without a model nothing gets shorter, so a summary takes only what it can hold word for word.
-        room = CHUNK_CHARACTERS if services.model else SUMMARY_CHARACTERS
+    def perform(tx: Transaction) -> Written[RunReceipt]:
+        group = work.group(tx)
+        topic = scoping.find_topic(group, request.topic)
+        [scope] = scoping.for_writing(group, [topic], work.user_id, request.all_properties)
+        work.touch(tx, [topic])
+        check_backlog(tx, work)
+        if topic.is_bounded:
+            raise Problem(Cause.CONFLICTING_FIELDS, f"Topic {topic.topic_name!r} holds one memory already")
+        chosen = Selection([scope], services.clock(), request.where or Filter())
+        # Any two of these fit one summary, so that calling again always makes progress.
+        short = (
+            memory
+            for memory in selection.unused_since(tx, chosen, request.before)
+            if len(memory.body.content.encode()) < room / 2
+        )
+        drafts = _as_drafts(tx, services, list(islice(short, limits.BATCH)))
+        batches = [batch for batch in batched(drafts, room) if len(batch) > 1]
+        commits = [deferred_drafts(batch, topic.topic_name, "summary", needs_plan=False) for batch in batches]
+        partition_row = partitions.ensure(tx, group.project_id, group.id, scope.user_id)
+        run = maintenance_runs.queue(tx, "compression", partition_row, scope.properties, commits, chosen.now)
+        return as_queued(run)
 
-        def perform(tx: Transaction) -> Written[RunReceipt]:
-            group = work.group(tx)
-            topic = scoping.find_topic(group, request.topic)
-            [scope] = scoping.for_writing(group, [topic], work.user_id, request.all_properties)
-            work.touch(tx, [topic])
-            check_backlog(tx, work)
-            if topic.is_bounded:
-                raise Problem(Cause.CONFLICTING_FIELDS, f"Topic {topic.topic_name!r} holds one memory already")
-            chosen = Selection([scope], services.clock(), request.where or Filter())
-            # Any two of these fit one summary, so that calling again always makes progress.
-            short = (
-                memory
-                for memory in selection.unused_since(tx, chosen, request.before)
-                if len(memory.body.content.encode()) < room / 2
-            )
-            drafts = _as_drafts(tx, services, list(islice(short, limits.BATCH)))
-            batches = [batch for batch in batched(drafts, room) if len(batch) > 1]
-            commits = [deferred_drafts(batch, topic.topic_name, "summary", needs_plan=False) for batch in batches]
-            partition_row = partitions.ensure(tx, group.project_id, group.id, scope.user_id)
-            run = maintenance_runs.queue(tx, "compression", partition_row, scope.properties, commits, chosen.now)
-            return as_queued(run)
-
-        return work.once(["compress", request], perform, receipt)
+    return work.once(["compress", request], perform, receipt)
 
 
 def _as_drafts(tx: Transaction, services: Services, chosen: list[StoredMemory]) -> list[Draft]:

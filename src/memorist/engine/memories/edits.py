@@ -41,135 +41,126 @@ class Address(NamedTuple):
         return self._replace(user_id=self.user_id or caller.user_id)
 
 
-class Memories:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+def update(caller: Caller, services: Services, address: Address, sent: UpdateRequest) -> Memory:
+    request = for_storage(services, sent)
+    work = UnitOfWork(services, caller, address.user_id, address.group).attributed_to(request)
+    texts: list[IndexedText] = []
 
-    def update(self, caller: Caller, address: Address, sent: UpdateRequest) -> Memory:
-        request = for_storage(self._services, sent)
-        work, texts = self._work(caller, address).attributed_to(request), list[IndexedText]()
+    def prepare() -> None:
+        texts.extend(texts_of(services, [request.content] if request.content else []))
 
-        def prepare() -> None:
-            texts.extend(texts_of(self._services, [request.content] if request.content else []))
+    def change(tx: Transaction) -> StoredMemory:
+        group, memory = _find_to_change(tx, work, address)
+        check_version(request.expected_version, memory.version, "The memory")
+        origin = direct_origin(tx, group, work.user_id, None)
+        fields, text = vars(memory.body) | request.changes, next(iter(texts), None)
+        return revise_directly(tx, memory, fields, text, origin, services.clock())
 
-        def change(tx: Transaction) -> StoredMemory:
-            group, memory = self._find_to_change(tx, work, address)
-            check_version(request.expected_version, memory.version, "The memory")
-            origin = direct_origin(tx, group, work.user_id, None)
-            fields, text = vars(memory.body) | request.changes, next(iter(texts), None)
-            return revise_directly(tx, memory, fields, text, origin, self._services.clock())
+    return _change_once(work, ["update", *address.as_sent(caller), sent], change, prepare)
 
-        return _change_once(work, ["update", *address.as_sent(caller), sent], change, prepare)
 
-    def restore(self, caller: Caller, address: Address, request: RestoreRequest) -> Memory:
-        work = self._work(caller, address).attributed_to(for_storage(self._services, request))
-        texts: list[IndexedText] = []
+def restore(caller: Caller, services: Services, address: Address, request: RestoreRequest) -> Memory:
+    work = UnitOfWork(services, caller, address.user_id, address.group).attributed_to(for_storage(services, request))
+    texts: list[IndexedText] = []
 
-        def find(tx: Transaction) -> tuple[StoredMemory, Version]:
-            _, memory = self._find_to_change(tx, work, address)
-            check_version(request.expected_version, memory.version, "The memory")
-            if (earlier := versions.numbered(tx, memory, request.version)) is None:
-                detail = f"The memory is at version {memory.version}, and has no version {request.version}"
-                raise Problem(Cause.VERSION_NOT_FOUND, detail)
-            return memory, earlier
+    def find(tx: Transaction) -> tuple[StoredMemory, Version]:
+        _, memory = _find_to_change(tx, work, address)
+        check_version(request.expected_version, memory.version, "The memory")
+        if (earlier := versions.numbered(tx, memory, request.version)) is None:
+            detail = f"The memory is at version {memory.version}, and has no version {request.version}"
+            raise Problem(Cause.VERSION_NOT_FOUND, detail)
+        return memory, earlier
 
-        def prepare() -> None:
-            with self._services.database.read() as tx:
-                _, earlier = find(tx)
-            texts.extend(texts_of(self._services, [earlier.body.content]))
+    def prepare() -> None:
+        with services.database.read() as tx:
+            _, earlier = find(tx)
+        texts.extend(texts_of(services, [earlier.body.content]))
 
-        def change(tx: Transaction) -> StoredMemory:
-            memory, earlier = find(tx)
-            # An old expiry may have passed, and would hide the memory that was just brought back.
-            body = replace(earlier.body, expires_at=memory.body.expires_at)
-            [restored] = versions.revise(
-                tx, [Revision(memory, body, texts[0], earlier.text_version)], self._services.clock()
-            )
-            if restored.text_version != memory.text_version:
-                sources.carry_over(tx, restored, earlier.text_version)
-            return restored
+    def change(tx: Transaction) -> StoredMemory:
+        memory, earlier = find(tx)
+        # An old expiry may have passed, and would hide the memory that was just brought back.
+        body = replace(earlier.body, expires_at=memory.body.expires_at)
+        [restored] = versions.revise(tx, [Revision(memory, body, texts[0], earlier.text_version)], services.clock())
+        if restored.text_version != memory.text_version:
+            sources.carry_over(tx, restored, earlier.text_version)
+        return restored
 
-        return _change_once(work, ["restore", *address.as_sent(caller), request], change, prepare)
+    return _change_once(work, ["restore", *address.as_sent(caller), request], change, prepare)
 
-    def reinforce(self, caller: Caller, request: ReinforceRequest) -> MemoryList:
-        work = UnitOfWork(self._services, caller, request.user_id, request.group)
 
-        def perform(tx: Transaction) -> Written[MemoryList]:
-            addresses = [Address(str(each), request.user_id, request.group) for each in request.memory_ids]
-            found = [
-                self._find_to_change(tx, work, address, even_chunk=True)[1] for address in dict.fromkeys(addresses)
-            ]
-            memories.reinforce(tx, [(memory, self._services.clock()) for memory in found])
-            return Written(used := [memory.row_version for memory in found], replay(tx, used))
+def reinforce(caller: Caller, services: Services, request: ReinforceRequest) -> MemoryList:
+    work = UnitOfWork(services, caller, request.user_id, request.group)
 
-        def replay(tx: Transaction, used: list[tuple[int, int]]) -> MemoryList:
-            return MemoryList(memories=replay_memories(tx, work, used), total=len(used))
+    def perform(tx: Transaction) -> Written[MemoryList]:
+        addresses = [Address(str(memory_id), request.user_id, request.group) for memory_id in request.memory_ids]
+        found = [_find_to_change(tx, work, address, even_chunk=True)[1] for address in dict.fromkeys(addresses)]
+        memories.reinforce(tx, [(memory, services.clock()) for memory in found])
+        return Written(used := [memory.row_version for memory in found], replay(tx, used))
 
-        return work.once(["reinforce", request], perform, replay)
+    def replay(tx: Transaction, used: list[tuple[int, int]]) -> MemoryList:
+        return MemoryList(memories=replay_memories(tx, work, used), total=len(used))
 
-    def delete(self, caller: Caller, address: Address, expected_version: int | None = None) -> None:
-        work = self._work(caller, address)
+    return work.once(["reinforce", request], perform, replay)
 
-        def perform(tx: Transaction) -> Written[None]:
-            _, memory = self._find_to_change(tx, work, address, even_expired=True)
-            check_version(expected_version, memory.version, "The memory")
-            retractions.remove_memories(tx, [memory.row], self._services.clock())
-            return Written(None, None)
 
-        condition = [] if expected_version is None else [str(expected_version)]
-        work.once(["delete", *address.as_sent(caller), *condition], perform, lambda tx, outcome: None)
+def delete(caller: Caller, services: Services, address: Address, expected_version: int | None = None) -> None:
+    work = UnitOfWork(services, caller, address.user_id, address.group)
 
-    def get(self, caller: Caller, address: Address) -> Memory:
-        with self._services.database.read() as tx:
-            group, memory = self._find(tx, caller, address)
-            reader = serializers.reader_of(caller, self._services.user(caller, address.user_id))
-            return serializers.as_memories(tx, group, [memory], reader)[0]
+    def perform(tx: Transaction) -> Written[None]:
+        _, memory = _find_to_change(tx, work, address, even_expired=True)
+        check_version(expected_version, memory.version, "The memory")
+        retractions.remove_memories(tx, [memory.row], services.clock())
+        return Written(None, None)
 
-    def history(self, caller: Caller, address: Address) -> History:
-        with self._services.database.read() as tx:
-            _, memory = self._find(tx, caller, address)
-            reader = serializers.reader_of(caller, self._services.user(caller, address.user_id))
-            return History(versions=serializers.as_history(tx, memory, reader))
+    condition = [] if expected_version is None else [str(expected_version)]
+    work.once(["delete", *address.as_sent(caller), *condition], perform, lambda tx, outcome: None)
 
-    def _work(self, caller: Caller, address: Address) -> UnitOfWork:
-        return UnitOfWork(self._services, caller, address.user_id, address.group)
 
-    def _find_to_change(
-        self,
-        tx: Transaction,
-        work: UnitOfWork,
-        address: Address,
-        *,
-        even_expired: bool = False,
-        even_chunk: bool = False,
-    ) -> tuple[StoredGroup, StoredMemory]:
-        group, memory = self._find(tx, work.caller, address, even_expired=even_expired)
-        if memory.citation and not even_chunk:
-            detail = f"The memory is a chunk of the document {memory.citation['name']!r}. Replace or delete that"
-            raise Problem(Cause.PART_OF_DOCUMENT, detail)
-        if memory.user_id is None:
-            work.touch(tx, [group.topics[memory.topic]])
-            # It may have changed before it was locked.
-            return self._find(tx, work.caller, address, even_expired=even_expired)
-        return group, memory
+def get(caller: Caller, services: Services, address: Address) -> Memory:
+    with services.database.read() as tx:
+        group, memory = _find(tx, caller, services, address)
+        reader = serializers.reader_of(caller, services.user(caller, address.user_id))
+        return serializers.as_memories(tx, group, [memory], reader)[0]
 
-    def _find(
-        self, tx: Transaction, caller: Caller, address: Address, *, even_expired: bool = False
-    ) -> tuple[StoredGroup, StoredMemory]:
-        user_id = self._services.user(caller, address.user_id)
-        group = scoping.find_group(tx, caller.project_id, address.group)
-        memory = memories.by_id(tx, group, address.memory_id)
-        if memory:
-            scoping.require_user(group.topics[memory.topic], user_id)
-        elif all(topic.scoping.user_scoped for topic in group.topics.values()):
-            scoping.require_user(next(iter(group.topics.values())), user_id)
-        if (
-            memory is None
-            or memory.user_id not in (None, user_id)
-            or (memory.has_expired(self._services.clock()) and not even_expired)
-        ):
-            raise Problem(Cause.MEMORY_NOT_FOUND, f"There is no memory {address.memory_id} in this scope")
-        return group, memory
+
+def history(caller: Caller, services: Services, address: Address) -> History:
+    with services.database.read() as tx:
+        _, memory = _find(tx, caller, services, address)
+        reader = serializers.reader_of(caller, services.user(caller, address.user_id))
+        return History(versions=serializers.as_history(tx, memory, reader))
+
+
+def _find_to_change(
+    tx: Transaction, work: UnitOfWork, address: Address, *, even_expired: bool = False, even_chunk: bool = False
+) -> tuple[StoredGroup, StoredMemory]:
+    group, memory = _find(tx, work.caller, work.services, address, even_expired=even_expired)
+    if memory.citation and not even_chunk:
+        detail = f"The memory is a chunk of the document {memory.citation['name']!r}. Replace or delete that"
+        raise Problem(Cause.PART_OF_DOCUMENT, detail)
+    if memory.user_id is None:
+        work.touch(tx, [group.topics[memory.topic]])
+        # It may have changed before it was locked.
+        return _find(tx, work.caller, work.services, address, even_expired=even_expired)
+    return group, memory
+
+
+def _find(
+    tx: Transaction, caller: Caller, services: Services, address: Address, *, even_expired: bool = False
+) -> tuple[StoredGroup, StoredMemory]:
+    user_id = services.user(caller, address.user_id)
+    group = scoping.find_group(tx, caller.project_id, address.group)
+    memory = memories.by_id(tx, group, address.memory_id)
+    if memory:
+        scoping.require_user(group.topics[memory.topic], user_id)
+    elif all(topic.scoping.user_scoped for topic in group.topics.values()):
+        scoping.require_user(next(iter(group.topics.values())), user_id)
+    if (
+        memory is None
+        or memory.user_id not in (None, user_id)
+        or (memory.has_expired(services.clock()) and not even_expired)
+    ):
+        raise Problem(Cause.MEMORY_NOT_FOUND, f"There is no memory {address.memory_id} in this scope")
+    return group, memory
 
 
 def _change_once(

@@ -44,36 +44,32 @@ class _Overwrite(NamedTuple):
         return self.valid_from is not None and self.valid_from < min(known.valid_from, known.when.said_at)
 
 
-class Puts:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+def put(caller: Caller, services: Services, sent: PutRequest) -> PutReply:
+    request = for_storage(services, sent)
+    work = UnitOfWork(services, caller, request.user_id, request.group).attributed_to(request)
+    user_id, properties = work.user_id, request.all_properties
+    texts: list[IndexedText] = []
 
-    def put(self, caller: Caller, sent: PutRequest) -> PutReply:
-        request = for_storage(self._services, sent)
-        work = UnitOfWork(self._services, caller, request.user_id, request.group).attributed_to(request)
-        user_id, properties = work.user_id, request.all_properties
-        texts: list[IndexedText] = []
+    def prepare() -> None:
+        texts.extend(texts_of(services, [item.content for item in request.items]))
 
-        def prepare() -> None:
-            texts.extend(texts_of(self._services, [item.content for item in request.items]))
+    def perform(tx: Transaction) -> Written[PutReply]:
+        now, conversation_id = services.clock(), properties.get(CONVERSATION_ID)
+        group = work.group(tx)
+        topics = [scoping.find_topic(group, item.topic) for item in request.items]
+        work.touch(tx, topics)
+        scopes = scoping.for_writing(group, topics, user_id, properties)
+        _check_keys(request.items, scopes)
+        cited = _cited_messages(tx, caller, user_id, conversation_id, request.items)
+        origin, written = direct_origin(tx, group, user_id, conversation_id), []
+        for scope, of_scope in groupby(zip(scopes, request.items, texts, strict=True), key=itemgetter(0)):
+            written += write_items(tx, origin, now, scope, [(item, text) for _, item, text in of_scope], cited)
+        return Written([each.row_version for each in written], PutReply(memories=present(tx, work, written)))
 
-        def perform(tx: Transaction) -> Written[PutReply]:
-            now, conversation_id = self._services.clock(), properties.get(CONVERSATION_ID)
-            group = work.group(tx)
-            topics = [scoping.find_topic(group, item.topic) for item in request.items]
-            work.touch(tx, topics)
-            scopes = scoping.for_writing(group, topics, user_id, properties)
-            _check_keys(request.items, scopes)
-            cited = _cited_messages(tx, caller, user_id, conversation_id, request.items)
-            origin, written = direct_origin(tx, group, user_id, conversation_id), []
-            for scope, of_scope in groupby(zip(scopes, request.items, texts, strict=True), key=itemgetter(0)):
-                written += write_items(tx, origin, now, scope, [(item, text) for _, item, text in of_scope], cited)
-            return Written([each.row_version for each in written], PutReply(memories=present(tx, work, written)))
+    def replay(tx: Transaction, written: list[tuple[int, int]]) -> PutReply:
+        return PutReply(memories=replay_memories(tx, work, written))
 
-        def replay(tx: Transaction, written: list[tuple[int, int]]) -> PutReply:
-            return PutReply(memories=replay_memories(tx, work, written))
-
-        return work.once(["put", sent], perform, replay, prepare)
+    return work.once(["put", sent], perform, replay, prepare)
 
 
 def write_items(

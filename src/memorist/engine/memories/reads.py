@@ -5,13 +5,12 @@ from datetime import datetime
 from memorist.engine import cursors, scoping, serializers
 from memorist.engine.query import open_search
 from memorist.engine.services import Caller, Services
-from memorist.models.filters import NO_FILTER, Order
-from memorist.models.memories import Memory, MemoryList, MemoryPage
+from memorist.models.filters import NO_FILTER
+from memorist.models.memories import MemoryList, MemoryPage
 from memorist.models.problems import Cause, Problem
 from memorist.models.reads import (
     Count,
     CountRequest,
-    FindRequest,
     ListRequest,
     Lookup,
     LookupRequest,
@@ -24,100 +23,79 @@ from memorist.search.encoding import Query
 from memorist.search.memories import SearchableMemories, search_memories, searchable_memories
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, selection, versions
-from memorist.storage.queries.memories import StoredMemory
 from memorist.storage.queries.selection import Selection
 
 SEARCH_RESULTS = 10
 
 
-class Retrieval:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+def search(caller: Caller, services: Services, request: SearchRequest) -> MemoryList:
+    config = request.retrieval_config or RetrievalConfig(retrieval_type="hybrid")
+    limit = config.limit or SEARCH_RESULTS
+    if config.retrieval_type == "fetch":
+        for name in ("half_life_days", "min_similarity"):
+            if getattr(request, name):
+                raise Problem(Cause.CONFLICTING_FIELDS, f"fetch does not rank, so {name} cannot apply")
+        page = list_page(caller, services, ListRequest.model_construct(**dict(request), limit=limit))
+        return MemoryList(memories=page.memories, total=page.total)
 
-    def search(self, caller: Caller, request: SearchRequest) -> MemoryList:
-        services = self._services
-        config = request.retrieval_config or RetrievalConfig(retrieval_type="hybrid")
-        limit = config.limit or SEARCH_RESULTS
-        if config.retrieval_type == "fetch":
-            for name in ("half_life_days", "min_similarity"):
-                if getattr(request, name):
-                    raise Problem(Cause.CONFLICTING_FIELDS, f"fetch does not rank, so {name} cannot apply")
-            page = self._page(caller, request, limit, "-created_at", cursor=None)
-            return MemoryList(memories=page.memories, total=page.total)
+    def find(tx: Transaction, query: Query) -> SearchableMemories:
+        chosen = selection_of(tx, services, caller, request, request.as_of, has_chunks=True)
+        return searchable_memories(tx, services.indexes, chosen, query, decays=request.half_life_days is not None)
 
-        def find(tx: Transaction, query: Query) -> SearchableMemories:
-            chosen = selection_of(tx, services, caller, request, request.as_of, has_chunks=True)
-            return searchable_memories(tx, services.indexes, chosen, query, decays=request.half_life_days is not None)
-
-        search = open_search(
-            services, request.query, request.asked_at, find, config.retrieval_type, request.min_similarity
+    opened = open_search(services, request.query, request.asked_at, find, config.retrieval_type, request.min_similarity)
+    with opened as (tx, found, parsed):
+        best = search_memories(
+            tx,
+            found,
+            parsed.query,
+            limit,
+            mentions=parsed.mentions if config.retrieval_type == "hybrid" else None,
+            half_life_days=request.half_life_days,
+            min_similarity=request.min_similarity,
         )
-        with search as (tx, found, parsed):
-            best = search_memories(
-                tx,
-                found,
-                parsed.query,
-                limit,
-                mentions=parsed.mentions if config.retrieval_type == "hybrid" else None,
-                half_life_days=request.half_life_days,
-                min_similarity=request.min_similarity,
-            )
-            results = self._present(tx, caller, request, found.selection, [memory for memory, _ in best])
-        for result, (_, hit) in zip(results, best, strict=True):
-            result.score, result.score_parts = hit.score, hit.parts if request.explain else None
-        return MemoryList(memories=results, total=len(results))
-
-    def list_page(self, caller: Caller, request: ListRequest, *, has_chunks: bool = False) -> MemoryPage:
-        return self._page(
-            caller, request, request.limit or cursors.PAGE_SIZE, request.order, request.cursor, has_chunks
+        reader, group = (
+            serializers.reader_of(caller, services.user(caller, request.user_id)),
+            found.selection.scopes[0].group,
         )
+        stored = [memory for memory, _ in best]
+        results = serializers.as_memories(tx, group, stored, reader, with_messages=request.citations)
+    for result, (_, hit) in zip(results, best, strict=True):
+        result.score, result.score_parts = hit.score, hit.parts if request.explain else None
+    return MemoryList(memories=results, total=len(results))
 
-    def count(self, caller: Caller, request: CountRequest, *, has_chunks: bool = False) -> Count:
-        with self._services.database.read() as tx:
-            chosen = selection_of(tx, self._services, caller, request, request.as_of, has_chunks=has_chunks)
-            return Count(count=filtering.count(tx, self._services.indexes, chosen))
 
-    def lookup(self, caller: Caller, request: LookupRequest) -> Lookup:
-        now, user_id = self._services.clock(), self._services.user(caller, request.user_id)
-        with self._services.database.read() as tx:
-            group = scoping.find_group(tx, caller.project_id, request.group)
-            topic = scoping.find_topic(group, request.topic)
-            [scope] = scoping.for_writing(group, [topic], user_id, request.all_properties)
-            if topic.is_bounded == (request.key is not None):
-                advice = "holds one memory, so give no key" if topic.is_bounded else "holds many, so give a key"
-                raise Problem(Cause.CONFLICTING_FIELDS, f"Topic {topic.topic_name!r} {advice}")
-            memory = memories.find_by_key_or_singleton(tx, scope, request.key)
-            if memory and not memory.has_expired(now) and request.as_of:
-                memory, now = versions.in_force(tx, memory, request.as_of), request.as_of
-            if memory is None or memory.has_expired(now):
-                return Lookup(memory=None)
-            return Lookup(
-                memory=serializers.as_memories(tx, group, [memory], serializers.reader_of(caller, user_id))[0]
-            )
+def list_page(caller: Caller, services: Services, request: ListRequest, *, has_chunks: bool = False) -> MemoryPage:
+    limit, order = request.limit or cursors.PAGE_SIZE, request.order
+    with services.database.read() as tx:
+        chosen = selection_of(tx, services, caller, request, request.as_of, has_chunks=has_chunks)
+        found = filtering.page(tx, services.indexes, chosen, limit + 1, order, cursors.place_in(request.cursor, order))
+        reader, group = serializers.reader_of(caller, services.user(caller, request.user_id)), chosen.scopes[0].group
+        page = serializers.as_memories(tx, group, found[:limit], reader, with_messages=request.citations)
+    more = cursors.cursor_at(selection.place_of(found[limit - 1], order), order) if len(found) > limit else None
+    return MemoryPage(memories=page, total=len(page), next_cursor=more)
 
-    def _page(
-        self,
-        caller: Caller,
-        request: FindRequest,
-        limit: int,
-        order: Order,
-        cursor: str | None,
-        has_chunks: bool = False,
-    ) -> MemoryPage:
-        with self._services.database.read() as tx:
-            chosen = selection_of(tx, self._services, caller, request, request.as_of, has_chunks=has_chunks)
-            found = filtering.page(
-                tx, self._services.indexes, chosen, limit + 1, order, cursors.place_in(cursor, order)
-            )
-            page = self._present(tx, caller, request, chosen, found[:limit])
-        more = cursors.cursor_at(selection.place_of(found[limit - 1], order), order) if len(found) > limit else None
-        return MemoryPage(memories=page, total=len(page), next_cursor=more)
 
-    def _present(
-        self, tx: Transaction, caller: Caller, request: FindRequest, chosen: Selection, found: list[StoredMemory]
-    ) -> list[Memory]:
-        reader = serializers.reader_of(caller, self._services.user(caller, request.user_id))
-        return serializers.as_memories(tx, chosen.scopes[0].group, found, reader, with_messages=request.citations)
+def count(caller: Caller, services: Services, request: CountRequest, *, has_chunks: bool = False) -> Count:
+    with services.database.read() as tx:
+        chosen = selection_of(tx, services, caller, request, request.as_of, has_chunks=has_chunks)
+        return Count(count=filtering.count(tx, services.indexes, chosen))
+
+
+def lookup(caller: Caller, services: Services, request: LookupRequest) -> Lookup:
+    now, user_id = services.clock(), services.user(caller, request.user_id)
+    with services.database.read() as tx:
+        group = scoping.find_group(tx, caller.project_id, request.group)
+        topic = scoping.find_topic(group, request.topic)
+        [scope] = scoping.for_writing(group, [topic], user_id, request.all_properties)
+        if topic.is_bounded == (request.key is not None):
+            advice = "holds one memory, so give no key" if topic.is_bounded else "holds many, so give a key"
+            raise Problem(Cause.CONFLICTING_FIELDS, f"Topic {topic.topic_name!r} {advice}")
+        memory = memories.find_by_key_or_singleton(tx, scope, request.key)
+        if memory and not memory.has_expired(now) and request.as_of:
+            memory, now = versions.in_force(tx, memory, request.as_of), request.as_of
+        if memory is None or memory.has_expired(now):
+            return Lookup(memory=None)
+        return Lookup(memory=serializers.as_memories(tx, group, [memory], serializers.reader_of(caller, user_id))[0])
 
 
 def selection_of(

@@ -14,10 +14,9 @@ from memorist.models.problems import Cause, Problem
 from memorist.models.runs import Flushed, FlushRequest, RunReceipt
 from memorist.models.scopes import CONVERSATION_ID, ScopedRequest
 from memorist.models.traces import DryRun
-from memorist.pipeline import graph
+from memorist.pipeline import executor, graph
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Task, stored
-from memorist.pipeline.dry_run import dry_run
 from memorist.pipeline.queue import outcomes
 from memorist.pipeline.steps import buffer
 from memorist.storage.database.base import Transaction
@@ -27,89 +26,93 @@ from memorist.storage.queries.run_states import NewRun, QueuedRun
 from memorist.storage.queries.runs import StoredRun
 
 
-class Runs:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+def add(caller: Caller, services: Services, request: AddRequest) -> RunReceipt:
+    work = UnitOfWork(services, caller, request.user_id, request.group)
+    masked = mask_input(services, caller, request)
 
-    def add(self, caller: Caller, request: AddRequest) -> RunReceipt:
-        work = UnitOfWork(self._services, caller, request.user_id, request.group)
-        masked = mask_input(self._services, caller, request)
+    def perform(tx: Transaction) -> Written[RunReceipt]:
+        run = queue(tx, work, request, masked.input, request.root)
+        speaker_row = partitions.ensure(tx, caller.project_id, work.group(tx).id, work.user_id)
+        fingerprints.add(tx, speaker_row, request.all_properties.get(CONVERSATION_ID), masked.fingerprints)
+        return as_queued(run)
 
-        def perform(tx: Transaction) -> Written[RunReceipt]:
-            run = queue(tx, work, request, masked.input, request.root)
-            speaker_row = partitions.ensure(tx, caller.project_id, work.group(tx).id, work.user_id)
-            fingerprints.add(tx, speaker_row, request.all_properties.get(CONVERSATION_ID), masked.fingerprints)
-            return as_queued(run)
+    return work.once(["add", request], perform, receipt)
 
-        return work.once(["add", request], perform, receipt)
 
-    def dry_run(self, caller: Caller, request: AddRequest) -> DryRun:
-        services = self._services
-        with services.database.read() as tx:
-            group, _, step = _check_input(tx, services, caller, request, request.input, request.root)
-        context = StepContext(
-            services, group, services.user(caller, request.user_id), request.all_properties, lambda _: None
-        )
-        return dry_run(context, step, mask_input(services, caller, request).input)
+def dry_run(caller: Caller, services: Services, request: AddRequest) -> DryRun:
+    with services.database.read() as tx:
+        group, _, step = _check_input(tx, services, caller, request, request.input, request.root)
+    context = StepContext(
+        services, group, services.user(caller, request.user_id), request.all_properties, lambda _: None
+    )
+    return executor.dry_run(context, step, mask_input(services, caller, request).input)
 
-    def retry(self, caller: Caller, run_id: str) -> RunReceipt:
-        return self._retry_or_discard(caller, run_id, "retry", run_states.retry)
 
-    def discard(self, caller: Caller, run_id: str) -> RunReceipt:
-        return self._retry_or_discard(caller, run_id, "discard", run_states.discard)
+def retry(caller: Caller, services: Services, run_id: str) -> RunReceipt:
+    return _retry_or_discard(caller, services, run_id, "retry", run_states.retry)
 
-    def flush(self, caller: Caller, request: FlushRequest) -> Flushed:
-        if request.all_users:
-            authorization.require_project_key(caller, "ask for all users")
-        work = UnitOfWork(self._services, caller, request.user_id, request.group, whole_project=bool(request.all_users))
 
-        def perform(tx: Transaction) -> Written[Flushed]:
-            group = work.group(tx)
-            work.touch(tx, group.topics.values())
-            wanted = request.all_properties
-            scoping.check_declared(group, wanted)
-            if request.step not in [None, *(step.id for step in group.pipeline.steps if step.type == graph.BUFFER)]:
-                raise Problem(Cause.INVALID_REQUEST, f"Group {group.name!r} has no buffer step {request.step!r}")
-            whose = scoping.whose([group], work.user_id, all_users=request.all_users)
-            chosen = [
-                flush
-                for flush in _buffers_of(tx, group, whose)
-                if request.step in (None, flush.buffer_step)
-                and all(wanted.get(name, value) == value for name, value in flush.properties.items())
-            ]
-            for flush in chosen:
-                buffer.fire(tx, flush, self._services.clock())
-            receipts = [RunReceipt(run_id=flush.id, status="running", error=None) for flush in chosen]
-            return Written([flush.row for flush in chosen], Flushed(runs=receipts))
+def discard(caller: Caller, services: Services, run_id: str) -> RunReceipt:
+    return _retry_or_discard(caller, services, run_id, "discard", run_states.discard)
 
-        def replay(tx: Transaction, rows: list[int]) -> Flushed:
-            return Flushed(runs=[receipt(tx, row) for row in rows])
 
-        return work.once(["flush", request], perform, replay)
+def flush(caller: Caller, services: Services, request: FlushRequest) -> Flushed:
+    if request.all_users:
+        authorization.require_project_key(caller, "ask for all users")
+    work = UnitOfWork(services, caller, request.user_id, request.group, whole_project=bool(request.all_users))
 
-    def _retry_or_discard(
-        self, caller: Caller, run_id: str, name: str, transition: Callable[[Transaction, StoredRun, datetime], None]
-    ) -> RunReceipt:
-        with self._services.database.read() as tx:
-            seen = runs.by_id(tx, caller.project_id, run_id)
-            group = groups.by_id(tx, seen.group_id).name if seen else None
-        work = UnitOfWork(self._services, caller, seen.user_id if seen and not caller.user_id else None, group)
+    def perform(tx: Transaction) -> Written[Flushed]:
+        group = work.group(tx)
+        work.touch(tx, group.topics.values())
+        wanted = request.all_properties
+        scoping.check_declared(group, wanted)
+        if request.step not in [None, *(step.id for step in group.pipeline.steps if step.type == graph.BUFFER)]:
+            raise Problem(Cause.INVALID_REQUEST, f"Group {group.name!r} has no buffer step {request.step!r}")
+        whose = scoping.whose([group], work.user_id, all_users=request.all_users)
+        chosen = [
+            run
+            for run in _buffers_of(tx, group, whose)
+            if request.step in (None, run.buffer_step)
+            and all(wanted.get(name, value) == value for name, value in run.properties.items())
+        ]
+        for run in chosen:
+            buffer.fire(tx, run, services.clock())
+        receipts = [RunReceipt(run_id=run.id, status="running", error=None) for run in chosen]
+        return Written([run.row for run in chosen], Flushed(runs=receipts))
 
-        def perform(tx: Transaction) -> Written[RunReceipt]:
-            find_run(tx, self._services, caller, run_id)
-            work.touch(tx, work.group(tx).topics.values())
-            # A shared flush may have changed its status before that lock was taken.
-            asked, now = find_run(tx, self._services, caller, run_id), self._services.clock()
-            if asked.status != "failed":
-                raise Problem(Cause.RUN_NOT_FAILED, f"Run {run_id} is {asked.status}, not failed")
-            # A run may have failed only because a flush that it fed did.
-            for row in [asked.row, *buffers.downstream_of(tx, [asked.row])]:
-                if (run := runs.existing(tx, row)).status == "failed" and runs.agenda_of(tx, run):
-                    transition(tx, run, now)
-                    outcomes.propagate_status(tx, run, now)
-            return Written(asked.row, receipt(tx, asked.row))
+    def replay(tx: Transaction, rows: list[int]) -> Flushed:
+        return Flushed(runs=[receipt(tx, row) for row in rows])
 
-        return work.once([name, run_id], perform, receipt)
+    return work.once(["flush", request], perform, replay)
+
+
+def _retry_or_discard(
+    caller: Caller,
+    services: Services,
+    run_id: str,
+    name: str,
+    transition: Callable[[Transaction, StoredRun, datetime], None],
+) -> RunReceipt:
+    with services.database.read() as tx:
+        seen = runs.by_id(tx, caller.project_id, run_id)
+        group = groups.by_id(tx, seen.group_id).name if seen else None
+    work = UnitOfWork(services, caller, seen.user_id if seen and not caller.user_id else None, group)
+
+    def perform(tx: Transaction) -> Written[RunReceipt]:
+        find_run(tx, services, caller, run_id)
+        work.touch(tx, work.group(tx).topics.values())
+        # A shared flush may have changed its status before that lock was taken.
+        asked, now = find_run(tx, services, caller, run_id), services.clock()
+        if asked.status != "failed":
+            raise Problem(Cause.RUN_NOT_FAILED, f"Run {run_id} is {asked.status}, not failed")
+        # A run may have failed only because a flush that it fed did.
+        for row in [asked.row, *buffers.downstream_of(tx, [asked.row])]:
+            if (run := runs.existing(tx, row)).status == "failed" and runs.agenda_of(tx, run):
+                transition(tx, run, now)
+                outcomes.propagate_status(tx, run, now)
+        return Written(asked.row, receipt(tx, asked.row))
+
+    return work.once([name, run_id], perform, receipt)
 
 
 def _buffers_of(tx: Transaction, group: StoredGroup, whose: str | None) -> list[StoredRun]:

@@ -13,44 +13,40 @@ from memorist.storage.queries import buffers, groups, runs, traces
 from memorist.storage.queries.runs import StoredRun
 
 
-class RunRecords:
-    def __init__(self, services: Services) -> None:
-        self._services = services
+def get(caller: Caller, services: Services, run_id: str) -> Run:
+    # Clients poll this, and most runs are described by one row.
+    with services.database.read_latest() as tx:
+        run = find_run(tx, services, caller, run_id)
+        if not (run.has_fed_a_buffer or run.input_type == "buffer"):
+            return _present(tx, [run])[0]
+    with services.database.read() as tx:
+        return _present(tx, [find_run(tx, services, caller, run_id)])[0]
 
-    def get(self, caller: Caller, run_id: str) -> Run:
-        # Clients poll this, and most runs are described by one row.
-        with self._services.database.read_latest() as tx:
-            run = find_run(tx, self._services, caller, run_id)
-            if not (run.has_fed_a_buffer or run.input_type == "buffer"):
-                return _present(tx, [run])[0]
-        with self._services.database.read() as tx:
-            return _present(tx, [find_run(tx, self._services, caller, run_id)])[0]
 
-    def trace(self, caller: Caller, run_id: str) -> RunTrace:
-        with self._services.database.read() as tx:
-            run = find_run(tx, self._services, caller, run_id)
-            return RunTrace(
-                input=runs.input_of(tx, run), steps=[StepTrace(**step) for step in traces.of_run(tx, run.row)]
-            )
+def trace(caller: Caller, services: Services, run_id: str) -> RunTrace:
+    with services.database.read() as tx:
+        run = find_run(tx, services, caller, run_id)
+        return RunTrace(input=runs.input_of(tx, run), steps=[StepTrace(**step) for step in traces.of_run(tx, run.row)])
 
-    def list_page(self, caller: Caller, request: RunListRequest) -> RunPage:
-        if request.all_users:
-            authorization.require_project_key(caller, "ask for all users")
-        limit = request.limit or cursors.PAGE_SIZE
-        with self._services.database.read() as tx:
-            only = None if request.group is None else scoping.find_group(tx, caller.project_id, request.group)
-            among = [only] if only else groups.of_project(tx, caller.project_id)
-            found = runs.matching(
-                tx,
-                caller.project_id,
-                (request.status,) if request.status else get_args(RunStatus),
-                group_id=only.id if only else None,
-                user_id=scoping.whose(among, self._services.user(caller, request.user_id), all_users=request.all_users),
-                conversation_id=request.conversation_id,
-                before_row=cursors.row_before(request.cursor, "r"),
-                limit=limit + 1,
-            )
-            return RunPage(runs=_present(tx, found[:limit]), next_cursor=cursors.next_cursor(found, limit, "r"))
+
+def list_page(caller: Caller, services: Services, request: RunListRequest) -> RunPage:
+    if request.all_users:
+        authorization.require_project_key(caller, "ask for all users")
+    limit = request.limit or cursors.PAGE_SIZE
+    with services.database.read() as tx:
+        only = None if request.group is None else scoping.find_group(tx, caller.project_id, request.group)
+        among = [only] if only else groups.of_project(tx, caller.project_id)
+        found = runs.matching(
+            tx,
+            caller.project_id,
+            (request.status,) if request.status else get_args(RunStatus),
+            group_id=only.id if only else None,
+            user_id=scoping.whose(among, services.user(caller, request.user_id), all_users=request.all_users),
+            conversation_id=request.conversation_id,
+            before_row=cursors.row_before(request.cursor, "r"),
+            limit=limit + 1,
+        )
+        return RunPage(runs=_present(tx, found[:limit]), next_cursor=cursors.next_cursor(found, limit, "r"))
 
 
 def find_run(tx: Transaction, services: Services, caller: Caller, run_id: str) -> StoredRun:

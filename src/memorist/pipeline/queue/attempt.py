@@ -110,7 +110,7 @@ class Attempt:
     @contextmanager
     def _leased_transaction(self) -> Iterator[Transaction]:
         run, group = self.run, self._context.group
-        with self._dependencies.writer.transaction(Locks.of_user(run.project_id, run.user_id), group.name) as tx:
+        with self._dependencies.write(Locks.of_user(run.project_id, run.user_id), group.name) as tx:
             # Any step may write, quote or feed what is shared, so that lock also guards the status of such runs.
             if group.has_shared_topics:
                 tx.lock_shared()

@@ -61,6 +61,6 @@ class Housekeeper:
 
     @contextmanager
     def _locked(self, owner: Owner) -> Iterator[Transaction]:
-        with self._dependencies.writer.transaction(Locks.of_user(*owner)) as tx:
+        with self._dependencies.write(Locks.of_user(*owner)) as tx:
             partitions.lock_shared_if_any(tx)
             yield tx

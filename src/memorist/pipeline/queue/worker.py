@@ -74,7 +74,7 @@ class Worker:
         with self._database.read_latest() as tx:
             seen = runs.by_row(tx, row)
         if seen:
-            with self._dependencies.writer.transaction(Locks.of_user(seen.project_id, seen.user_id)) as tx:
+            with self._dependencies.write(Locks.of_user(seen.project_id, seen.user_id)) as tx:
                 flush, now = runs.by_row(tx, row), self._clock()
                 if flush and flush.status == "gathering" and flush.due_at <= now:
                     buffer.fire(tx, flush, now)

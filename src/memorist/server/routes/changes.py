@@ -1,3 +1,4 @@
+from memorist.engine import changes
 from memorist.models.changes import ChangeListRequest, ChangePage
 from memorist.models.problems import Cause
 from memorist.server.routes.common import Read, can_fail_with, router_for
@@ -16,4 +17,4 @@ async def list_changes(request: ChangeListRequest, call: Read) -> ChangePage:
     Poll with `cursor` set to the last `next_cursor`, and the same `user_id`. You then get every change once, in the
     order of the commits, whichever server made it. Changes are kept for seven days.
     """
-    return await call(call.engine.changes.list_page, request)
+    return await call(changes.list_page, request)

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Depends, Header, Request
 from starlette.types import Scope
 
 from memorist.engine import Caller, Engine
+from memorist.engine.services import Services
 from memorist.models.fields import Id
 from memorist.models.problems import Cause, Problem
 from memorist.server.middleware import CALLER
@@ -35,8 +36,11 @@ class EngineCall:
     scope: Scope
     pool: ThreadPoolName
 
-    async def __call__(self, use_case: Callable[Concatenate[Caller, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await run_in_pool(self.scope, self.pool, partial(use_case, self.caller, *args, **kwargs))
+    async def __call__(
+        self, use_case: Callable[Concatenate[Caller, Services, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        job = partial(use_case, self.caller, self.engine.services, *args, **kwargs)
+        return await run_in_pool(self.scope, self.pool, job)
 
 
 async def _read(request: Request) -> EngineCall:

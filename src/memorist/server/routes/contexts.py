@@ -17,4 +17,4 @@ async def build_context(request: ContextRequest, call: Read) -> Context:
 
     The prompt never exceeds `max_tokens`. No turn is cut: what does not fit is counted in `left_out`.
     """
-    return await call(context.build_context, call.engine.services, request)
+    return await call(context.build_context, request)

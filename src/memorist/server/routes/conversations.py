@@ -1,6 +1,4 @@
-from memorist.engine.conversations.append import append
-from memorist.engine.conversations.excerpts import read_excerpts
-from memorist.engine.conversations.rewind import rewind
+from memorist.engine.conversations import append, excerpts, rewind, service
 from memorist.models.conversations import (
     Appended,
     AppendRequest,
@@ -46,7 +44,7 @@ async def append_messages(request: AppendRequest, call: Write) -> Appended:
     They can be replayed and searched as soon as the reply comes. A message whose `id` is already in the
     log adds nothing. With `remember`, a run also extracts memories from the new messages.
     """
-    return await call(append, call.engine.services, request)
+    return await call(append.append, request)
 
 
 @router.post(
@@ -60,7 +58,7 @@ async def rewind_conversation(request: RewindRequest, call: Write) -> RewindRece
     What only those messages taught is undone: a memory that they created is removed, one that they changed returns to
     its earlier text, and an unfinished run learns nothing from them. With `keep_memories`, only the messages go.
     """
-    return await call(rewind, call.engine.services, request)
+    return await call(rewind.rewind, request)
 
 
 @router.post(
@@ -74,7 +72,7 @@ async def replay_conversation(request: ReplayRequest, call: Read) -> Replay:
     While `has_more` is true, go on with `after` set to the last sequence number that you got or, reading
     backwards, with `before` set to the first.
     """
-    return await call(call.engine.conversations.replay, request)
+    return await call(service.replay, request)
 
 
 @router.post(
@@ -89,7 +87,7 @@ async def read_conversation_excerpts(request: ExcerptRequest, call: Read) -> Exc
 
     Secrets are masked. Messages that are out of scope, or that say what a deleted memory said, are left out.
     """
-    return await call(read_excerpts, call.engine.services, request)
+    return await call(excerpts.read_excerpts, request)
 
 
 @router.post(
@@ -99,7 +97,7 @@ async def read_conversation_excerpts(request: ExcerptRequest, call: Read) -> Exc
 )
 async def search_messages(request: MessageSearchRequest, call: Read) -> MessageHits:
     """Find the messages that best match a query, in one conversation or in all of a user's."""
-    return await call(call.engine.conversations.search, request)
+    return await call(service.search, request)
 
 
 @router.post(
@@ -109,4 +107,4 @@ async def search_messages(request: MessageSearchRequest, call: Read) -> MessageH
 )
 async def list_conversations(request: ConversationListRequest, call: Read) -> ConversationPage:
     """List a user's conversations, one page at a time, the most recently started first."""
-    return await call(call.engine.conversations.list_page, request)
+    return await call(service.list_page, request)

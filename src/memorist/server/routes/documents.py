@@ -1,3 +1,4 @@
+from memorist.engine.documents import service
 from memorist.models.documents import (
     Document,
     DocumentListRequest,
@@ -25,7 +26,7 @@ async def put_document(request: DocumentPutRequest, call: Write) -> DocumentRece
     The document is cut into chunks, which recall cites as soon as the reply comes. A document with the same name is
     replaced atomically, and only the chunks that changed are embedded again.
     """
-    return await call(call.engine.documents.put, request)
+    return await call(service.put, request)
 
 
 @router.post(
@@ -35,7 +36,7 @@ async def put_document(request: DocumentPutRequest, call: Write) -> DocumentRece
 )
 async def get_document(request: DocumentRequest, call: Read) -> Document:
     """Read a document by its name, with its whole text as it was stored."""
-    return await call(call.engine.documents.get, request)
+    return await call(service.get, request)
 
 
 @router.post(
@@ -45,7 +46,7 @@ async def get_document(request: DocumentRequest, call: Read) -> Document:
 )
 async def list_documents(request: DocumentListRequest, call: Read) -> DocumentPage:
     """List a group's shared documents and a user's own, one page at a time, the most recently created first."""
-    return await call(call.engine.documents.list_page, request)
+    return await call(service.list_page, request)
 
 
 @router.post(
@@ -56,4 +57,4 @@ async def list_documents(request: DocumentListRequest, call: Read) -> DocumentPa
 )
 async def delete_document(request: DocumentRequest, call: Write) -> None:
     """Permanently delete a document, with all its chunks."""
-    await call(call.engine.documents.delete, request)
+    await call(service.delete, request)

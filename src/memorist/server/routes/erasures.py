@@ -1,3 +1,4 @@
+from memorist.engine.erasure import service
 from memorist.models.erasures import ErasureReceipt, ErasureRequest
 from memorist.models.problems import Cause
 from memorist.server.routes.common import Write, can_fail_with, router_for
@@ -17,4 +18,4 @@ async def erase(request: ErasureRequest, call: Write) -> ErasureReceipt:
     erased data is deleted at once, and a run rebuilds it from what remains. Erasing what does not exist gives
     counts of 0.
     """
-    return await call(call.engine.erasures.erase, request)
+    return await call(service.erase, request)

@@ -2,6 +2,7 @@ from typing import Annotated
 
 from fastapi import Path, Query
 
+from memorist.engine.groups import service
 from memorist.models.fields import Name
 from memorist.models.groups import Group, GroupList, GroupRequest
 from memorist.models.problems import Cause
@@ -13,7 +14,7 @@ router = router_for("Groups", "/v1/groups")
 @router.get("", response_description="The project's groups.")
 async def list_groups(call: Read) -> GroupList:
     """Read every group of the project, with its topics and pipeline."""
-    return await call(call.engine.groups.list_all)
+    return await call(service.list_all)
 
 
 @router.get(
@@ -23,7 +24,7 @@ async def get_group(
     call: Read, name: Annotated[str | None, Query(description="The group's name. Default: `default`.")] = None
 ) -> Group:
     """Read one group, with its topics and pipeline."""
-    return await call(call.engine.groups.get, name)
+    return await call(service.get, name)
 
 
 @router.put(
@@ -40,4 +41,4 @@ async def put_group(
 
     A change that would leave memories or unfinished runs without their topic or step is refused.
     """
-    return await call(call.engine.groups.put, name, request)
+    return await call(service.put, name, request)

@@ -3,7 +3,9 @@ from uuid import UUID
 
 from fastapi import Depends, Path, Query
 
+from memorist.engine.memories import compression, edits, puts, reads
 from memorist.engine.memories.edits import Address
+from memorist.engine.runs import commands
 from memorist.models.fields import Id
 from memorist.models.inputs import AddRequest
 from memorist.models.memories import (
@@ -54,7 +56,7 @@ async def add_memories(request: AddRequest, call: Write) -> RunReceipt:
     The input is on disk when the reply comes, and a run then processes it in the background. An application
     need not wait for that run; to follow it, pass `run_id` to `GET /v1/runs/{run_id}`.
     """
-    return await call(call.engine.runs.add, request)
+    return await call(commands.add, request)
 
 
 @router.post(
@@ -68,7 +70,7 @@ async def dry_run(request: AddRequest, call: DryRunCall) -> DryRun:
     The input goes through the pipeline at once. A dry run calls the LLM, if the server has one, and stops at
     a buffer. It leaves no record of a run.
     """
-    return await call(call.engine.runs.dry_run, request)
+    return await call(commands.dry_run, request)
 
 
 @router.post(
@@ -82,7 +84,7 @@ async def put_memories(request: PutRequest, call: Write) -> PutReply:
     An item with a `key` replaces the memory that has this key, as a new version; if nothing differs, the
     version stays. An item without a `key` is always a new memory. All items are written, or none.
     """
-    return await call(call.engine.puts.put, request)
+    return await call(puts.put, request)
 
 
 @router.post(
@@ -97,7 +99,7 @@ async def search_memories(request: SearchRequest, call: Read) -> MemoryList:
     `min_similarity`. `bm25` returns only memories that share a word with the query. An unknown user gets an
     empty list, not an error.
     """
-    return await call(call.engine.retrieval.search, request)
+    return await call(reads.search, request)
 
 
 @router.post(
@@ -110,13 +112,13 @@ async def list_memories(request: ListRequest, call: Read) -> MemoryPage:
 
     For the next page, send the same request with `cursor` set to `next_cursor`, until `next_cursor` is null.
     """
-    return await call(call.engine.retrieval.list_page, request)
+    return await call(reads.list_page, request)
 
 
 @router.post("/count", openapi_extra=can_fail_with(*FILTERED), response_description="The number of matching memories.")
 async def count_memories(request: CountRequest, call: Read) -> Count:
     """Get the exact number of memories in a scope that match a filter."""
-    return await call(call.engine.retrieval.count, request)
+    return await call(reads.count, request)
 
 
 @router.post(
@@ -124,7 +126,7 @@ async def count_memories(request: CountRequest, call: Read) -> Count:
 )
 async def look_up_memory(request: LookupRequest, call: Read) -> Lookup:
     """Read a memory by its `key`, or read a bounded topic's one memory. An archived memory is found too."""
-    return await call(call.engine.retrieval.lookup, request)
+    return await call(reads.lookup, request)
 
 
 @router.post(
@@ -137,7 +139,7 @@ async def reinforce_memories(request: ReinforceRequest, call: Write) -> MemoryLi
 
     Reinforcement affects searches that set `half_life_days`, and compression. A search itself never reinforces.
     """
-    return await call(call.engine.memories.reinforce, request)
+    return await call(edits.reinforce, request)
 
 
 @router.post(
@@ -151,13 +153,13 @@ async def compress_memories(request: CompressRequest, call: Write) -> RunReceipt
     One run takes up to 1,000 memories, oldest first, and skips those that are pinned, will expire or are long.
     The run's outcome is `nothing_to_keep` when no memories are left to fold.
     """
-    return await call(call.engine.compression.compress, request)
+    return await call(compression.compress, request)
 
 
 @router.get("/{id}", openapi_extra=can_fail_with(*ADDRESSED), response_description="The memory.")
 async def get_memory(address: OneMemory, call: Read) -> Memory:
     """Read one memory by its id, at its current version."""
-    return await call(call.engine.memories.get, address)
+    return await call(edits.get, address)
 
 
 @router.patch(
@@ -167,7 +169,7 @@ async def get_memory(address: OneMemory, call: Read) -> Memory:
 )
 async def update_memory(address: OneMemory, request: UpdateRequest, call: Write) -> Memory:
     """Change some fields of a memory. This adds a version; the earlier one stays in its history."""
-    return await call(call.engine.memories.update, address, request)
+    return await call(edits.update, address, request)
 
 
 @router.get(
@@ -177,7 +179,7 @@ async def update_memory(address: OneMemory, request: UpdateRequest, call: Write)
 )
 async def get_history(address: OneMemory, call: Read) -> History:
     """Read every version of a memory, oldest first, each with its sources."""
-    return await call(call.engine.memories.history, address)
+    return await call(edits.history, address)
 
 
 @router.post(
@@ -187,7 +189,7 @@ async def get_history(address: OneMemory, call: Read) -> History:
 )
 async def restore_version(address: OneMemory, request: RestoreRequest, call: Write) -> Memory:
     """Undo changes to a memory by copying an earlier version to a new version. The memory's expiry is unchanged."""
-    return await call(call.engine.memories.restore, address, request)
+    return await call(edits.restore, address, request)
 
 
 @router.delete(
@@ -207,4 +209,4 @@ async def delete_memory(
 
     The run and the messages that it came from stay. To remove those too, use `POST /v1/erasures`.
     """
-    await call(call.engine.memories.delete, address, expected_version)
+    await call(edits.delete, address, expected_version)

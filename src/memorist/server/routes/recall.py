@@ -17,4 +17,4 @@ async def recall(request: RecallRequest, call: Read) -> Recall:
 
     The text never exceeds `max_tokens`, and is empty when nothing is relevant.
     """
-    return await call(service.recall, call.engine.services, request)
+    return await call(service.recall, request)

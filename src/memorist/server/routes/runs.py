@@ -3,6 +3,7 @@ from uuid import UUID
 
 from fastapi import Path
 
+from memorist.engine.runs import commands, reports
 from memorist.models.problems import Cause
 from memorist.models.runs import Flushed, FlushRequest, Run, RunListRequest, RunPage, RunReceipt
 from memorist.models.traces import RunTrace
@@ -25,7 +26,7 @@ async def get_run(run_id: RunId, call: Read) -> Run:
 
     A `completed` run has an `outcome`, and a `failed` one has an `error`.
     """
-    return await call(call.engine.run_records.get, str(run_id))
+    return await call(reports.get, str(run_id))
 
 
 @router.post(
@@ -35,7 +36,7 @@ async def get_run(run_id: RunId, call: Read) -> Run:
 )
 async def list_runs(request: RunListRequest, call: Read) -> RunPage:
     """List runs, newest first and one page at a time, filtered by user, group, conversation or status."""
-    return await call(call.engine.run_records.list_page, request)
+    return await call(reports.list_page, request)
 
 
 @router.get(
@@ -45,7 +46,7 @@ async def list_runs(request: RunListRequest, call: Read) -> RunPage:
 )
 async def trace_run(run_id: RunId, call: Read) -> RunTrace:
     """Read a run's input, and each step's input, output and time, with the model's prompt and raw reply."""
-    return await call(call.engine.run_records.trace, str(run_id))
+    return await call(reports.trace, str(run_id))
 
 
 @router.post(
@@ -53,7 +54,7 @@ async def trace_run(run_id: RunId, call: Read) -> RunTrace:
 )
 async def retry_run(run_id: RunId, call: Write) -> RunReceipt:
     """Queue a failed run again, from where it stopped. Its input keeps its time, so it overwrites nothing newer."""
-    return await call(call.engine.runs.retry, str(run_id))
+    return await call(commands.retry, str(run_id))
 
 
 @router.post(
@@ -61,7 +62,7 @@ async def retry_run(run_id: RunId, call: Write) -> RunReceipt:
 )
 async def discard_run(run_id: RunId, call: Write) -> RunReceipt:
     """Give up on a failed run. It cannot be retried afterwards, and no longer blocks a change to its group."""
-    return await call(call.engine.runs.discard, str(run_id))
+    return await call(commands.discard, str(run_id))
 
 
 @router.post(
@@ -74,4 +75,4 @@ async def flush_buffers(request: FlushRequest, call: Write) -> Flushed:
 
     A flush takes the items that have reached a buffer, not those of runs that are still on their way there.
     """
-    return await call(call.engine.runs.flush, request)
+    return await call(commands.flush, request)

@@ -21,4 +21,4 @@ async def verify_key() -> None:
 @router.get("/v1/auth/key", response_description="The key's id, project and limits.")
 async def describe_key(call: Read) -> KeyInfo:
     """See what your key may do: its project, the user that it is bound to, and whether it is read-only."""
-    return await call(keys.describe, call.engine.services)
+    return await call(keys.describe)

@@ -5,6 +5,7 @@ from typing import IO
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
+from memorist.engine import users
 from memorist.models.problems import Cause
 from memorist.models.users import JSON_LINES, ExportRequest, UserListRequest, UserPage
 from memorist.server.routes.common import Read, can_fail_with, router_for
@@ -43,7 +44,7 @@ async def list_users(request: UserListRequest, call: Read) -> UserPage:
 
     A user is listed from their first write until they are erased. A key that is bound to a user lists only that user.
     """
-    return await call(call.engine.users.list_page, request)
+    return await call(users.list_page, request)
 
 
 @router.post(
@@ -60,7 +61,7 @@ async def export_user(request: ExportRequest, call: Read) -> Response:
     """
     file = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
     try:
-        await call(call.engine.users.export, request, file)
+        await call(users.export, request, file)
     except BaseException:
         file.close()
         raise
