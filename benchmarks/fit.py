@@ -23,7 +23,7 @@ from memorist.models.conversations import MessageSearchRequest
 from memorist.models.reads import RetrievalConfig, SearchRequest
 from memorist.models.recall import RecallRequest
 from memorist.search.ranking.candidates import CandidateSet
-from memorist.search.ranking.recall import rank, signals_of, turns_of
+from memorist.search.ranking.recall import rank, turns_of
 from memorist.search.ranking.weights import WEIGHTS
 from memorist.server.settings import Settings
 from memorist.text.traits import turn_of
@@ -72,7 +72,7 @@ def candidates(engine: Engine, user: data.User, question: data.Question) -> Iter
     best = np.argsort(-ranking.scores, kind="stable")[:CANDIDATES]
     messages = ((name, each["id"]) for name, log in user.conversations.items() for each in log)
     evidence = [turn_of(name, message_id) for name, message_id in messages if message_id in question.evidence]
-    table = np.stack([signals_of(ranking.turns)[name][best] for name in NAMES["recall"]], axis=1)
+    table = np.stack([ranking.turns.signals()[name][best] for name in NAMES["recall"]], axis=1)
     yield "recall", np.isin(ranking.turns.trait("turn")[best], evidence).tolist(), table.tolist()
 
 

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from benchmarks import extraction
 from memorist.pipeline.chunking import Utterance
-from memorist.pipeline.rules import statements
 from memorist.pipeline.rules.classifier import Classifier
 from memorist.pipeline.rules.replies import statements_of
 from memorist.pipeline.rules.wording import Wording
+from tests.support.extraction import find_statements
 from tests.support.helpers import contents, said
 from training.train import embed
 
@@ -41,7 +41,7 @@ def test_messages_that_were_not_trained_on_meet_the_targets(client):
     ],
 )
 def test_the_classifier_keeps_facts_and_drops_the_rest(text, expected):
-    assert statements.find(text, CLASSIFIER) == expected
+    assert find_statements(text, CLASSIFIER) == expected
 
 
 @either_judge
@@ -64,7 +64,7 @@ def test_the_classifier_keeps_facts_and_drops_the_rest(text, expected):
     ],
 )
 def test_only_the_speakers_own_real_words_are_kept(text, expected, judge):
-    assert statements.find(text, judge) == expected
+    assert find_statements(text, judge) == expected
 
 
 @either_judge
@@ -81,7 +81,7 @@ def test_only_the_speakers_own_real_words_are_kept(text, expected, judge):
     ],
 )
 def test_what_only_looks_like_pasted_text_or_a_list_is_kept_whole(text, judge):
-    assert statements.find(text, judge) == [text]
+    assert find_statements(text, judge) == [text]
 
 
 @either_judge
@@ -129,12 +129,12 @@ def test_other_replies_quote_nothing(before, text, expected, judge):
     ],
 )
 def test_a_fact_after_a_closed_quotation_is_kept(quoting, fact, judge):
-    *before, last = statements.find(f"{quoting} {fact}", judge)
+    *before, last = find_statements(f"{quoting} {fact}", judge)
     assert last == fact and before in ([], [quoting])
 
 
 def test_a_story_that_opens_with_a_quotation_is_dropped_whole():
-    assert statements.find('Proofread this: "Run," he said. I am a pilot.') == []
+    assert find_statements('Proofread this: "Run," he said. I am a pilot.') == []
 
 
 @either_judge
@@ -226,14 +226,14 @@ def test_the_vectors_of_another_embedder_are_not_classified(rig):
     ],
 )
 def test_other_languages_keep_statements_and_lose_questions_and_pleasantries(text, expected, judge):
-    assert statements.find(text, judge) == expected
+    assert find_statements(text, judge) == expected
 
 
 @pytest.mark.parametrize(
     "question", ["¿Quién es mi casero?", "我的房租交给谁？", "私が使っている薬は？", "弟は元気ですか。"]
 )
 def test_with_another_embedder_a_question_about_the_speaker_is_no_fact(question):
-    assert statements.find(question, Classifier(None)) == []
+    assert find_statements(question, Classifier(None)) == []
 
 
 PIECES = [

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memorist.pipeline.rules import statements
+from tests.support.extraction import find_statements
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ from memorist.pipeline.rules import statements
     ],
 )
 def test_a_statement_is_kept_whole(text):
-    assert statements.find(text) == [text]
+    assert find_statements(text) == [text]
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_a_statement_is_kept_whole(text):
     ],
 )
 def test_questions_requests_and_pleasantries_are_dropped(text):
-    assert statements.find(text) == []
+    assert find_statements(text) == []
 
 
 @pytest.mark.parametrize(
@@ -92,9 +92,9 @@ def test_questions_requests_and_pleasantries_are_dropped(text):
     ],
 )
 def test_statements_are_picked_out(text, expected):
-    assert statements.find(text) == expected
+    assert find_statements(text) == expected
 
 
 @given(st.text() | st.text("I am. She?\n-`,!"))
 def test_whatever_is_kept_was_said_in_those_words(text):
-    assert all(found.strip() and found in text for found in statements.find(text))
+    assert all(found.strip() and found in text for found in find_statements(text))

@@ -117,12 +117,14 @@ def _partial_index(*columns: str, where: Any, name: str | None = None, unique: b
     return Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
 
 
-def _origin() -> list[Column[Any]]:
+def _origin() -> list[Column[Any] | Index]:
     return [
         # The partition of whoever said it, which is not the memory's own in a shared topic.
         _part_of("partitions", "speaker_row"),
         Column("conversation_id", Text),
         Column("message_id", Text),
+        # By which an erasure finds the rows.
+        Index(None, "speaker_row", "conversation_id"),
     ]
 
 
@@ -256,7 +258,6 @@ documents = _numbered(
     Column("metadata", JSON, nullable=False),
     Column("content", Text, nullable=False),
     UniqueConstraint("partition_row", "scope", "name"),
-    Index(None, "speaker_row", "conversation_id"),
 )
 
 # The last version of a removed memory or document, under a hash of its address. Its successor continues from there.
@@ -284,14 +285,13 @@ sources = _numbered(
     Column("version", Integer, nullable=False),
     *_origin(),
     Column("run_id", Text),
-    # What it gave: see sources.Share.
+    # What it gave: see sources.Contribution.
     Column("share", Text, nullable=False),
     # These three are described in sources.Origin.
     Column("speaker", Text),
     Column("said_at", Text),
     Column("position", BigInteger),
     Index(None, "memory_row", "version", "speaker_row"),
-    Index(None, "speaker_row", "conversation_id"),
 )
 
 # Texts that are no longer current. Their partition is that of the memory's user.
@@ -305,7 +305,6 @@ retractions = _numbered(
     Column("stamp", BigInteger, nullable=False),
     Column("terms", LargeBinary, nullable=False),
     Index(None, "partition_row", "stamp"),
-    Index(None, "speaker_row", "conversation_id"),
 )
 
 # Who gave a memory's metadata and tags. These go by value, since any later version may carry them.
@@ -315,7 +314,6 @@ field_sources = _numbered(
     *_origin(),
     # A hash of each value that it gave.
     Column("digests", JSON, nullable=False),
-    Index(None, "speaker_row", "conversation_id"),
 )
 
 # What a text was made from, where that is not the text itself. An erasure rebuilds it from those that remain.
@@ -369,7 +367,6 @@ secret_fingerprints = _numbered(
     Column("length", Integer, nullable=False),
     Column("digest", Text, nullable=False),
     Column("kind", Text, nullable=False),
-    Index(None, "speaker_row", "conversation_id"),
 )
 
 _IS_ACTIVE = text(f"status = 'running' AND due_at < {microseconds(NEVER)}")
@@ -424,7 +421,6 @@ run_origins = _numbered(
     "run_origins",
     _part_of("runs", "run_row", index=True),
     *_origin(),
-    Index(None, "speaker_row", "conversation_id"),
 )
 
 buffered = _numbered(

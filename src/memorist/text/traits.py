@@ -143,5 +143,5 @@ def _wording(text: str) -> tuple[int, int, int, int, int, int, int]:
 
 def _hash(*ids: str | None) -> int:
     # No id holds a NUL.
-    digest = hashlib.blake2b("\0".join(each or "" for each in ids).encode(), digest_size=8).digest()
+    digest = hashlib.blake2b("\0".join(part or "" for part in ids).encode(), digest_size=8).digest()
     return int.from_bytes(digest, "little", signed=True)

@@ -2,7 +2,7 @@
 
 from functools import partial
 from operator import and_
-from typing import Any, NamedTuple
+from typing import Any
 
 from memorist.engine import cursors
 from memorist.engine.memories.reads import SEARCH_RESULTS
@@ -23,21 +23,16 @@ from memorist.models.messages import MessageHit, as_original
 from memorist.models.problems import Cause, Problem
 from memorist.models.times import microseconds
 from memorist.search.encoding import Query
-from memorist.search.index.segment import Mask, Segment
-from memorist.search.messages import rank_messages
 from memorist.search.ranking.candidates import CandidateSet
-from memorist.search.ranking.scoring import Hit
+from memorist.search.ranking.scoring import Hit, best, to_unit_interval
+from memorist.search.ranking.turns import Turns
+from memorist.search.ranking.weights import weighted
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, partitions
 from memorist.storage.queries.conversations import StoredMessage
 from memorist.storage.queries.searchable import MessageLabel
 
 REPLAY_MESSAGES = 100
-
-
-class _SearchableMessages(NamedTuple):
-    segments: list[Segment]
-    masks: list[Mask]
 
 
 def replay(caller: Caller, services: Services, request: ReplayRequest) -> Replay:
@@ -65,8 +60,8 @@ def replay(caller: Caller, services: Services, request: ReplayRequest) -> Replay
 
 def search(caller: Caller, services: Services, request: MessageSearchRequest) -> MessageHits:
     find = partial(_searchable, caller, services, request)
-    with open_search(services, request.query, request.asked_at, find) as (tx, found, parsed):
-        hits = rank_messages(CandidateSet(*found), *parsed, request.limit or SEARCH_RESULTS)
+    with open_search(services, request.query, request.asked_at, find) as (tx, pool, parsed):
+        hits = _rank(Turns(pool, *parsed), request.limit or SEARCH_RESULTS) if pool.size else []
         stored = conversations.messages_by_row(tx, [hit.row for hit in hits])
     return MessageHits(messages=[_hit(stored[hit.row], hit, request.explain) for hit in hits if hit.row in stored])
 
@@ -85,7 +80,7 @@ def list_page(caller: Caller, services: Services, request: ConversationListReque
 
 def _searchable(
     caller: Caller, services: Services, request: MessageSearchRequest, tx: Transaction, query: Query
-) -> _SearchableMessages:
+) -> CandidateSet:
     user_id, named = services.user(caller, request.user_id), request.conversation_id
     partition = partitions.find(tx, caller.project_id, partitions.MESSAGES, user_id)
     only = None if named is None else conversations.find(tx, caller.project_id, user_id, named)
@@ -95,19 +90,20 @@ def _searchable(
         return is_in_scope and (request.roles is None or label.role in request.roles)
 
     if partition is None or (named is not None and only is None):
-        return _SearchableMessages([], [])
+        return CandidateSet([], [])
     segments = services.indexes.segments(tx, "messages", partition, query)
     masks = [segment.candidates(is_wanted, 0) for segment in segments]
     for compare, bound in bounds_of(request.created_at):
         in_span = (compare(segment.trait("moment"), microseconds(bound)) for segment in segments)
         masks = list(map(and_, masks, in_span))
-    return _SearchableMessages(segments, masks)
+    return CandidateSet(segments, masks)
+
+
+def _rank(turns: Turns, limit: int) -> list[Hit]:
+    among = turns.keywords > 0 if turns.query.vector is None else None
+    return best(turns.pool, weighted(turns.signals(), "messages"), limit, among, to_unit_interval)
 
 
 def _hit(stored: StoredMessage, hit: Hit, explain: bool) -> MessageHit:
-    place: dict[str, Any] = {
-        "id": stored.id,
-        "sequence": stored.sequence,
-        "conversation_id": stored.conversation_id,
-    }
+    place: dict[str, Any] = {"id": stored.id, "sequence": stored.sequence, "conversation_id": stored.conversation_id}
     return MessageHit(score=hit.score, score_parts=hit.parts if explain else None, **place, **stored.body)

@@ -129,11 +129,13 @@ def _as_revision(scope: Scope, known: StoredMemory, item: PutItem, new: NewMemor
 
 def _overwrite(tx: Transaction, overwrites: list[_Overwrite], now: datetime) -> list[StoredMemory]:
     """Add a version to each memory, and record its sources. Return the memories as they now are."""
-    revised = iter(versions.revise(tx, [each.revision for each in overwrites if not each.is_backdated], now))
+    revised = iter(
+        versions.revise(tx, [overwrite.revision for overwrite in overwrites if not overwrite.is_backdated], now)
+    )
     current, links, field_links = [], [], []
-    for each in overwrites:
-        (known, body, text, builds_on, *_), origins = each.revision, each.origins
-        if each.is_backdated and text:
+    for overwrite in overwrites:
+        (known, body, text, builds_on, *_), origins = overwrite.revision, overwrite.origins
+        if overwrite.is_backdated and text:
             memory, written = versions.backfill(tx, known, body, text, now, builds_on=builds_on)
         else:
             memory = written = next(revised)

@@ -1,29 +1,23 @@
 """Works out the status of a run that has no steps left, from the flushes that it fed."""
 
-from collections import defaultdict
 from datetime import datetime
-from typing import Literal
 
+from memorist.models.batches import grouped
+from memorist.models.runs import RunStatus
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import buffers, run_states
-from memorist.storage.queries.run_states import RunStatusRow
 from memorist.storage.queries.runs import Status, StoredRun
 
-_Outcome = tuple[Literal["completed", "in_buffer", "failed", "discarded"], str | None]
+_Outcome = tuple[RunStatus, str | None]
 
 
 def settle(tx: Transaction, rows: list[int], now: datetime) -> None:
     """Give each of these runs that has no steps left its status, and pass any change on to the runs that fed it."""
     while rows:
-        changed: dict[_Outcome, list[RunStatusRow]] = defaultdict(list)
-        flush_rows = []
-        for feeder in buffers.with_flushes(tx, rows):
-            if (outcome := _outcome_of(feeder.flushes)) != (feeder.run.status, feeder.error):
-                changed[outcome].append(feeder.run)
-                flush_rows += [feeder.run.row] if feeder.is_flush else []
-        for (status, error), chosen in changed.items():
+        changed = [run for run in buffers.with_flushes(tx, rows) if _outcome_of(run.flushes) != (run.status, run.error)]
+        for (status, error), chosen in grouped((_outcome_of(run.flushes), run) for run in changed).items():
             run_states.set_outcome(tx, chosen, status, error, now)
-        rows = buffers.feeders_of(tx, flush_rows)
+        rows = buffers.feeders_of(tx, [run.row for run in changed if run.is_flush])
 
 
 def propagate_status(tx: Transaction, run: StoredRun, now: datetime) -> None:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from memorist.pipeline.rules import clauses, references
 from memorist.pipeline.rules.judge import Judge
 from memorist.pipeline.rules.structure import own_prose
-from memorist.pipeline.rules.wording import Wording, plain_verdict
+from memorist.pipeline.rules.wording import plain_verdict
 from memorist.text import sentences
 from memorist.text.phrases import LEAD_IN, SELF, SUPPOSING, is_plain_question, pattern
 from memorist.text.secrets.spans import MARKER
@@ -34,12 +34,6 @@ _LABELS_SECRET = pattern(
 _MOST_CLAUSES = 8
 _LONGEST_JOINED = 1000
 _WORDS_IN_A_LEAD_IN = 6
-
-
-def find(text: str, judge: Judge | None = None) -> list[str]:
-    """Return the statements in a text, in its own words. Without a judge, rules of wording decide."""
-    plain = plain_text(text)
-    return [text[start:end] for start, end in among(plain, own_sentences(plain), judge or Wording())]
 
 
 def plain_text(text: str) -> str:

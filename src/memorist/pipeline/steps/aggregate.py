@@ -14,7 +14,11 @@ class Aggregate(Transformation):
     config = graph.AggregateConfig
 
     def apply(self, context: StepContext, step: Step, drafts: list[Draft]) -> list[Draft]:
-        return aggregate(context, drafts, step.config["topic"])
+        if not drafts:
+            return []
+        if context.scope(name := step.config["topic"]).topic.is_bounded:
+            return transform_with_context(context, [draft.model_copy(update={"topic": name}) for draft in drafts])
+        return _digests(context, drafts, name)
 
     def topics_to_plan(self, step: Step, task: Task) -> set[str]:
         return {step.config["topic"]} if task.drafts else set()
@@ -23,15 +27,6 @@ class Aggregate(Transformation):
 class Concatenate(Transformation):
     def apply(self, context: StepContext, step: Step, drafts: list[Draft]) -> list[Draft]:
         return concatenate(drafts)
-
-
-def aggregate(context: StepContext, drafts: list[Draft], topic_name: str) -> list[Draft]:
-    if not drafts:
-        return []
-    topic = context.scope(topic_name).topic
-    if topic.is_bounded:
-        return transform_with_context(context, [draft.model_copy(update={"topic": topic_name}) for draft in drafts])
-    return _digests(context, drafts, topic_name)
 
 
 def _digests(context: StepContext, drafts: list[Draft], topic_name: str) -> list[Draft]:
@@ -58,8 +53,7 @@ def materialise(context: StepContext, draft: Draft) -> list[Draft]:
     """Generate a deferred draft's text from its parts. Any other draft is returned as it is."""
     if draft.content:
         return [draft]
-    parts = [
-        each.model_copy(update={"topic": draft.topic}) for part in draft.parts for each in materialise(context, part)
-    ]
+    parts = [whole for part in draft.parts for whole in materialise(context, part)]
+    parts = [part.model_copy(update={"topic": draft.topic}) for part in parts]
     joined = concatenate(parts) if draft.recipe == "concatenation" else _digests(context, parts, draft.topic)
-    return [each.model_copy(update={"needs_plan": draft.needs_plan}) for each in joined]
+    return [whole.model_copy(update={"needs_plan": draft.needs_plan}) for whole in joined]

@@ -41,7 +41,7 @@ class Attributes:
             (
                 *(each.row, each.uses, each.happened_at, each.created_at),
                 _NEVER if each.expires_at is None else each.expires_at,
-                each.dated_at if each.used_at is None else max(each.dated_at, each.used_at),
+                each.fresh_at,
                 *(each.importance, each.pinned, each.archived, each.document_row is not None),
             )
             for each in memories

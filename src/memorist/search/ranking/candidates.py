@@ -35,7 +35,7 @@ class Postings(NamedTuple):
 
 class CandidateSet:
     def __init__(self, segments: Sequence[Segment], masks: Sequence[Mask]) -> None:
-        self.segments = segments
+        self.segments, self.masks = segments, masks
         self._mask = np.concatenate(masks) if masks else np.zeros(0, bool)
         self.size = int(np.count_nonzero(self._mask))
         self._is_all = self.size == len(self._mask)

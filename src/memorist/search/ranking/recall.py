@@ -49,13 +49,9 @@ def turns_of(pool: CandidateSet, query: Query, mentions: Mentions) -> Turns:
     return Turns(pool, query, mentions.with_last_time(date.fromordinal(int(pool.trait("day").max()))))
 
 
-def signals_of(turns: Turns) -> Parts:
-    return turns.match | turns.context() | turns.kind() | turns.named
-
-
 def rank(turns: Turns, fading: Scores | None, count: int) -> Ranking:
     """Score every turn, and pick about `count`. `fading` says how far each candidate has faded."""
-    parts = weighted(signals_of(turns), "recall")
+    parts = weighted(turns.signals(), "recall")
     if fading is not None:
         parts["fading"] = fading_penalty(-turns.best(-fading), turns.keywords > 0)
     # The last digits depend on the processor and on how the index is laid out.

@@ -91,6 +91,10 @@ class Turns:
             "keywords": keywords,
         }
 
+    def signals(self) -> Parts:
+        """Score each turn by its own match, by that of those around it, by its kind, and by what the query names."""
+        return self.match | self.context() | self.kind() | self.named
+
     def own_match(self) -> Parts:
         """Score how well each candidate matches, apart from the rest of its turn."""
         keywords = standardised(bm25(self.postings, self.pool.lengths), TYPICAL_BM25_SPREAD)

@@ -58,6 +58,10 @@ class Transaction(sqlalchemy.Connection):
     def count(self, *conditions: sqlalchemy.ColumnElement[bool]) -> int:
         return self.execute(sqlalchemy.select(sqlalchemy.func.count()).where(*conditions)).scalar_one()
 
+    def send_later(self, statement: str, parameters: Any = None) -> None:
+        """Run a statement whose result is not needed. It may wait to travel with the next one."""
+        self.exec_driver_sql(statement, parameters)
+
     def acquire(self, locks: Locks) -> None:
         """Hold these locks from now on. They must come after those already held, in the order of locks."""
         self.locks = locks
@@ -81,6 +85,8 @@ class Database(ABC):
     has_refused_write = False
     """Set when a write fails for the database's own reason, such as a full disk. The readiness check clears it."""
     _transaction_type = Transaction
+    _begin_read: str
+    _begin_write: str
 
     def __init__(self, url: str, **options: Any) -> None:
         self._engine = sqlalchemy.create_engine(
@@ -94,9 +100,10 @@ class Database(ABC):
     def read(self) -> Iterator[Transaction]:
         """Open a consistent view, which does not hold writers up."""
         with self._reader_lock(), self._connection() as tx:
-            self._begin_read(tx)
+            tx.send_later(self._begin_read)
             yield tx
-            self._commit(tx)
+            # A rollback would make psycopg drop its prepared statements.
+            tx.exec_driver_sql("COMMIT")
 
     @contextmanager
     def read_latest(self) -> Iterator[Transaction]:
@@ -109,10 +116,10 @@ class Database(ABC):
         """Open a transaction that is on disk when the block ends, or else leaves no trace."""
         try:
             with self._writer_lock(locks), self._connection() as tx:
-                self._begin_write(tx)
+                tx.send_later(self._begin_write)
                 tx.acquire(locks)
                 yield tx
-                self._commit(tx)
+                tx.exec_driver_sql("COMMIT")
         except Problem as problem:
             self.has_refused_write |= problem.cause is Cause.STORAGE_UNAVAILABLE
             raise
@@ -123,26 +130,15 @@ class Database(ABC):
     def close(self) -> None:
         self._engine.dispose()
 
-    @abstractmethod
-    def configure_after_open(self) -> None:
+    def configure_after_open(self) -> None:  # noqa: B027
         """Apply the settings that change the database itself. Call it once the database is known to be ours."""
 
-    @abstractmethod
-    def scrub(self, *, compact: bool) -> None:
-        """Remove what deleted rows have left in the files, as far as this database allows."""
+    def scrub(self, *, compact: bool) -> None:  # noqa: B027
+        """Remove what deleted rows have left in the files. PostgreSQL can't, until it uses the space again."""
 
     @abstractmethod
     def copy_to(self, path: Path) -> None:
         """Write a consistent copy into an empty file, while others go on reading and writing."""
-
-    @abstractmethod
-    def _begin_read(self, tx: Transaction) -> None: ...
-
-    @abstractmethod
-    def _begin_write(self, tx: Transaction) -> None: ...
-
-    @abstractmethod
-    def _commit(self, tx: Transaction) -> None: ...
 
     @abstractmethod
     def _writer_lock(self, locks: Locks) -> AbstractContextManager[object]:

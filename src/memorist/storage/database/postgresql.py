@@ -16,7 +16,7 @@ from sqlalchemy.exc import DBAPIError, DisconnectionError
 
 from memorist.models.errors import SetupError
 from memorist.storage.database import base
-from memorist.storage.database.base import Database, Transaction
+from memorist.storage.database.base import Database
 from memorist.storage.database.locks import NO_PARTITIONS, KeyedSemaphore, Locks
 
 try:
@@ -46,6 +46,9 @@ _DEFAULTS: dict[str, Any] = {
 class PostgreSQL(Database):
     has_parallel_writers, needs_scrub = True, False
     _transaction_type = pipelining.PipelinedTransaction
+    _begin_read = "BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+    # Each statement after the locks then sees all that their earlier holders wrote.
+    _begin_write = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
     def __init__(self, url: str) -> None:
         self._parts = _parts_of(url)
@@ -60,12 +63,6 @@ class PostgreSQL(Database):
     def require_writable(self) -> None:
         with self.read_latest() as tx:
             tx.exec_driver_sql("DELETE FROM alembic_version WHERE false")
-
-    def configure_after_open(self) -> None:
-        """Do nothing, since PostgreSQL needs no stored setting."""
-
-    def scrub(self, *, compact: bool) -> None:
-        """Do nothing. Deleted rows stay in PostgreSQL's files and its log until it uses the space again."""
 
     def copy_to(self, path: Path) -> None:
         if (pg_dump := shutil.which("pg_dump")) is None:
@@ -85,17 +82,6 @@ class PostgreSQL(Database):
         ]
         if (done := subprocess.run(command, env=os.environ | password, capture_output=True, text=True)).returncode:
             raise SetupError(f"The backup failed. {done.stderr.strip()}")
-
-    def _begin_read(self, tx: Any) -> None:
-        tx.send_later("BEGIN ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-
-    def _begin_write(self, tx: Any) -> None:
-        # Each statement after the locks then sees all that their earlier holders wrote.
-        tx.send_later("BEGIN ISOLATION LEVEL READ COMMITTED")
-
-    def _commit(self, tx: Transaction) -> None:
-        # A read commits too, since a rollback makes psycopg drop its prepared statements.
-        tx.exec_driver_sql("COMMIT")
 
     @contextmanager
     def _writer_lock(self, locks: Locks) -> Iterator[None]:

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from memorist.models.errors import SetupError
 from memorist.models.problems import Cause, Problem
 from memorist.storage.database import base
-from memorist.storage.database.base import IN_MEMORY, Database, Transaction
+from memorist.storage.database.base import IN_MEMORY, Database
 from memorist.storage.database.locks import WHOLE_DATABASE, Locks, locked_too_long
 
 _CHECKPOINT_SECONDS = 1
@@ -25,6 +25,7 @@ class SQLite(Database):
     """It has one writer at a time, whatever locks a write declares."""
 
     has_parallel_writers, needs_scrub = False, True
+    _begin_read, _begin_write = "BEGIN", "BEGIN IMMEDIATE"
 
     def __init__(self, location: str, may_create: bool) -> None:
         self._path = None if location == IN_MEMORY else _created(Path(location).expanduser().absolute(), may_create)
@@ -81,15 +82,6 @@ class SQLite(Database):
 
     def _is_unavailable(self, error: DBAPIError) -> bool:
         return getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_CORRUPT")
-
-    def _begin_read(self, tx: Transaction) -> None:
-        tx.exec_driver_sql("BEGIN")
-
-    def _begin_write(self, tx: Transaction) -> None:
-        tx.exec_driver_sql("BEGIN IMMEDIATE")
-
-    def _commit(self, tx: Transaction) -> None:
-        tx.commit()
 
     @contextmanager
     def _writer_lock(self, locks: Locks = WHOLE_DATABASE) -> Iterator[None]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, bindparam, func, select, type_coerce
+from sqlalchemy import BigInteger, bindparam, select, type_coerce
 
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import searchable
+from memorist.storage.queries.selection import fresh_at
 from memorist.storage.tables import memories
 
 
@@ -27,14 +28,10 @@ class MemoryAttributes(NamedTuple):
     happened_at: int
     created_at: int
     expires_at: int | None
-    used_at: int | None
-    dated_at: int
+    fresh_at: int
 
 
-_TIMES = [
-    *memories.c["happened_at", "created_at", "expires_at", "used_at"],
-    func.coalesce(memories.c.event_time, memories.c.valid_from),
-]
+_TIMES = [*memories.c["happened_at", "created_at", "expires_at"], fresh_at(memories)]
 _CHANGED = select(
     *memories.c[MemoryAttributes._fields[: -len(_TIMES)]], *(type_coerce(time, BigInteger) for time in _TIMES)
 ).where(memories.c.partition_row == bindparam("partition"), memories.c.stamp > bindparam("counter"))

@@ -10,7 +10,6 @@ from sqlalchemy import Text, cast, delete, insert, select
 
 from memorist.models.batches import grouped
 from memorist.storage.database.base import Transaction, in_batch
-from memorist.storage.queries.run_states import RunStatusRow
 from memorist.storage.queries.runs import Status
 from memorist.storage.tables import buffered, feeds, runs
 
@@ -90,7 +89,9 @@ def _insert(tx: Transaction, flush_row: int, drafts: list[dict[str, Any]]) -> No
 class Feeder(NamedTuple):
     """A run that has no steps left, with the status and error of each flush that it fed."""
 
-    run: RunStatusRow
+    row: int
+    partition_row: int
+    status: Status
     error: str | None
     is_flush: bool
     flushes: list[tuple[Status, str | None]]
@@ -100,7 +101,7 @@ def with_flushes(tx: Transaction, rows: Sequence[int]) -> list[Feeder]:
     """Read those of these runs that have no steps left, and whose status can still change."""
     found: dict[int, Feeder] = {}
     for row, partition_row, status, error, input_type, *flush in tx.execute_batched(_WITH_FLUSHES, rows):
-        found.setdefault(row, Feeder(RunStatusRow(row, partition_row, status), error, input_type == "buffer", []))
+        found.setdefault(row, Feeder(row, partition_row, status, error, input_type == "buffer", []))
         if flush[0]:
             found[row].flushes.append((flush[0], flush[1]))
     return list(found.values())

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from sqlalchemy import bindparam, case, delete, insert, update
@@ -11,6 +11,7 @@ from memorist.models.runs import RunStatus, Usage
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import queue
+from memorist.storage.queries.buffers import Feeder
 from memorist.storage.queries.runs import Status, StoredRun
 from memorist.storage.tables import NEVER, Moment, runs
 
@@ -47,14 +48,6 @@ class NewRun(NamedTuple):
     found: int = 0
 
 
-class RunStatusRow(NamedTuple):
-    """The part of a run that a change of its status needs."""
-
-    row: int
-    partition_row: int
-    status: Status
-
-
 class QueuedRun(NamedTuple):
     row: int
     id: str
@@ -89,11 +82,7 @@ def discard(tx: Transaction, run: StoredRun, now: datetime) -> None:
 
 
 def set_outcome(
-    tx: Transaction,
-    chosen: Sequence[StoredRun | RunStatusRow],
-    status: Literal["completed", "in_buffer", "failed", "discarded"],
-    error: str | None,
-    now: datetime,
+    tx: Transaction, chosen: Sequence[StoredRun | Feeder], status: RunStatus, error: str | None, now: datetime
 ) -> None:
     """Give runs a status in which they are not queued."""
     _move(tx, chosen, status, now, error=error)
@@ -163,7 +152,7 @@ def _release(tx: Transaction, run: StoredRun, usage: Usage, now: datetime, **col
 
 
 def _move(
-    tx: Transaction, chosen: Sequence[StoredRun | RunStatusRow], status: RunStatus, now: datetime, **columns: Any
+    tx: Transaction, chosen: Sequence[StoredRun | Feeder], status: RunStatus, now: datetime, **columns: Any
 ) -> None:
     if refused := {run.status for run in chosen if status not in TRANSITIONS[run.status]}:
         raise ValueError(f"A run cannot go from {min(refused)} to {status}")

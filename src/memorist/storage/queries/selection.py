@@ -46,7 +46,12 @@ class Match(NamedTuple):
     pinned: bool
     uses: int
     fresh_at: datetime
-    """When it happened, or was last used."""
+
+
+def fresh_at(table: Table) -> ColumnElement[datetime]:
+    """Build the time when a memory happened or, if that is later, was last used."""
+    dated = func.coalesce(table.c.event_time, table.c.valid_from)
+    return case((memories.c.used_at > dated, memories.c.used_at), else_=dated)
 
 
 def place_of(memory: StoredMemory, order: Order) -> Place:
@@ -88,14 +93,11 @@ def matches(tx: Transaction, selection: Selection) -> list[Match]:
             func.nullif(table.c.text_version, memories.c.text_version),
             table.c.pinned,
             memories.c.uses,
-            memories.c.used_at,
-            func.coalesce(table.c.event_time, table.c.valid_from),
+            fresh_at(table),
             *(table.c["metadata", "tags"] if reads_json(selection.where) else ()),
         ]
-        for row, version, text, pinned, uses, used_at, dated, *_ in _accepted(
-            tx, query.with_only_columns(*columns), selection.where
-        ):
-            found.append(Match(row, version, text, pinned, uses, max(dated, used_at or dated)))
+        accepted = _accepted(tx, query.with_only_columns(*columns), selection.where)
+        found += [Match._make(row[: len(Match._fields)]) for row in accepted]
     return found
 
 
@@ -157,11 +159,11 @@ def _happened_at(table: Table) -> ColumnElement[Any]:
 
 def unused_since(tx: Transaction, selection: Selection, moment: datetime) -> Iterator[StoredMemory]:
     """Yield the lasting, unpinned memories of one scope that have been neither used nor dated since, oldest first."""
-    dated = func.coalesce(memories.c.event_time, memories.c.valid_from)
-    fresh_at = case((memories.c.used_at > dated, memories.c.used_at), else_=dated)
-    is_idle = (fresh_at < moment) & ~memories.c.pinned & ~memories.c.archived & memories.c.expires_at.is_(None)
+    is_idle = (
+        (fresh_at(memories) < moment) & ~memories.c.pinned & ~memories.c.archived & memories.c.expires_at.is_(None)
+    )
     for _, query in _queries(tx, selection):
         columns = memories.c["row", "metadata", "tags"] if reads_json(selection.where) else [memories.c.row]
-        ordered = query.with_only_columns(*columns).where(is_idle).order_by(fresh_at, memories.c.row)
+        ordered = query.with_only_columns(*columns).where(is_idle).order_by(fresh_at(memories), memories.c.row)
         for batch in in_batches([found.row for found in _accepted(tx, ordered, selection.where)]):
             yield from map(by_rows(tx, batch).__getitem__, batch)
