@@ -32,7 +32,7 @@ export function memoryList(entries) {
 function memoryCard(memory, history) {
   const earlier = history?.versions.filter(({ version }) => version !== memory.version).reverse() ?? [];
   const title = counted(earlier.length, "earlier version");
-  const versions = () => earlier.map((each) => element("div", "mem-version", content(each), chips(factsOf(each, true))));
+  const versions = () => earlier.map((version) => element("div", "mem-version", content(version), chips(factsOf(version, true))));
   return element(
     "div",
     "mem-memory",

@@ -52,7 +52,7 @@ function runPath(run, trace, pipeline) {
     const isHeld = step.type === "Buffer" && visits.length > 0;
     const hasFired = step === first && run.input_type === "buffer";
     const next = pipeline.steps.filter(({ id }) => step.next.includes(id));
-    const below = next.map((each) => branch(each, isHeld ? "Left to the buffer's flush." : otherwise));
+    const below = next.map((follower) => branch(follower, isHeld ? "Left to the buffer's flush." : otherwise));
     const box = hasFired ? stepBox(step, "mem-taken", [note("It fired.")]) : visitedStep(step, visits, otherwise);
     return element("div", "mem-branch", box, below.length > 0 && element("div", "mem-branches", below));
   }

@@ -42,8 +42,8 @@ def embed_missing(database: Database, encoder: Encoder, progress: Progress | Non
             encoded = encoder.encode_all([entry.text for entry in batch])
             with database.write() as tx:
                 check(tx)
-                for entry, each in zip(batch, encoded, strict=True):
-                    searchable.add_vectors(tx, name, entry, each.vectors)
+                for entry, encoding in zip(batch, encoded, strict=True):
+                    searchable.add_vectors(tx, name, entry, encoding.vectors)
             done += len(batch)
             (progress or _log_progress)(done, total)
         with database.write() as tx:

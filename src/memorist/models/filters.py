@@ -131,13 +131,13 @@ class Condition(_Range):
         if self.exists not in (None, name in metadata):
             return False
         held = metadata.get(name, [])
-        values = [each for each in (held if isinstance(held, list) else [held]) if isinstance(each, Scalar)]
+        values = [value for value in (held if isinstance(held, list) else [held]) if isinstance(value, Scalar)]
         wanted, unwanted = self._sets
-        if any(_typed(each) in unwanted for each in values):
+        if any(_typed(value) in unwanted for value in values):
             return False
         if self.any_of is None and not self._bounds:
             return True
-        return any((self.any_of is None or _typed(each) in wanted) and self._is_in_range(each) for each in values)
+        return any((self.any_of is None or _typed(value) in wanted) and self._is_in_range(value) for value in values)
 
     def _is_in_range(self, value: object) -> bool:
         if not self._bounds:

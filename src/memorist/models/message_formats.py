@@ -168,9 +168,9 @@ def _read_pydantic_ai(fields: Json) -> Json:
     kinds = {part["part_kind"] for part in given}
     role = "user" if "user-prompt" in kinds else "tool" if kinds & {"tool-return", "retry-prompt"} else "system"
     message: Json = {"role": "assistant" if fields["kind"] == "response" else role}
-    message["content"] = [each for part in given for each in _pydantic_ai_parts(dict(part))]
+    message["content"] = [piece for part in given for piece in _pydantic_ai_parts(dict(part))]
     prompts = [part for part in given if part["part_kind"] == "user-prompt"]
-    if said_at := next((each["timestamp"] for each in (*prompts, fields) if each.get("timestamp")), None):
+    if said_at := next((dated["timestamp"] for dated in (*prompts, fields) if dated.get("timestamp")), None):
         message["created_at"] = said_at
     return _wrapped(message, PYDANTIC_AI, fields)
 

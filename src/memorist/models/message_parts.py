@@ -65,9 +65,9 @@ def _ids(body: Json, fields: Mapping[str, tuple[str, ...]], item_ending: str) ->
 
 def _words(value: object) -> Iterator[str]:
     if isinstance(value, dict):
-        yield from _words([each for name, each in value.items() if name not in _NOT_WORDS])
+        yield from _words([member for name, member in value.items() if name not in _NOT_WORDS])
     elif isinstance(value, list):
-        for each in value:
-            yield from _words(each)
+        for item in value:
+            yield from _words(item)
     elif value is not None:
         yield value if isinstance(value, str) else json.dumps(value)

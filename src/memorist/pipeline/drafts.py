@@ -69,7 +69,7 @@ class Draft(BaseModel):
             is_whole=False,
             parts=[leaf for draft in drafts for leaf in draft.leaves] if content else drafts,
             recipe=recipe,
-            archives=[each for draft in drafts for each in draft.archives],
+            archives=[original for draft in drafts for original in draft.archives],
             **drafts[0].settings,
         )
 
@@ -146,4 +146,4 @@ def batched(drafts: list[Draft], most_bytes: int) -> Iterator[list[Draft]]:
 
 
 def stored(listed: list[Task] | list[Draft]) -> list[dict[str, Any]]:
-    return [each.model_dump(mode="json") for each in listed]
+    return [model.model_dump(mode="json") for model in listed]

@@ -68,13 +68,13 @@ class Calibration:
     ) -> "Calibration | None":
         """Embed the samples. Return None if the embedder gives them all nearly the same cosine."""
         languages = [paragraph.splitlines() for paragraph in samples().split("\n\n")[1:]]
-        questions = _by_language(embed_queries, [each[:_QUESTIONS_IN_A_LANGUAGE] for each in languages])
-        statements = _by_language(embed, [each[_QUESTIONS_IN_A_LANGUAGE:] for each in languages])
+        questions = _by_language(embed_queries, [lines[:_QUESTIONS_IN_A_LANGUAGE] for lines in languages])
+        statements = _by_language(embed, [lines[_QUESTIONS_IN_A_LANGUAGE:] for lines in languages])
         cosines = questions @ statements.mT
         statement_means = (statements @ statements.mT)[:, ~np.eye(statements.shape[1], dtype=bool)].mean(axis=1)
         if np.ptp(cosines.mean(axis=(1, 2))) < cosines.std() / 2:
             # This model treats all languages alike, so they are measured as one.
-            questions, statements = (each.reshape(1, -1, each.shape[2]) for each in (questions, statements))
+            questions, statements = (vectors.reshape(1, -1, vectors.shape[2]) for vectors in (questions, statements))
             statement_means = statement_means.mean(keepdims=True)
         asked, stated = questions.mean(axis=1), statements.mean(axis=1)
         corrected = (questions - asked[:, None]) @ (statements - _QUERY_BIAS_SHARE * stated[:, None]).mT

@@ -29,7 +29,7 @@ class FilterResult(NamedTuple):
     @classmethod
     def of_matches(cls, matches: list[Match]) -> "FilterResult":
         def column(name: str) -> NDArray[Any]:
-            values = [getattr(each, name) for each in matches]
+            values = [getattr(match, name) for match in matches]
             return np.array(list(map(microseconds, values)) if name == "fresh_at" else values, np.int64)
 
         return cls(column("row"), column)
@@ -55,10 +55,11 @@ def from_index(tx: Transaction, indexes: IndexCache, chosen: Selection) -> Filte
         partition = scopes[0].partition(tx)
         if (segments := indexes.attributes(tx, partition) if partition else []) is None:
             return None
-        found += [(each, each.matching(scopes, chosen.where, now, has_chunks=chosen.has_chunks)) for each in segments]
+        for segment in segments:
+            found.append((segment, segment.matching(scopes, chosen.where, now, has_chunks=chosen.has_chunks)))
 
     def column(name: str) -> NDArray[Any]:
-        return np.concatenate([each.columns[name][mask] for each, mask in found] or [np.zeros(0, np.int64)])
+        return np.concatenate([segment.columns[name][mask] for segment, mask in found] or [np.zeros(0, np.int64)])
 
     return FilterResult(column("row"), column)
 

@@ -50,7 +50,7 @@ class SearchableMemories(NamedTuple):
         stored = memories.by_rows(tx, rows)
         if not self.selection.as_of:
             return stored
-        return {row: versions.numbered(tx, each, self.matches[row].version) or each for row, each in stored.items()}
+        return {row: versions.numbered(tx, stored[row], self.matches[row].version) or stored[row] for row in stored}
 
     def contents(self, tx: Transaction, rows: list[int]) -> dict[int, Content]:
         if self.selection.as_of:
@@ -68,8 +68,8 @@ def searchable_memories(
 ) -> SearchableMemories:
     scopes, now = selection.scopes, selection.now.timestamp()
     # At most two: the user's own, and the project's.
-    found = [scope.partition(tx) for scope in {scope.user_id: scope for scope in scopes}.values()]
-    segments = [segment for each in found if each for segment in indexes.segments(tx, "memories", each, query)]
+    found = filter(None, [scope.partition(tx) for scope in {scope.user_id: scope for scope in scopes}.values()])
+    segments = [segment for partition in found for segment in indexes.segments(tx, "memories", partition, query)]
     wanted = [(scope.topic.topic_name, frozenset(scope.properties.items())) for scope in scopes]
 
     def is_in_scope(label: MemoryLabel) -> bool:
@@ -80,14 +80,13 @@ def searchable_memories(
     is_unfiltered = selection.where == NO_FILTER and selection.as_of is None
     selected = from_index(tx, indexes, selection) if decays or not is_unfiltered else None
     if is_unfiltered and (selected or not decays):
-        return SearchableMemories(
-            segments, [each.candidates(is_in_scope, now) for each in segments], selection, selected
-        )
+        masks = [segment.candidates(is_in_scope, now) for segment in segments]
+        return SearchableMemories(segments, masks, selection, selected)
     by_row: dict[int, Match] = {}
     if selected is None:
         by_row = {match.row: match for match in matches(tx, selection)}
         segments, selected = _with_earlier_texts(tx, segments, by_row), FilterResult.of_matches(list(by_row.values()))
-    masks = [each.alive & np.isin(each.rows, selected.rows) for each in segments]
+    masks = [segment.alive & np.isin(segment.rows, selected.rows) for segment in segments]
     return SearchableMemories(segments, masks, selection, selected, by_row)
 
 

@@ -60,7 +60,7 @@ class Mentions(NamedTuple):
         """Whether the query asks what to do, so that who the user is matters more than what was said on the subject."""
         if self.speakers or self.asks_the_assistant:
             return False
-        asks = any(_ADVICE.search(each) and not looks_back(each) for each in self._sentences)
+        asks = any(_ADVICE.search(sentence) and not looks_back(sentence) for sentence in self._sentences)
         return asks or self._says(languages.ADVICE)
 
     @property
@@ -94,8 +94,9 @@ class Mentions(NamedTuple):
         """Whether the query asks what happened at some time, as "What did I do last month?" does."""
         if not self.periods or self.asks_for_advice:
             return False
-        asking = [each for each in self._sentences if not _STATEMENT.match(each) or each.endswith("?")]
-        return any(looks_back(each) or len(self.in_first_person.split()) <= _WORDS_IN_A_BARE_TIME for each in asking)
+        asking = [sentence for sentence in self._sentences if not _STATEMENT.match(sentence) or sentence.endswith("?")]
+        is_bare = len(self.in_first_person.split()) <= _WORDS_IN_A_BARE_TIME
+        return any(is_bare or looks_back(sentence) for sentence in asking)
 
 
 def mentions_in(query: str, speakers: Iterable[str], today: date) -> Mentions:

@@ -73,7 +73,7 @@ def _terms(text: str) -> Iterator[tuple[str, bool]]:
         elif match.lastgroup == "unspaced":
             # With no spaces to go by, pairs of characters stand in for words. One ideograph can be a word.
             yield from ((piece[at : at + 2], True) for at in range(len(piece) - 1))
-            yield from ((each, kind == "h" or len(piece) == 1) for each, kind in zip(piece, match.group(), strict=True))
+            yield from ((sign, kind == "h" or len(piece) == 1) for sign, kind in zip(piece, match.group(), strict=True))
         else:
             yield piece, match.lastgroup == "symbol"
 

@@ -69,7 +69,7 @@ async function draw(hasMoved) {
   if (!hasMoved && shownView) await regionsLoaded();
   if (own !== latest) return;
   const { view } = currentAddress();
-  const wasInView = [active, document.activeElement].find((each) => main.contains(each));
+  const wasInView = [active, document.activeElement].find((node) => main.contains(node));
   const focused = view === shownView && wasInView?.getAttribute("name");
   const hadFocus = document.hasFocus() && (hasMoved || wasInView);
   shownView = view;
@@ -83,7 +83,7 @@ async function draw(hasMoved) {
   if (!focused) return;
   // The control that had the focus gets it back, once the parts of the view that load by themselves are there.
   await regionsLoaded();
-  const same = [...main.querySelectorAll("input, select, textarea, button")].find((each) => each.getAttribute("name") === focused);
+  const same = [...main.querySelectorAll("input, select, textarea, button")].find((control) => control.getAttribute("name") === focused);
   if (same instanceof HTMLElement && own === latest && document.activeElement === main) same.focus();
 }
 

@@ -59,14 +59,14 @@ export function whyEmpty({ is_small_talk, searched, candidates }) {
  */
 export function candidateLists({ candidates, searched, weighed, floor }, user, group) {
   const isUsed = (/** @type {Candidate} */ { verdict }) => verdict === "included" || verdict === "pinned";
-  const [used, leftOut] = [candidates.filter(isUsed), candidates.filter((each) => !isUsed(each))];
+  const [used, leftOut] = [candidates.filter(isUsed), candidates.filter((candidate) => !isUsed(candidate))];
   const unweighed = searched - weighed;
   const about = [
     floor !== undefined && `The relevance floor for this question is a similarity of ${floor.toFixed(2)}. Open a score for the reason. `,
     unweighed > 0 && `${counted(unweighed, "other memory or message", "other memories and messages")} ranked lower, or are no longer current.`,
   ];
   /** @param {Candidate[]} listed */
-  const cards = (listed) => element("ol", "cards", listed.map((each) => card(each, floor, user, group)));
+  const cards = (listed) => element("ol", "cards", listed.map((candidate) => card(candidate, floor, user, group)));
   return [
     used.length > 0 && element("section", "", element("h2", "", "In the text"), cards(used)),
     leftOut.length > 0 && element("section", "", element("h2", "", "Left out"), element("p", "muted", about), cards(leftOut)),

@@ -36,8 +36,8 @@ export function memoryActions(memory, user, group) {
     button(memory.pinned ? "Unpin" : "Pin", () => togglePin(memory, user), "quiet"),
     button("Delete", () => remove(memory, user), "danger"),
   ];
-  for (const [place, each] of buttons.entries()) {
-    Object.assign(each, { name: `${memory.id} ${place}`, ariaDescription: memory.content.slice(0, 80) });
+  for (const [place, control] of buttons.entries()) {
+    Object.assign(control, { name: `${memory.id} ${place}`, ariaDescription: memory.content.slice(0, 80) });
   }
   return element("div", "actions", buttons);
 }

@@ -28,7 +28,7 @@ export function groupsView(_, groups) {
 
 /** @type {import("../app/shell.js").View} */
 export function groupView({ name }, groups) {
-  const group = groups.find((each) => each.name === name);
+  const group = groups.find((other) => other.name === name);
   if (!group) throw new ApiError("There is no group with this name", 404);
   const drawing = element("div", "", pipelineDrawing(group.pipeline));
   const settings = group.pipeline.steps
@@ -87,12 +87,12 @@ function dryRunForm({ name, topics, scoping, pipeline }, onResult, onStart) {
   return actionForm({
     fields: [
       field("Input", text, "Nothing is stored. The server's language model, if it has one, is really called."),
-      element("div", "row", field("As", kind), field("User id", user, "", "grow"), properties.map((each) => field(each.name, each))),
+      element("div", "row", field("As", kind), field("User id", user, "", "grow"), properties.map((control) => field(control.name, control))),
     ],
     verb: "Try it",
     async perform() {
       onStart();
-      const scope = { group: name, user_id: user.value || undefined, properties: Object.fromEntries(properties.map((each) => [each.name, each.value])) };
+      const scope = { group: name, user_id: user.value || undefined, properties: Object.fromEntries(properties.map((control) => [control.name, control.value])) };
       onResult(await call("POST /v1/memories/dry-run", { body: { ...scope, input: choices[kind.selectedIndex].build(text.value) } }));
     },
   });

@@ -21,7 +21,7 @@ export async function memoryView({ user, group: groupName, id }, groups) {
   const [path, query] = [`/v1/memories/${uuid(id)}`, { user_id: user, group: groupName }];
   /** @type {[Memory, History]} */
   const [memory, { versions }] = await Promise.all([call(`GET ${path}`, { query }), call(`GET ${path}/history`, { query })]);
-  const group = groups.filter((each) => each.name === memory.group)[0];
+  const group = groups.filter(({ name }) => name === memory.group)[0];
   const about = facts(
     [link(addressOf("group", { name: group.name }), group.name), ` / ${memory.topic}`],
     !memory.user_id && "Shared by all users",

@@ -110,7 +110,7 @@ export class MessageWindow {
 
   #topmost() {
     const shown = /** @type {HTMLElement[]} */ ([...this.#list.children]);
-    return shown.find((each) => each.offsetTop + each.offsetHeight > this.#scroller.scrollTop) ?? shown[0];
+    return shown.find((message) => message.offsetTop + message.offsetHeight > this.#scroller.scrollTop) ?? shown[0];
   }
 
   /** @param {Message} message */

@@ -45,8 +45,8 @@ export async function runView({ id }, groups) {
     run.error ? "callout bad" : "callout",
     element("p", "", element("strong", "", run.error ? "Error: " : "Result: "), run.error ?? endingOf(run)),
     links("Memory", changed),
-    links("Fed by run", run.fed_by.map((each) => addressOf("run", { id: each }))),
-    links("Flush", run.flushed_by.map((each) => addressOf("run", { id: each }))),
+    links("Fed by run", run.fed_by.map((id) => addressOf("run", { id }))),
+    links("Flush", run.flushed_by.map((id) => addressOf("run", { id }))),
   );
   const flushed = run.input_type === "buffer" ? [group.pipeline.steps[run.starting_step - 1]?.id] : [];
   const drawing = element("section", "", element("h2", "", "Path"), pipelineDrawing(group.pipeline, trace.steps, flushed));

@@ -23,10 +23,10 @@ def tool_call_groups(
             yield [as_message(message)]
             continue
         found = _around(tx, log, message)
-        seen |= {each.sequence for each in found}
-        called = {call for each in found for call in calls_in(each.body)}
-        kept = [each for each in found if not _is_result(each.body) or _answers(each.body, called)]
-        is_answered = called <= {call for each in kept for call in results_in(each.body)}
+        seen |= {member.sequence for member in found}
+        called = {call for member in found for call in calls_in(member.body)}
+        kept = [member for member in found if not _is_result(member.body) or _answers(member.body, called)]
+        is_answered = called <= {call for member in kept for call in results_in(member.body)}
         # The results of the very last call may be yet to come.
         is_whole = (is_answered or found[-1].sequence == log.last_sequence) and not _is_reasoning(found[-1].body)
         if kept and is_whole:

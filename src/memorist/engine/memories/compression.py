@@ -71,16 +71,16 @@ def _as_draft(
     """Turn a memory into a draft, with the origins of its text and of every text that this was derived from."""
     lineage = sorted(tx.scalars(versions.lineage(memory))) if memory.builds_on else [memory.text_version]
     said_it_all = [source.origin for source in linked[memory.row, memory.text_version] if source.is_whole]
-    made_from = [each for each in parts if each.version == memory.text_version]
+    made_from = [part for part in parts if part.version == memory.text_version]
     recipe = made_from[0].recipe if made_from and len(lineage) == 1 and not said_it_all else None
     return Draft.model_validate(
         {
             "content": memory.body.content,
             "topic": memory.topic,
             "when": Precedence(memory.body.event_time or memory.valid_from, memory.heard_at),
-            "origins": said_it_all or [source.origin for each in lineage for source in linked[memory.row, each]],
+            "origins": said_it_all or [source.origin for number in lineage for source in linked[memory.row, number]],
             "is_whole": bool(said_it_all),
-            "parts": [each.draft for each in made_from] if recipe else [],
+            "parts": [part.draft for part in made_from] if recipe else [],
             "recipe": recipe,
             "memory_row": memory.row,
             "archives": [memory.row_version],

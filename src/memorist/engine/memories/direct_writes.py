@@ -18,7 +18,8 @@ from memorist.storage.queries.sources import Origin
 def texts_of(services: Services, contents: list[str]) -> list[IndexedText]:
     encoded, now = services.encoder.encode_all(contents), services.clock()
     return [
-        IndexedText(fingerprint(text), each, Precedence(now, now)) for text, each in zip(contents, encoded, strict=True)
+        IndexedText(fingerprint(text), encoding, Precedence(now, now))
+        for text, encoding in zip(contents, encoded, strict=True)
     ]
 
 

@@ -64,7 +64,7 @@ def put(caller: Caller, services: Services, sent: PutRequest) -> PutReply:
         origin, written = direct_origin(tx, group, user_id, conversation_id), []
         for scope, of_scope in groupby(zip(scopes, request.items, texts, strict=True), key=itemgetter(0)):
             written += write_items(tx, origin, now, scope, [(item, text) for _, item, text in of_scope], cited)
-        return Written([each.row_version for each in written], PutReply(memories=present(tx, work, written)))
+        return Written([memory.row_version for memory in written], PutReply(memories=present(tx, work, written)))
 
     def replay(tx: Transaction, written: list[tuple[int, int]]) -> PutReply:
         return PutReply(memories=replay_memories(tx, work, written))
@@ -166,7 +166,7 @@ def _cited_messages(
     tx: Transaction, caller: Caller, user_id: str | None, conversation_id: str | None, items: list[PutItem]
 ) -> dict[str, StoredMessage]:
     """Read the messages that the items cite. A memory must not arrive after the erasure of its message."""
-    if not (cited := list(dict.fromkeys(each for item in items for each in item.message_ids or ()))):
+    if not (cited := list(dict.fromkeys(message_id for item in items for message_id in item.message_ids or ()))):
         return {}
     if conversation_id is None:
         raise Problem(Cause.MISSING_SCOPE, "message_ids need their conversation_id")

@@ -82,7 +82,7 @@ def _fitted(item: Item, words: str, request: RecallRequest) -> str:
 
 def _parts(words: str) -> list[str]:
     """Split a chunk into lines and sentences. A question stays with the sentence after it."""
-    ends = {end for _, end in sentences.split(words)} | {at for at, each in enumerate(words) if each == "\n"}
+    ends = {end for _, end in sentences.split(words)} | {at for at, sign in enumerate(words) if sign == "\n"}
     parts: list[str] = []
     for start, end in pairwise(sorted({0, *ends, len(words)})):
         if parts and (asks(parts[-1].rstrip()) or not words[start:end].strip()):
@@ -93,5 +93,5 @@ def _parts(words: str) -> list[str]:
 
 
 def _joined(parts: list[str], kept: set[int]) -> str:
-    shown = (each if at in kept else f" {rendering.CUT}" * (not at or at - 1 in kept) for at, each in enumerate(parts))
+    shown = (part if at in kept else f" {rendering.CUT}" * (not at or at - 1 in kept) for at, part in enumerate(parts))
     return "".join(shown).strip()

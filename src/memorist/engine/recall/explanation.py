@@ -74,7 +74,7 @@ class Explainer:
 
     @cached_property
     def _pinned_rows(self) -> set[int]:
-        return {memory.row for each in self.packer.pinned for memory in each.item.memories}
+        return {memory.row for passage in self.packer.pinned for memory in passage.item.memories}
 
     def _candidates(self, item: Item, ids: dict[int, str]) -> Iterator[Candidate]:
         message = item.message
@@ -84,14 +84,14 @@ class Explainer:
                 verdict=verdict,
                 said_on=item.day,
                 memory_ids=[
-                    ids[memory.row] for memory in item.memories if any(_is_of(memory, each) for each in passages)
+                    ids[memory.row] for memory in item.memories if any(_is_of(memory, passage) for passage in passages)
                 ],
                 conversation_id=message.conversation_id if message else None,
                 sequence=message.sequence if message else None,
                 role=message.body["role"] if message else None,
             )
             if (ranking := self.findings.ranking) and not item.is_pinned:
-                cosine = max(each.cosine for each in passages) if place else item.cosine
+                cosine = max(passage.cosine for passage in passages) if place else item.cosine
                 parts = {name: round(float(values[item.turn]), 4) for name, values in ranking.parts.items()}
                 candidate.score, candidate.similarity = item.score, self._similarity(cosine)
                 candidate.score_parts = {name: part for name, part in parts.items() if part}
@@ -115,15 +115,16 @@ class Explainer:
     def _by_verdict(self, item: Item) -> dict[Verdict, list[Passage]]:
         """Sort an item's passages by what became of them, so that a memory is not hidden by its included neighbour."""
         used, offered = self._used.get(item, []), self._offered.get(item, [])
-        left_out = [(self.packing.passed_over.get(each, "over_budget"), each) for each in offered if each not in used]
-        seen = {each.memory.row for each in (*used, *offered) if each.memory}
+        unused = [passage for passage in offered if passage not in used]
+        left_out = [(self.packing.passed_over.get(passage, "over_budget"), passage) for passage in unused]
+        seen = {passage.memory.row for passage in (*used, *offered) if passage.memory}
         if self.findings.splitter and (
             not (used or offered) or any(memory.row not in seen for memory in item.memories)
         ):
             every = self.findings.splitter.all_passages(item)
-            unoffered = [each for each in every if each.memory and each.memory.row not in seen]
+            unoffered = [passage for passage in every if passage.memory and passage.memory.row not in seen]
             shown = unoffered if unoffered or used or offered else every[:1]
-            left_out += [(self._why_not_offered(each), each) for each in shown]
+            left_out += [(self._why_not_offered(passage), passage) for passage in shown]
         found: dict[Verdict, list[Passage]] = defaultdict(list)
         if used:
             found["pinned" if item.is_pinned else "included"] = used

@@ -94,12 +94,12 @@ class Packer:
                 too_large.append(passage)
                 continue
             room -= cost
-            for each in new:
-                if each.memory:
-                    said.remove_repeated_by(each)
-                said.add(each)
-                chosen.passed_over[each] = "repeat"  # In case a later memory takes its place.
-                chosen.sizes[each.item] += len(each.text)
+            for addition in new:
+                if addition.memory:
+                    said.remove_repeated_by(addition)
+                said.add(addition)
+                chosen.passed_over[addition] = "repeat"  # In case a later memory takes its place.
+                chosen.sizes[addition.item] += len(addition.text)
             chosen.counted |= set() if item.is_pinned else {item}
         return too_large
 
@@ -108,17 +108,18 @@ class Packer:
 
         Where a memory and a message say the same, the memory is used, since it has the latest date.
         """
-        best = max((each.score for each in self.passages), default=0)
-        close = [each for each in self.passages if each.score >= best - _FURTHEST_BEHIND]
-        remembered = PassageSet(each for each in close if each.memory)
-        worthwhile = [each for each in close if each.memory or not remembered.says(each)]
+        best = max((passage.score for passage in self.passages), default=0)
+        close = [passage for passage in self.passages if passage.score >= best - _FURTHEST_BEHIND]
+        remembered = PassageSet(passage for passage in close if passage.memory)
+        worthwhile = [passage for passage in close if passage.memory or not remembered.says(passage)]
         chosen.passed_over |= dict.fromkeys(set(self.passages) - set(close), "outranked")
         chosen.passed_over |= dict.fromkeys(set(close) - set(worthwhile), "repeat")
-        return sorted(worthwhile, key=lambda each: math.log(len(each.text) + _CHARACTERS_OF_AN_OPENING) - each.score)
+        worthwhile.sort(key=lambda passage: math.log(len(passage.text) + _CHARACTERS_OF_AN_OPENING) - passage.score)
+        return worthwhile
 
     def _cost(self, passages: list[Passage], chosen: _Choice) -> int:
-        added = "".join(f" {each.text}" for each in passages)
-        for item in {each.item for each in passages} - chosen.sizes.keys():
+        added = "".join(f" {passage.text}" for passage in passages)
+        for item in {passage.item for passage in passages} - chosen.sizes.keys():
             added += f"\n{rendering.opening(item, labels_users=self.labels_users)}".rstrip()
             added += "" if item.memories else f" {rendering.CUT}"
         return self.count(added)
@@ -128,6 +129,6 @@ def _interleaved(said: list[Passage], chunks: list[Passage]) -> list[Passage]:
     """Merge two rankings so that each gets half of any budget, and what the other leaves. The nearer one starts."""
     if not (said and chunks):
         return said or chunks
-    rankings = sorted([chunks, said], key=lambda ranking: -max(each.cosine for each in ranking))
-    placed = (zip(accumulate((len(each.text) for each in one), initial=0), one, strict=False) for one in rankings)
+    rankings = sorted([chunks, said], key=lambda ranking: -max(passage.cosine for passage in ranking))
+    placed = (zip(accumulate((len(passage.text) for passage in one), initial=0), one, strict=False) for one in rankings)
     return [passage for _, passage in heapq.merge(*placed, key=itemgetter(0))]

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 import numpy as np
 
@@ -60,7 +61,7 @@ class Splitter:
     def all_passages(self, item: Item) -> list[Passage]:
         """Return every passage of an item, the nearest to the query first."""
         passages = self._passages(item, item.text)
-        return sorted(passages, key=lambda each: (-each.cosine - self.highlighter.share(each.text), -len(each.text)))
+        return sorted(passages, key=lambda part: (-part.cosine - self.highlighter.share(part.text), -len(part.text)))
 
     def _passages(self, item: Item, text: str) -> list[Passage]:
         said = self._sentences(item, text, item.encoded and item.encoded.vectors, item.cosine)
@@ -71,8 +72,9 @@ class Splitter:
             is_long, start = len(content) > self.longest_whole, whole.find(content)
             is_summary = "\n" in content and not (item.is_verbatim or item.speaker)
             if start >= 0 and not (is_long or memory.event_day):
-                found.append(Passage(item, content, start, start + len(content), memory, whole, cosine))
-                said = [each for each in said if each.end <= start or start + len(content) <= each.start]
+                end = start + len(content)
+                found.append(Passage(item, content, start, end, memory, whole, cosine))
+                said = [sentence for sentence in said if sentence.end <= start or end <= sentence.start]
             elif is_long or is_summary:
                 if said and content in text:
                     continue
@@ -98,17 +100,16 @@ class Splitter:
         spans = [(start, end) for start, end in _spans(whole) if first <= start and end <= last]
         cosines = [float(windows[0])] * len(spans)
         if len(windows) > 1:
-            cosines = regions.cosines_at(
-                np.array([sum(each) / 2 / len(whole) for each in spans]), region.cosines
-            ).tolist()
+            middles = np.array([sum(span) / 2 / len(whole) for span in spans])
+            cosines = regions.cosines_at(middles, region.cosines).tolist()
         return [
-            Passage(item, whole[start:end], start, end, whole=whole, cosine=each)
-            for (start, end), each in zip(spans, cosines, strict=True)
+            Passage(item, whole[start:end], start, end, whole=whole, cosine=own_cosine)
+            for (start, end), own_cosine in zip(spans, cosines, strict=True)
         ]
 
     def _worthwhile(self, item: Item, passages: list[Passage]) -> list[Passage]:
         """Drop the filler, give the best passage its item's score, and give the others less as they fall behind."""
-        floor, kept = min(item.floor or 0, max((each.cosine for each in passages), default=0)), []
+        floor, kept = min(item.floor or 0, max((passage.cosine for passage in passages), default=0)), []
         for passage in passages:
             share = self.highlighter.share(passage.text)
             if share or (passage.cosine >= floor and not filler.is_filler(passage)):
@@ -120,7 +121,7 @@ class Splitter:
                     + SENTENCE["passed_over"] * bool(item.memories and not passage.memory)
                 )
                 kept.append(passage)
-        kept.sort(key=lambda each: -each.score)
+        kept.sort(key=lambda passage: -passage.score)
         lift = item.score - kept[0].score if kept else 0
         for rank, passage in enumerate(kept, 1):
             passage.score += lift + SENTENCE["log_rank"] * math.log2(rank)
@@ -132,7 +133,7 @@ class Splitter:
         assert question and question.message
         if not (passages and (asked := self._sentences(question, question.text, None, 0))):
             return []
-        last = next((each for each in reversed(asked) if filler.asks(each.text)), asked[-1])
+        last = next((sentence for sentence in reversed(asked) if filler.asks(sentence.text)), asked[-1])
         for passage in passages:
             passage.score += max(question.score - item.score, 0) if question.is_relevant else 0
             if not passage.memory or len(passage.text.split()) <= _MOST_WORDS_IN_A_SCRAP:
@@ -144,12 +145,12 @@ def _give_context(best: Passage, passages: list[Passage]) -> None:
     """Tie a very short sentence to the one beside it, since "It was great" says little alone."""
     if not best.whole or len(best.text.split()) >= _FEWEST_WORDS_ALONE:
         return
-    others = [each for each in passages if each.whole is best.whole and not filler.is_small_talk(each.text)]
-    before = max((each for each in others if each.end <= best.start), key=lambda each: each.end, default=None)
-    after = min((each for each in others if each.start >= best.end), key=lambda each: each.start, default=None)
+    others = [passage for passage in passages if passage.whole is best.whole and not filler.is_small_talk(passage.text)]
+    before = max((other for other in others if other.end <= best.start), key=attrgetter("end"), default=None)
+    after = min((other for other in others if other.start >= best.end), key=attrgetter("start"), default=None)
     best.needs = max(
         filter(None, (before, after)),
-        key=lambda each: (each.memory is not None, not filler.asks(each.text)),
+        key=lambda passage: (passage.memory is not None, not filler.asks(passage.text)),
         default=None,
     )
 
@@ -158,16 +159,17 @@ def _spans(text: str) -> list[sentences.Span]:
     spans = []
     for start, end in sentences.split(text):
         is_long = end - start > _LONGEST_SENTENCE
-        spans += [each.span() for each in _STRETCH.finditer(text, start, end)] if is_long else [(start, end)]
+        spans += [stretch.span() for stretch in _STRETCH.finditer(text, start, end)] if is_long else [(start, end)]
     return spans
 
 
 def _without_source_of(memory: str, said: list[Passage], *, is_reworded: bool) -> list[Passage]:
     """Leave out the sentences that a memory says: in their own words, or else in other words."""
-    left = [each for each in said if each.text not in memory]
+    left = [sentence for sentence in said if sentence.text not in memory]
     if len(left) < len(said) or not is_reworded:
         return left
     words = content_words(memory)
-    shared = [len(words & content_words(each.text)) for each in said]
+    shared = [len(words & content_words(sentence.text)) for sentence in said]
     most = max(shared, default=0)
-    return [each for each, count in zip(said, shared, strict=True) if len(said) > 1 and not (most and count == most)]
+    others = [sentence for sentence, count in zip(said, shared, strict=True) if not most or count < most]
+    return others if len(said) > 1 else []

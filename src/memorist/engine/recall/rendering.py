@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 from memorist.engine.recall.items import Item, Passage, Speaker
@@ -62,22 +63,22 @@ def opening(item: Item, *, labels_users: bool) -> str:
 def quote(passages: list[Passage]) -> Quote:
     """Join one item's passages, and mark where words were left out. Whole memories need no mark."""
     parts, is_cut = [], False
-    for whole, run in groupby(sorted(passages, key=lambda each: (each.whole, each.start)), lambda each: each.whole):
+    for whole, run in groupby(sorted(passages, key=attrgetter("whole", "start")), attrgetter("whole")):
         of_whole = list(run)
-        if all(each.memory and each.end - each.start in (0, len(each.memory.content)) for each in of_whole):
-            parts += [each.text for each in of_whole]
+        if all(part.memory and part.end - part.start in (0, len(part.memory.content)) for part in of_whole):
+            parts += [passage.text for passage in of_whole]
             continue
         text, end = "", 0
-        for each in of_whole:
-            gap = whole[end : max(end, each.start)]
-            text += (f" {CUT} " if gap.strip() else gap) + whole[max(end, each.start) : each.end]
+        for passage in of_whole:
+            gap = whole[end : max(end, passage.start)]
+            text += (f" {CUT} " if gap.strip() else gap) + whole[max(end, passage.start) : passage.end]
             is_cut |= bool(gap.strip())
-            end = max(end, each.end)
+            end = max(end, passage.end)
         is_cut |= (has_more := bool(whole[end:].strip()))
         parts.append(f"{text} {CUT}".strip() if has_more else text.strip())
     # A memory may be a clause without its full stop.
     *firsts, last = parts or [""]
-    return Quote("".join(f"{each}; " if each[-1:].isalnum() else f"{each} " for each in firsts) + last, is_cut)
+    return Quote("".join(f"{part}; " if part[-1:].isalnum() else f"{part} " for part in firsts) + last, is_cut)
 
 
 def _label(speaker: Speaker) -> str:

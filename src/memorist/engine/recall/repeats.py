@@ -40,7 +40,7 @@ class PassageSet:
     def remove_repeated_by(self, passage: Passage) -> None:
         """Remove the passages that this one says, along with more."""
         own = _sentences_of(passage)
-        for other in {each for sentence in own for each in self._holders.get(sentence, ())}:
+        for other in {holder for sentence in own for holder in self._holders.get(sentence, ())}:
             if self._sentences[other] < own and _stands_for(passage, other) and not other.item.is_pinned:
                 for sentence in self._sentences.pop(other):
                     self._holders[sentence].remove(other)
@@ -49,17 +49,17 @@ class PassageSet:
         """Tell whether one of these passages has all the sentences of that one."""
         own = _sentences_of(passage)
         others = self._holders.get(next(iter(own), ""), ())
-        return any(own <= self._sentences[each] and _stands_for(each, passage) for each in others)
+        return any(own <= self._sentences[other] and _stands_for(other, passage) for other in others)
 
     def is_echoed_by(self, passage: Passage) -> bool:
         """Tell whether a passage is the assistant's, and only repeats the words of a user."""
         if not _is_assistants(passage):
             return False
         words = content_words(passage.text) - _ACKNOWLEDGEMENTS
-        for each in self._sentences.keys() - self._words.keys():
-            is_statement = not (_is_assistants(each) or each.item.source or each.text.endswith("?"))
-            self._words[each] = content_words(each.text) if is_statement else set()
-        return any(len(words & each) > _ECHO_SHARE * len(words) for each in self._words.values())
+        for other in self._sentences.keys() - self._words.keys():
+            is_statement = not (_is_assistants(other) or other.item.source or other.text.endswith("?"))
+            self._words[other] = content_words(other.text) if is_statement else set()
+        return any(len(words & said) > _ECHO_SHARE * len(words) for said in self._words.values())
 
 
 def _sentences_of(passage: Passage) -> frozenset[str]:
@@ -72,7 +72,7 @@ def _sentences_of(passage: Passage) -> frozenset[str]:
         text = f"{question}\n{answer_in(text, question)}"
     if passage.needs and passage.needs.item is not passage.item:
         text += f"\n{passage.needs.text}"
-    sentences = (" ".join(each.split()) for each in _BREAK.split(text.casefold()))
+    sentences = (" ".join(piece.split()) for piece in _BREAK.split(text.casefold()))
     return frozenset(filter(None, sentences)) or frozenset([text])
 
 

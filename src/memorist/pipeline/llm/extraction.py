@@ -58,18 +58,19 @@ def extraction_request(
     """
     numbered = dict(enumerate(chunk, 1))
     names = [topic.topic_name for topic in topics]
-    data: dict[str, Any] = {"topics": [{"name": each.topic_name, "description": each.description} for each in topics]}
+    described = [{"name": topic.topic_name, "description": topic.description} for topic in topics]
+    data: dict[str, Any] = {"topics": described}
     if previous:
         numbered = {0: previous._replace(text=previous.text[-_PREVIOUS_CHARACTERS:])} | numbered
         data["previous_message"] = _shown(0, numbered[0], arrived_at)
-    data["messages"] = [_shown(number, each, arrived_at) for number, each in enumerate(chunk, 1)]
+    data["messages"] = [_shown(number, utterance, arrived_at) for number, utterance in enumerate(chunk, 1)]
     memory = prompts.object_of(
         content={"type": "string"},
         topic={"type": "string", "enum": names},
         messages=prompts.list_of({"type": "integer", "enum": list(numbered)}, len(numbered)),
         event_time={"type": ["string", "null"]},
     )
-    most = sum(1 + len(each.text.encode()) // _FEWEST_BYTES_IN_A_FACT for each in chunk)
+    most = sum(1 + len(utterance.text.encode()) // _FEWEST_BYTES_IN_A_FACT for utterance in chunk)
     schema = prompts.object_of(memories=prompts.list_of(memory, most))
 
     def checked(found: _Memory) -> Fact:

@@ -62,12 +62,12 @@ def by_mood(sentence: str) -> list[Span]:
     breaks = list(_BEFORE_REQUEST.finditer(sentence))
     if is_asking or not sentence.endswith((".", "!", "。", "！")):
         breaks += _BEFORE_QUESTION.finditer(sentence)
-    breaks = [each for each in breaks if not _follows(_LEADS_TO_VERB, each)]
+    breaks = [gap for gap in breaks if not _follows(_LEADS_TO_VERB, gap)]
     if _WISHES.match(sentence):
         breaks += _BACK_TO_FACT.finditer(sentence)
     opens_by_asking = is_plain_question(sentence[:80].rstrip("?？؟.! ")) or _OPENS_AS_REQUEST.match(sentence)
-    asks_from = 0 if opens_by_asking else min((each.end() for each in breaks), default=len(sentence))
-    breaks += (each for each in _BEFORE_STATEMENT.finditer(sentence, asks_from) if not _follows(_LEADS_TO_CLAUSE, each))
+    asks_from = 0 if opens_by_asking else min((gap.end() for gap in breaks), default=len(sentence))
+    breaks += (gap for gap in _BEFORE_STATEMENT.finditer(sentence, asks_from) if not _follows(_LEADS_TO_CLAUSE, gap))
     # The patterns know only English, and in other languages too a comma often stands there.
     if is_asking and not (breaks or opens_by_asking):
         breaks += islice(_COMMA.finditer(sentence), 1)
@@ -98,8 +98,8 @@ def _follows(words: re.Pattern[str], gap: re.Match[str]) -> bool:
 
 def _between(breaks: Iterable[re.Match[str]], length: int) -> list[Span]:
     spans, start = [], 0
-    for each in sorted(breaks, key=lambda each: (each.start(), -each.end())):
-        if each.start() > start:
-            spans.append((start, each.start()))
-        start = max(start, each.end())
+    for gap in sorted(breaks, key=lambda gap: (gap.start(), -gap.end())):
+        if gap.start() > start:
+            spans.append((start, gap.start()))
+        start = max(start, gap.end())
     return [*spans, (start, length)] if start < length else spans

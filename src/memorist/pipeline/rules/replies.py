@@ -90,9 +90,9 @@ def _rest_of_answer(
     utterance: Utterance, said: list[Span], earlier: Sequence[Utterance], judge: Judge
 ) -> tuple[Span, Statement] | None:
     """Join a fragment to the answer that the speaker began in the messages before, as in "nurse", "night shifts"."""
-    burst = list(takewhile(lambda each: each.speaker == utterance.speaker, reversed(earlier)))[::-1]
-    begun = [each for each in burst if not _is_filler(each.text, judge)]
-    if not (said and begun and all(_is_fragment(each.text) for each in [*begun, utterance])):
+    burst = list(takewhile(lambda message: message.speaker == utterance.speaker, reversed(earlier)))[::-1]
+    begun = [message for message in burst if not _is_filler(message.text, judge)]
+    if not (said and begun and all(_is_fragment(message.text) for message in [*begun, utterance])):
         return None
     question = _open_question(utterance, earlier[: -len(burst)], judge)
     reply = statements.plain_text(utterance.text)
@@ -100,8 +100,8 @@ def _rest_of_answer(
     is_aside = is_pleasantry(reply) and not references.opens_with_other(begun[-1].text)
     if not question or is_aside or not judge.is_answer(reply):
         return None
-    parts = [each for each in begun if judge.is_answer(statements.plain_text(each.text))]
-    words = " … ".join(each.text.strip() for each in [*parts, utterance])
+    parts = [message for message in begun if judge.is_answer(statements.plain_text(message.text))]
+    words = " … ".join(message.text.strip() for message in [*parts, utterance])
     statement = Statement(with_question(question.text, words), [question.utterance, *parts, utterance], question.text)
     return (0, len(utterance.text)), statement
 
@@ -165,7 +165,7 @@ def _questions_to(utterance: Utterance, earlier: Sequence[Utterance], judge: Jud
     while waiting and waiting[-1].speaker == utterance.speaker:
         if not _is_filler(waiting.pop().text, judge):
             return
-    for other in takewhile(lambda each: each.speaker != utterance.speaker, reversed(waiting)):
+    for other in takewhile(lambda message: message.speaker != utterance.speaker, reversed(waiting)):
         text = statements.plain_text(other.text)
         said = statements.own_sentences(text)[-_LAST_SENTENCES - 1 :]
         asking = [at for at, span in enumerate(said) if _asks(text[slice(*span)], judge)][-_LAST_SENTENCES:]

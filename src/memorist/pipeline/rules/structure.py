@@ -95,7 +95,7 @@ def _foreign_lines(text: str) -> Iterator[Span]:
         line = match[0][:_LINE_START]
         headers = [*headers[-5:], match] if _HEADER.match(line) else []
         is_mail = len(headers) > 1 and all(
-            any(map(kind.match, (each[0] for each in headers))) for kind in _MAIL_HEADERS
+            any(map(kind.match, (header[0] for header in headers))) for kind in _MAIL_HEADERS
         )
         if is_mail or _FORWARD.match(line):
             skip_to = _end_of_letter(text, match.end())

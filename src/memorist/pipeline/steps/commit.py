@@ -36,7 +36,8 @@ class Commit(StepHandler):
             for _ in range(MOST_REPLANS):
                 if is_stale:
                     unplanned = [draft for draft in drafts if not draft.needs_plan]
-                    drafts = transform_with_context(context, [each for each in drafts if each.needs_plan]) + unplanned
+                    stale = [draft for draft in drafts if draft.needs_plan]
+                    drafts = transform_with_context(context, stale) + unplanned
                 texts, operations = prepare(context, drafts), CommittedOperations()
                 try:
                     with progress.transaction() as tx:
@@ -120,12 +121,12 @@ def _written(
                     _record_origins(tx, draft, plan, memory)
                     yield draft, plan, memory, is_new
         elif key[1]:
-            news = [_as_new(each, each.content, texts, now) for each in batch]
+            news = [_as_new(draft, draft.content, texts, now) for draft in batch]
             created = list(zip(batch, memories.create(tx, context.scope(key[0]), news, now), strict=True))
             sources.link_new(tx, ((memory, draft.origins, "text") for draft, memory in created))
             yield from ((draft, Plan("create"), memory, True) for draft, memory in created)
         else:
-            repeats = [(each, each.plan.target) for each in batch if each.plan and each.plan.target]
+            repeats = [(draft, draft.plan.target) for draft in batch if draft.plan and draft.plan.target]
             _note_repeats(tx, repeats, now)
             sources.link(tx, [(memory, draft.origins, "text") for draft, memory in repeats])
             yield from ((draft, Plan("leave", memory), memory, False) for draft, memory in repeats)
@@ -171,7 +172,7 @@ def _check(tx: Transaction, context: StepContext, drafts: list[Draft]) -> None:
         if not (scope := context.scope(topic)).is_complete:
             raise Problem(Cause.MISSING_SCOPE, f"Topic {topic!r} now needs a scope that this run was not given")
         said = memories.find_by_fingerprints(
-            tx, scope, [fingerprint(each.content) for each in of_topic if each.plan and not each.plan.target]
+            tx, scope, [fingerprint(draft.content) for draft in of_topic if draft.plan and not draft.plan.target]
         )
         for draft in of_topic:
             if draft.plan:

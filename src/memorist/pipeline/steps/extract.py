@@ -63,15 +63,15 @@ def extract(
         found = _by_rules(context, chunk, earlier, topics, arrived_at)
     return [
         Draft(
-            content=each.content,
-            in_reply_to=each.in_reply_to,
-            topic=each.topic,
-            when=Precedence(_said_at(each.utterances, arrived_at), arrived_at),
-            event_time=each.event_time or each.utterances[-1].time,
-            origins=[_origin_of(utterance, origin, arrived_at) for utterance in each.utterances],
-            is_whole=len(each.utterances) == 1,
+            content=fact.content,
+            in_reply_to=fact.in_reply_to,
+            topic=fact.topic,
+            when=Precedence(_said_at(fact.utterances, arrived_at), arrived_at),
+            event_time=fact.event_time or fact.utterances[-1].time,
+            origins=[_origin_of(utterance, origin, arrived_at) for utterance in fact.utterances],
+            is_whole=len(fact.utterances) == 1,
         )
-        for each in found
+        for fact in found
     ]
 
 
@@ -95,7 +95,7 @@ def _by_model(
     previous = earlier[-1] if earlier else None
     found = context.ask(*extraction_request(chunk, previous, rivals, arrived_at)) if rivals else []
     for summary in filter(is_summary, topics):
-        found += [Fact(f"{each.speaker}: {each.text}", summary.topic_name, [each], None) for each in chunk]
+        found += [Fact(f"{turn.speaker}: {turn.text}", summary.topic_name, [turn], None) for turn in chunk]
     return found
 
 
@@ -145,7 +145,7 @@ def _nearest(context: StepContext, texts: list[str], topics: list[Topic], now: d
     encoder = context.dependencies.encoder
     encoded = encoder.encode_all([topic.description for topic in topics])
     # Use negative indexes as row ids, so that the first topic wins a tie.
-    descriptions = Segment.build([Entry(-place, None, None, *each) for place, each in enumerate(encoded)])
+    descriptions = Segment.build([Entry(-place, None, None, *encoding) for place, encoding in enumerate(encoded)])
     nearest = []
     for text in texts:
         context.keep_alive(encoder.timeout)

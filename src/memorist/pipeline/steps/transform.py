@@ -73,5 +73,6 @@ def _rewritten(context: StepContext, scope: Scope, drafts: list[Draft]) -> Draft
     if current:
         context.quote(current)
     summary = summarise(context, scope.topic, drafts, current)
-    news = Draft.drawn_from(drafts, "\n".join(each.content for each in in_order(drafts)), scope.topic.topic_name, None)
+    joined = "\n".join(draft.content for draft in in_order(drafts))
+    news = Draft.drawn_from(drafts, joined, scope.topic.topic_name, None)
     return news.planned(Plan("update" if current else "create", known, summary))

@@ -39,27 +39,27 @@ class Attributes:
     def build(cls, memories: Sequence[MemoryAttributes]) -> Self:
         rows = (
             (
-                *(each.row, each.uses, each.happened_at, each.created_at),
-                _NEVER if each.expires_at is None else each.expires_at,
-                each.fresh_at,
-                *(each.importance, each.pinned, each.archived, each.document_row is not None),
+                *(memory.row, memory.uses, memory.happened_at, memory.created_at),
+                _NEVER if memory.expires_at is None else memory.expires_at,
+                memory.fresh_at,
+                *(memory.importance, memory.pinned, memory.archived, memory.document_row is not None),
             )
-            for each in memories
+            for memory in memories
         )
-        facts = ((owner, *fact) for owner, each in enumerate(memories) for fact in _facts_of(each))
+        facts = ((owner, *fact) for owner, memory in enumerate(memories) for fact in _facts_of(memory))
         return cls(_as_arrays(rows, _COLUMNS), _as_arrays(facts, _FACTS), np.ones(len(memories), bool))
 
     @classmethod
     def merge(cls, segments: Sequence[Self]) -> Self:
         """Return one segment with the memories that are alive in any of these."""
         facts, offset = [], 0
-        for each in segments:
-            kept = {name: values[each.alive[each.facts["owner"]]] for name, values in each.facts.items()}
-            facts.append(kept | {"owner": (np.cumsum(each.alive, dtype=np.int32) - 1 + offset)[kept["owner"]]})
-            offset += each.size
+        for segment in segments:
+            kept = {name: values[segment.alive[segment.facts["owner"]]] for name, values in segment.facts.items()}
+            facts.append(kept | {"owner": (np.cumsum(segment.alive, dtype=np.int32) - 1 + offset)[kept["owner"]]})
+            offset += segment.size
         return cls(
-            {name: np.concatenate([each.columns[name][each.alive] for each in segments]) for name in _COLUMNS},
-            {name: np.concatenate([each[name] for each in facts]) for name in _FACTS},
+            {name: np.concatenate([segment.columns[name][segment.alive] for segment in segments]) for name in _COLUMNS},
+            {name: np.concatenate([kept[name] for kept in facts]) for name in _FACTS},
             np.ones(offset, bool),
         )
 
@@ -73,7 +73,7 @@ class Attributes:
 
     @cached_property
     def bytes(self) -> int:
-        return sum(each.nbytes for each in (self.alive, *self.columns.values(), *self.facts.values()))
+        return sum(array.nbytes for array in (self.alive, *self.columns.values(), *self.facts.values()))
 
     def without(self, rows: Sequence[int]) -> Self:
         gone = np.isin(self.rows, rows)
@@ -120,7 +120,7 @@ class Attributes:
         return self._owners(self._equal(field, values))
 
     def _equal(self, field: object, values: Sequence[Scalar]) -> Mask:
-        return np.isin(self.facts["value"], np.array([_hash(field, each) for each in values], np.int64), kind="sort")
+        return np.isin(self.facts["value"], np.array([_hash(field, value) for value in values], np.int64), kind="sort")
 
     def _owners(self, facts: Mask) -> Mask:
         mask = np.zeros_like(self.alive)
@@ -142,7 +142,7 @@ def _facts_of(memory: MemoryAttributes) -> Iterator[tuple[int, int, float, int]]
         yield 0, _hash(field, label), math.nan, _NO_TIME
     for name, held in memory.metadata.items():
         field = "metadata", name
-        values = [each for each in (held if isinstance(held, list) else [held]) if isinstance(each, Scalar)]
+        values = [value for value in (held if isinstance(held, list) else [held]) if isinstance(value, Scalar)]
         if not values:
             yield hash(field), 0, math.nan, _NO_TIME
         for value in values:

@@ -93,7 +93,7 @@ class Segment:
             labels=list(places),
             terms=all_terms[order],
             term_owners=np.concatenate(owners).astype(np.int32)[order],
-            components=np.concatenate([each._living_components for each in segments]),
+            components=np.concatenate([segment._living_components for segment in segments]),
             component_counts=living("component_counts"),
         )
 
@@ -116,7 +116,7 @@ class Segment:
         """The distinct roles and names, and the place among them of each text's."""
         labels: list[Any] = self.labels
         places: dict[tuple[str, str | None], int] = {}
-        of_label = np.array([places.setdefault((each.role, each.name), len(places)) for each in labels], np.int32)
+        of_label = np.array([places.setdefault((label.role, label.name), len(places)) for label in labels], np.int32)
         return list(places), of_label[self.label_places]
 
     def distinct(self, field: str) -> set[Any]:
@@ -141,15 +141,15 @@ class Segment:
 
     def narrowed(self, query: Query) -> Self:
         """Return a copy with only what this query needs, at a few dozen bytes a text."""
-        vectors = [each for each in (query.vector, query.vector_with_names) if each is not None]
-        asked = [each for each in (query.terms, query.names) if each is not None]
+        vectors = [vector for vector in (query.vector, query.vector_with_names) if vector is not None]
+        asked = [terms for terms in (query.terms, query.names) if terms is not None]
         wanted = np.isin(self.terms, np.concatenate([self.terms[:0], *asked]))
         return replace(
             self,
             terms=self.terms[wanted],
             term_owners=self.term_owners[wanted],
             components=np.empty(0, COMPONENT),
-            known_cosines={each.tobytes(): self.similarities(each) for each in vectors},
+            known_cosines={vector.tobytes(): self.similarities(vector) for vector in vectors},
         )
 
     def candidates(self, accept: Accept, now: float) -> Mask:

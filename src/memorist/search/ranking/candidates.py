@@ -79,8 +79,8 @@ class CandidateSet:
     def _speakers(self) -> tuple[list[tuple[str, str | None]], NDArray[np.int32]]:
         found = [segment.speakers for segment in self.segments]
         starts = accumulate((len(speakers) for speakers, _ in found), initial=0)
-        places = self.gather([each + start for (_, each), start in zip(found, starts, strict=False)])
-        return [each for speakers, _ in found for each in speakers], places
+        places = self.gather([own_places + start for (_, own_places), start in zip(found, starts, strict=False)])
+        return [speaker for speakers, _ in found for speaker in speakers], places
 
     def cosines(self, vector: Vectors) -> Scores:
         return self.gather([segment.similarities(vector) for segment in self.segments]).astype(np.float64)
@@ -90,7 +90,7 @@ class CandidateSet:
         places = None if self._is_all else np.cumsum(self._mask, dtype=np.intp) - 1
         found = []
         for holders in zip(*(segment.postings(terms) for segment in self.segments), strict=True):
-            held = np.concatenate([each + start for each, start in zip(holders, starts, strict=False)], dtype=np.intp)
+            held = np.concatenate([texts + start for texts, start in zip(holders, starts, strict=False)], dtype=np.intp)
             if places is not None:
                 held = places[held[self._mask[held]]]
             if len(held):

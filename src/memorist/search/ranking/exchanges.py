@@ -26,10 +26,10 @@ def questions_of(turns: Turns, leading: Places) -> dict[int, int]:
         if turns.words[turn] > _LONGEST_ANSWER_WORDS:
             continue
         before = filter(speakers.__contains__, (at.get(address - step, -1) for step in range(1, _REACH + 1)))
-        bursts = groupby(before, lambda each: speakers[each] == speakers[turn])  # noqa: B023
+        bursts = groupby(before, lambda other: speakers[other] == speakers[turn])  # noqa: B023
         others = next((list(burst) for is_own, burst in bursts if not is_own), [])
         # People often leave the question mark out.
-        question = next((each for each in others if asks[each]), others[0] if others else None)
+        question = next((other for other in others if asks[other]), others[0] if others else None)
         if question is not None and (turn in is_leading or (question in is_leading and asks[question])):
             questions[turn] = question
     return questions

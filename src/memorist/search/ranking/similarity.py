@@ -13,7 +13,7 @@ def most_alike(vectors: dict[int, bytes], threshold: float, limit: int, calibrat
     """
     components = {row: unpacked(packed) for row, packed in vectors.items()}
     width = min(map(len, components.values()), default=0)
-    rows = [row for row, each in components.items() if len(each) == width]
+    rows = [row for row, vector in components.items() if len(vector) == width]
     if len(rows) < 2:
         return []
     matrix = np.stack([components[row] for row in rows])

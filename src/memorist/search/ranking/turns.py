@@ -52,7 +52,7 @@ class Turns:
         self._counts: Mask = self.is_message | ~self.is_logged[self.of_candidate]
         self.words = self._sum(pool.lengths)
         self.postings = pool.postings(query.terms)
-        self.turn_postings = [each for each in map(self._by_turn, self.postings) if len(each.places)]
+        self.turn_postings = [postings for postings in map(self._by_turn, self.postings) if len(postings.places)]
         self.keywords = bm25(self.turn_postings, self.words)
         self.cosines = self._cosines()
         self.is_user: Mask = pool.by_speaker(lambda role, _: role == "user")[self.lead]
@@ -65,7 +65,7 @@ class Turns:
     def rarities(self, terms: list[str]) -> dict[str, float]:
         """Return the inverse document frequency of each of the query's terms."""
         hashes = np.frombuffer(hashed(terms), TERM)
-        holders = np.sum([list(map(len, each.postings(hashes))) for each in self.pool.segments], axis=0).tolist()
+        holders = np.sum([list(map(len, segment.postings(hashes))) for segment in self.pool.segments], axis=0).tolist()
         size = self.pool.size
         return {term: rarity(min(count, size), size) for term, count in zip(terms, holders, strict=True) if count}
 
@@ -114,7 +114,7 @@ class Turns:
         threads, _ = self._layout
         best_of_thread = np.full(threads.max() + 1, -np.inf)
         np.maximum.at(best_of_thread, threads, self.match["best_sentence"])
-        spread_out = [self._spread_out(each) for each in self.turn_postings]
+        spread_out = [self._spread_out(postings) for postings in self.turn_postings]
         asked = (meaning + self.match["keywords"]) * self.trait("asks")
         signals = {
             "nearby_meaning": self._of_neighbours(meaning) * shortness,
@@ -137,7 +137,7 @@ class Turns:
             "tells_a_time": np.minimum(self._sum(trait("tells_a_time")), 1),
         }
         if self.is_alone.any():
-            signals = {name: np.where(self.is_alone, weights.AS_A_FACT[name], each) for name, each in signals.items()}
+            signals = {name: np.where(self.is_alone, weights.AS_A_FACT[name], signals[name]) for name in signals}
         is_first = (self._layout[1][-1] == self.size) & ~self.is_alone
         signals["opening"] = np.where(self.is_logged, self.trait("position") == 1, is_first)
         signals["not_the_user"] = ~self.is_user
@@ -177,7 +177,8 @@ class Turns:
         if self.mentions.speakers:
             is_theirs = self.pool.by_speaker(lambda _, name: name in self.mentions.speakers)
             speaker = self.best((is_theirs | self._is_about_them).astype(np.float64))
-        return {"speaker": speaker} | {name: self.best(each) for name, each in dated(self.pool, self.mentions).items()}
+        by_date = {name: self.best(signal) for name, signal in dated(self.pool, self.mentions).items()}
+        return {"speaker": speaker} | by_date
 
     @cached_property
     def _is_about_them(self) -> Mask:
@@ -258,7 +259,7 @@ def _readings(period: Period, days: NDArray[np.int64]) -> list[tuple[Period, flo
     if not period.is_yearly:
         return [(period, 1)]
     dates = map(date.fromordinal, np.unique(days[days > 0]).tolist())
-    years = {each.year for each in dates if each.month == period.first.month} or {period.first.year}
+    years = {day.year for day in dates if day.month == period.first.month} or {period.first.year}
     meant = max((year for year in years if year <= period.first.year), default=min(years))
     return [(period.in_year(year), 1 if year == meant else 0.5) for year in sorted(years)]
 
