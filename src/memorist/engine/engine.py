@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from memorist.engine import embedder_guard, reembed
-from memorist.engine.calibrating import calibration_for
+from memorist.engine.calibration import calibration_for
 from memorist.engine.erasure.service import scrub
 from memorist.engine.groups.service import ensure_project
 from memorist.engine.services import Options, Services

@@ -1,11 +1,13 @@
 """What every use case works with."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from queue import Full, Queue
 from threading import Lock
 
+from memorist.models.groups import Topic
 from memorist.models.problems import Cause, Problem
 from memorist.pipeline.context import Dependencies
 from memorist.storage.database.locks import KeyedSemaphore
@@ -32,6 +34,16 @@ class Caller:
     is_read_only: bool = False
     key_id: str | None = None
     """The id of its API key, if it has one."""
+
+    def require_project_key(self, act: str) -> None:
+        """Refuse an act that a key which is bound to one user may not do. `Services.user` keeps it to that user."""
+        if self.user_id is not None:
+            raise Problem(Cause.OUT_OF_BOUNDS, f"A key that is bound to a user cannot {act}")
+
+    def check_writable(self, topics: Iterable[Topic]) -> None:
+        for topic in topics:
+            if not topic.scoping.user_scoped:
+                self.require_project_key(f"write where the whole project reads, as in topic {topic.topic_name!r}")
 
 
 @dataclass(frozen=True)

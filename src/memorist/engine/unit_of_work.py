@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel
 
-from memorist.engine import authorization, scoping
+from memorist.engine import scoping
 from memorist.engine.services import Caller, Services
 from memorist.models.groups import DEFAULT_GROUP, Topic
 from memorist.models.memories import Attribution
@@ -60,7 +60,7 @@ class UnitOfWork:
     def touch(self, tx: Transaction, topics: Iterable[Topic]) -> None:
         """Declare the topics that the write changes: check that the key may, and lock those that are shared."""
         if shared := [topic for topic in topics if not topic.scoping.user_scoped]:
-            authorization.check_writable(self.caller, shared)
+            self.caller.check_writable(shared)
             tx.lock_shared()
 
     def once(

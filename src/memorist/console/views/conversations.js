@@ -1,5 +1,5 @@
 // Lists a user's conversations, and searches their messages.
-/** @import { Conversation, Message } from "../api.js" */
+/** @import { ConversationPage, MessageHits } from "../api.js" */
 import { addressOf } from "../app/addresses.js";
 import { facts, field, filters, input, link, name, pageCursor, pager, submitButton, table, time } from "../app/controls.js";
 import { call } from "../app/server.js";
@@ -17,7 +17,7 @@ export function conversationsView({ user, q }) {
 
 /** @param {string | undefined} user */
 async function listed(user) {
-  /** @type {{conversations: Conversation[], next_cursor: string | null}} */
+  /** @type {ConversationPage} */
   const { conversations, next_cursor } = await call("POST /v1/conversations/list", { body: { user_id: user, limit: 25, cursor: pageCursor() } });
   if (conversations.length === 0) {
     return [empty("No conversations", "A conversation appears when your application appends its messages to the log."), pager(null)];
@@ -36,7 +36,7 @@ async function listed(user) {
  * @param {string} query
  */
 async function found(user, query) {
-  /** @type {{messages: (Message & {conversation_id: string})[]}} */
+  /** @type {MessageHits} */
   const { messages } = await call("POST /v1/conversations/search", { body: { user_id: user, query, limit: 25 } });
   if (messages.length === 0) return empty("No message matches", "Try other words.");
   const cards = messages.map((message) => {

@@ -1,5 +1,5 @@
 // Lists and searches the memories of a user, or of the shared topics.
-/** @import { Group, Memory, Topic } from "../api.js" */
+/** @import { Count, Group, Memory, MemoryPage, Topic } from "../api.js" */
 /** @import { Params } from "../app/addresses.js" */
 import { addressOf } from "../app/addresses.js";
 import { badge, button, facts, field, filters, input, link, pageCursor, pager, select, submitButton, time } from "../app/controls.js";
@@ -61,7 +61,7 @@ function topicOption({ topic_name, scoping }) {
 async function listed({ user, q, tag, show }, group, topics, offered) {
   const where = { ...SHOWN[show ?? ""], ...(tag && { tags: [tag] }) };
   const scope = { user_id: user, group: group.name, topics: topics.map((topic) => topic.topic_name), where };
-  /** @type {[{memories: Memory[], next_cursor?: string}, {count: number}]} */
+  /** @type {[MemoryPage, Count]} */
   const [{ memories, next_cursor }, { count }] = await Promise.all([
     q
       ? call("POST /v1/memories/search", { body: { ...scope, query: q, retrieval_config: { retrieval_type: "hybrid", limit: PAGE_SIZE } } })

@@ -1,5 +1,5 @@
 // Lists runs: the queue, the failures and what has finished.
-/** @import { Group, Run } from "../api.js" */
+/** @import { Group, Run, RunPage } from "../api.js" */
 import { addressOf, changedAddress, refresh } from "../app/addresses.js";
 import { badge, button, link, name, pageCursor, pager, table, tabs, time } from "../app/controls.js";
 import { openDialog } from "../app/forms.js";
@@ -36,7 +36,7 @@ export function runsView({ user = session.key.user_id, status }, groups) {
  */
 async function listed(user, status, groups) {
   const body = { user_id: user, all_users: !user, status, limit: 25, cursor: pageCursor() };
-  /** @type {{runs: Run[], next_cursor: string | null}} */
+  /** @type {RunPage} */
   const { runs, next_cursor } = await call("POST /v1/runs/list", { body });
   if (runs.length === 0) {
     const advice = status ? STATUSES[/** @type {Run["status"]} */ (status)][2] : "A run starts when your application adds input, or appends messages with remember.";

@@ -1,5 +1,5 @@
 // Lists the project's users.
-/** @import { User } from "../api.js" */
+/** @import { UserPage } from "../api.js" */
 import { addressOf, rewrite } from "../app/addresses.js";
 import { field, filters, input, link, name, pageCursor, pager, table, time } from "../app/controls.js";
 import { call } from "../app/server.js";
@@ -28,7 +28,7 @@ export function usersView({ prefix }) {
 
 /** @param {string | undefined} prefix */
 async function listed(prefix) {
-  /** @type {{users: User[], next_cursor: string | null}} */
+  /** @type {UserPage} */
   const { users, next_cursor } = await call("POST /v1/users/list", { body: { prefix, cursor: pageCursor(), limit: 25 } });
   if (users.length === 0) {
     const none = prefix

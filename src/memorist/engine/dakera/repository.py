@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 from uuid import UUID
 
-from memorist.engine import authorization, scoping
+from memorist.engine import scoping
 from memorist.engine.groups.templates import DEFAULT_PIPELINE
 from memorist.engine.memories.direct_writes import direct_origin
 from memorist.engine.memories.puts import write_items
@@ -126,9 +126,7 @@ def ensure_group(services: Services, caller: Caller, agent_id: str) -> None:
     with services.database.read_latest() as tx:
         if groups.by_name(tx, caller.project_id, GROUP):
             return
-    authorization.require_project_key(
-        caller, f"create the group {GROUP!r}. Store one memory with a project's key first"
-    )
+    caller.require_project_key(f"create the group {GROUP!r}. Store one memory with a project's key first")
     with work.transaction() as tx:
         if not groups.by_name(tx, caller.project_id, GROUP):
             groups.save(tx, caller.project_id, GROUP, _TOPICS, DEFAULT_PIPELINE)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from memorist.engine import authorization, cursors, scoping
+from memorist.engine import cursors, scoping
 from memorist.engine.masking import for_storage
 from memorist.engine.memories.direct_writes import check_version, direct_origin
 from memorist.engine.services import Caller, Services
@@ -43,7 +43,7 @@ def put(caller: Caller, services: Services, sent: DocumentPutRequest) -> Documen
     def prepare() -> None:
         with services.database.read() as tx:
             scope, known = _locate(tx, caller, services, request)
-            authorization.check_writable(caller, [scope.topic])
+            caller.check_writable([scope.topic])
             _check_version(request, known)
             stored: dict[str, Encoded] = documents.encoded_chunks(tx, known.row) if known else {}
         new.chunks.extend(chunks_of(request.content, request.format))

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from memorist.engine import authorization, scoping
+from memorist.engine import scoping
 from memorist.engine.groups.templates import DEFAULT_PIPELINE, USER_KNOWLEDGE, Definition, definition_of
 from memorist.engine.services import Caller, Services
 from memorist.engine.unit_of_work import UnitOfWork, Written
@@ -35,7 +35,7 @@ def get(caller: Caller, services: Services, name: str | None) -> Group:
 
 
 def put(caller: Caller, services: Services, name: str, request: GroupRequest) -> Group:
-    authorization.require_project_key(caller, "change a group")
+    caller.require_project_key("change a group")
     definition = definition_of(request)
 
     def perform(tx: Transaction) -> Written[Group]:

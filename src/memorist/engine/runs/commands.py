@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import datetime
 
-from memorist.engine import authorization, scoping
+from memorist.engine import scoping
 from memorist.engine.masking import mask_input
 from memorist.engine.runs.reports import find_run, receipt
 from memorist.engine.services import Caller, Services
@@ -58,7 +58,7 @@ def discard(caller: Caller, services: Services, run_id: str) -> RunReceipt:
 
 def flush(caller: Caller, services: Services, request: FlushRequest) -> Flushed:
     if request.all_users:
-        authorization.require_project_key(caller, "ask for all users")
+        caller.require_project_key("ask for all users")
     work = UnitOfWork(services, caller, request.user_id, request.group, whole_project=bool(request.all_users))
 
     def perform(tx: Transaction) -> Written[Flushed]:
@@ -129,7 +129,7 @@ def queue(tx: Transaction, work: UnitOfWork, scope: ScopedRequest, given: Input,
     services, caller = work.services, work.caller
     group, place, step = _check_input(tx, services, caller, scope, given, root)
     # A pipeline decides for itself where to write.
-    authorization.check_writable(caller, group.topics.values())
+    caller.check_writable(group.topics.values())
     check_backlog(tx, work)
     partition_row = partitions.ensure(tx, group.project_id, group.id, work.user_id)
     new = NewRun(

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from memorist.engine import authorization, cursors, scoping
+from memorist.engine import cursors, scoping
 from memorist.engine.services import Caller, Services
 from memorist.engine.unit_of_work import gone
 from memorist.models.problems import Cause, Problem
@@ -31,7 +31,7 @@ def trace(caller: Caller, services: Services, run_id: str) -> RunTrace:
 
 def list_page(caller: Caller, services: Services, request: RunListRequest) -> RunPage:
     if request.all_users:
-        authorization.require_project_key(caller, "ask for all users")
+        caller.require_project_key("ask for all users")
     limit = request.limit or cursors.PAGE_SIZE
     with services.database.read() as tx:
         only = None if request.group is None else scoping.find_group(tx, caller.project_id, request.group)
