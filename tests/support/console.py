@@ -72,7 +72,7 @@ def correct_the_wrong_memory(view):
     open_tab(view, "Memories")
     press(card_of(view, WRONG), "Edit")
     edit(view, RIGHT)
-    follow_link(card_of(view, RIGHT), "2 versions")
+    follow_link(card_of(view, RIGHT), "Version 2")
     expect(view.locator(".version del")).to_have_text("I am")
     expect(view.locator(".version ins")).to_have_text("My sister Ines is")
     expect(view.locator(".version").first).to_contain_text("By Sam")
