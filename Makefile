@@ -87,8 +87,8 @@ screenshots: install  ## Take the console guide's screenshots again. It needs Ch
 	PYTHONPATH=docs/hooks $(BIN)/python -m tests.console.screenshots
 
 spec: install $(TYPESCRIPT)/node_modules/.package-lock.json  ## Write the OpenAPI documents in specs/ from the server, and the TypeScript types from them.
-	$(BIN)/python -m memorist.server.openapi > specs/openapi.json
-	$(BIN)/python -m memorist.server.dakera.openapi > specs/dakera.json
+	$(BIN)/python docs/hooks/openapi_document.py > specs/openapi.json
+	$(BIN)/python docs/hooks/openapi_dakera.py > specs/dakera.json
 	cd $(TYPESCRIPT) && npm run --silent generate
 
 constraints: install  ## Pin the versions in constraints.txt again.

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from datetime import timedelta
 
+import openapi_dakera
+import openapi_document
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
@@ -12,9 +14,7 @@ from schemathesis.checks import CHECKS, load_all_checks
 
 from memorist import ConflictError
 from memorist.handbook.demo import store_demo_data
-from memorist.server import openapi
 from memorist.server.app import create_app
-from memorist.server.dakera import openapi as dakera_openapi
 from tests.support.engines import Rig
 from tests.support.helpers import contents, put, said
 
@@ -27,7 +27,7 @@ CONFORMANCE = CHECKS.get_by_names(
 
 @pytest.mark.parametrize("prefix", ["", "/dakera"], ids=["memorist", "dakera"])
 def test_no_request_gets_a_5xx_or_a_reply_outside_the_spec(prefix, location, size):
-    schema = schemathesis.openapi.from_dict((dakera_openapi if prefix else openapi).document())
+    schema = schemathesis.openapi.from_dict((openapi_dakera if prefix else openapi_document).document())
     statuses = []
     with Rig(location, embeds=False) as rig:
         store_demo_data(rig.engine)

@@ -1,7 +1,7 @@
 import httpx
 import pytest
+from openapi_document import document
 
-from memorist.server.openapi import document
 from memorist.testing import MockServer
 
 ROUTES = [(method, path) for path, methods in document()["paths"].items() for method in methods if path != "/health"]

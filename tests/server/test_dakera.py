@@ -18,10 +18,10 @@ from dakera import (
     BatchStoreMemoryRequest,
 )
 from dakera import exceptions as errors
+from openapi_dakera import document
 
 from memorist.server.access import Access
 from memorist.server.app import create_app
-from memorist.server.dakera.openapi import document
 from memorist.server.lifecycle import listen, url_of
 from tests.support.helpers import contents, put
 from tests.support.processes import ROOT

@@ -4,14 +4,15 @@ import json
 import re
 
 import httpx
+import openapi_dakera
+import openapi_document
 import pytest
 from starlette.routing import Mount
 
 from memorist import Memorist, NotFoundError, PermissionDeniedError
 from memorist.engine.exports import exporter
+from memorist.handbook import demo
 from memorist.handbook.demo import store_demo_data
-from memorist.server import examples, openapi
-from memorist.server.dakera import openapi as dakera_openapi
 from memorist.server.dakera.routes import router as dakera_router
 from memorist.storage.queries import runs
 from memorist.storage.queries.backlog import UNFINISHED
@@ -20,10 +21,10 @@ from tests.support.helpers import put, said, topic
 from tests.support.keys import app_of, key_for, transport_of
 from tests.support.mcp import mcp_client
 
-VICTIM, INTRUDER, SECRET = examples.USER, "intruder", "victimsecret"
+VICTIM, INTRUDER, SECRET = demo.USER, "intruder", "victimsecret"
 OPERATIONS = {
     prefix + operation["operationId"]: (method, prefix + path, operation)
-    for prefix, spec in (("", openapi.document()), ("/dakera", dakera_openapi.document()))
+    for prefix, spec in (("", openapi_document.document()), ("/dakera", openapi_dakera.document()))
     for path, methods in spec["paths"].items()
     for method, operation in methods.items()
     if operation["security"]
@@ -56,9 +57,9 @@ def stock(rig, http):
     """Gives the victim something of each kind. Returns the real id for each that the requests use."""
     ids = store_demo_data(rig.engine)
     rig.work()
-    rig.client.memories.update(ids[examples.MEMORY_ID], user_id=VICTIM, content=SECRET)
+    rig.client.memories.update(ids[demo.MEMORY_ID], user_id=VICTIM, content=SECRET)
     for user_id in (VICTIM, None):
-        chat = examples.EXAMPLES["append_messages"].body["conversation_id"]
+        chat = demo.EXAMPLES["append_messages"].body["conversation_id"]
         rig.client.conversations.append(chat, [said(SECRET)], user_id=user_id, metadata={"title": SECRET})
     stored = [{"id": name, "content": SECRET, "tags": ["x"]} for name in ("first", "second")]
     http.post("/dakera/v1/memories/store/batch", json={"agent_id": VICTIM, "memories": stored}).raise_for_status()
@@ -76,7 +77,7 @@ def request_for(path, operation, ids):
             given[parameter["in"]][parameter["name"]] = value
     if body and is_dakeras:
         model = re.search(r"schemas/(\w+)", json.dumps(body))[1]
-        fields = dakera_openapi.document()["components"]["schemas"][model]["properties"]
+        fields = openapi_dakera.document()["components"]["schemas"][model]["properties"]
         body = {"example": {name: value for name, value in DAKERA_FIELDS.items() if name in fields}}
     text = json.dumps([path.format(**given["path"]), given["query"], body and body["example"]])
     return json.loads(re.sub("|".join(ids), lambda found: ids[found[0]], text))
@@ -121,7 +122,7 @@ async def test_no_key_gets_past_its_bounds_through_mcp(bound):
         http = httpx.Client(
             base_url="http://127.0.0.1", transport=transport_of(rig), headers={"Authorization": "Bearer admin"}
         )
-        memory_id, chat = stock(rig, http)[examples.MEMORY_ID], examples.CONVERSATION
+        memory_id, chat = stock(rig, http)[demo.MEMORY_ID], demo.CONVERSATION
         calls = [
             ("recall", {"query": SECRET}),
             ("replay", {"conversation_id": chat}),

@@ -3,12 +3,12 @@ import json
 import httpx
 import jsonschema
 import pytest
+from openapi_examples import EXAMPLES
 
 from memorist.browser import reference
 from memorist.handbook.demo import store_demo_data
 from memorist.models.problems import Cause
 from memorist.models.users import JSON_LINES
-from memorist.server.examples import EXAMPLES
 from tests.support.processes import ROOT
 from tests.support.story import OPERATIONS, SPEC, example_request, shown_reply, stable, types_of_lines
 

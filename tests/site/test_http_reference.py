@@ -1,8 +1,8 @@
 """The HTTP reference, in Chromium."""
 
+from openapi_document import document
 from playwright.sync_api import expect
 
-from memorist.server.openapi import document
 from tests.support.browsers import PHONE, follow, visiting
 from tests.support.http_reference import open_operation
 from tests.support.processes import IS_FULL

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from memorist.server.openapi import document
+from openapi_document import document
 
 SPEC = document()
 OPERATIONS = {

@@ -5,12 +5,12 @@ from collections import defaultdict
 from typing import Any
 
 from fastapi.openapi.utils import get_openapi
+from openapi_examples import EXAMPLES, Example
 
 from memorist.models.problems import ERRORS_PAGE, REQUEST_ID_HEADER, Cause, ProblemDetails
 from memorist.models.version import VERSION
 from memorist.server.app import create_app
 from memorist.server.errors import PROBLEM_JSON
-from memorist.server.examples import EXAMPLES, Example
 from memorist.server.routes.common import CAUSES
 
 _DESCRIPTION = "Memory for AI agents: what to remember about each user, and the conversations that it came from."

@@ -8,30 +8,24 @@ from typing import Any, NamedTuple
 
 from memorist.engine.groups.templates import DEFAULT_PIPELINE, USER_KNOWLEDGE
 from memorist.engine.recall.rendering import PREAMBLE
+from memorist.handbook.demo import (
+    ALLERGY,
+    BUFFERED_GROUP,
+    CONVERSATION,
+    DOCUMENTS,
+    EARLIER_FACT,
+    EARLIER_MESSAGES,
+    FAILED_RUN_ID,
+    FAILURE,
+    LEAVER,
+    MEMORY_ID,
+    OWNER,
+    RUN_ID,
+    SPARE_FAILED_RUN_ID,
+    SPARE_MEMORY_ID,
+    USER,
+)
 from memorist.models.version import VERSION
-
-# The demo data holds real counterparts of these, whose ids take their place.
-MEMORY_ID = "0b6e2f0c-5d1a-4c57-9a0e-3f8d7c21a101"
-SPARE_MEMORY_ID = "0b6e2f0c-5d1a-4c57-9a0e-3f8d7c21a102"
-RUN_ID = "7c1d9e44-2b3f-4e8a-b6d5-91a0c4f2e201"
-FAILED_RUN_ID = "7c1d9e44-2b3f-4e8a-b6d5-91a0c4f2e202"
-SPARE_FAILED_RUN_ID = "7c1d9e44-2b3f-4e8a-b6d5-91a0c4f2e203"
-
-USER = "demo-reader"
-LEAVER = "demo-leaver"
-OWNER = "demo-owner"
-CONVERSATION = "trip-planning"
-BUFFERED_GROUP = "demo-reader-journal"
-FAILURE = "The language model timed out (staged for this demo)"
-
-# What the demo data holds before the first request.
-ALLERGY = {"key": "allergy", "content": "I am allergic to peanuts.", "tags": ["food"]}
-DOCUMENTS = {"boiler.md": "## Pressure\nKeep it at 1.5 bar.", "draft.md": "Not finished."}
-EARLIER_FACT = "I teach chemistry."
-EARLIER_MESSAGES = [
-    {"id": "m1", "role": "user", "content": "I am going to Kyoto in April."},
-    {"id": "m2", "role": "assistant", "content": "That is cherry blossom season."},
-]
 
 
 class Example(NamedTuple):
