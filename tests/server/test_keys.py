@@ -59,7 +59,7 @@ def stock(rig, http):
     rig.work()
     rig.client.memories.update(ids[demo.MEMORY_ID], user_id=VICTIM, content=SECRET)
     for user_id in (VICTIM, None):
-        chat = demo.EXAMPLES["append_messages"].body["conversation_id"]
+        chat = demo.CONVERSATION
         rig.client.conversations.append(chat, [said(SECRET)], user_id=user_id, metadata={"title": SECRET})
     stored = [{"id": name, "content": SECRET, "tags": ["x"]} for name in ("first", "second")]
     http.post("/dakera/v1/memories/store/batch", json={"agent_id": VICTIM, "memories": stored}).raise_for_status()

@@ -36,7 +36,9 @@ class ChunkPassages(NamedTuple):
 def find_chunks(scope: RecallScope, parsed: ParsedQuery, request: RecallRequest, count: int) -> ChunkPassages:
     """Return up to `count` chunks, each as one passage."""
     found = ChunkPassages([], [])
-    ranked = rank_chunks(scope.chunks, *parsed, request.min_similarity, count) if scope.chunks.size and count else []
+    if not scope.chunks.size:
+        return found
+    ranked = rank_chunks(scope.chunks, *parsed, request.min_similarity, count)
     hits = {hit.row: hit for hit in ranked if hit.is_relevant or request.explain}
     stored = documents.chunks_by_rows(scope.quoter.tx, list(hits))
     contents = scope.quoter.memories(memories.contents(scope.quoter.tx, list(hits)))
