@@ -24,7 +24,9 @@ class NamedGroup(GroupRequest):
 def read(content: bytes, source: str) -> list[NamedGroup]:
     """Every group in a file, each checked, so that a faulty file changes nothing."""
     try:
-        documents = [each for each in YAML(typ="safe", pure=True).load_all(io.BytesIO(content)) if each is not None]
+        documents = [
+            document for document in YAML(typ="safe", pure=True).load_all(io.BytesIO(content)) if document is not None
+        ]
     except (YAMLError, ValueError) as error:
         raise SetupError(f"{source} is not valid YAML in UTF-8 or UTF-16.\n{error}".replace("<file>", source)) from None
     if not documents:

@@ -68,7 +68,7 @@ def _traceback(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
     unvisited = [report]
     while unvisited:
-        each = unvisited.pop()
-        each.stack[:] = [frame for frame in each.stack if frame.filename == FILENAME]
-        unvisited += filter(None, [each.__cause__, each.__context__, *(each.exceptions or ())])
+        link = unvisited.pop()
+        link.stack[:] = [frame for frame in link.stack if frame.filename == FILENAME]
+        unvisited += filter(None, [link.__cause__, link.__context__, *(link.exceptions or ())])
     return "".join(report.format())[-MOST_OUTPUT:]

@@ -108,7 +108,7 @@ def _conversations(engine: Engine, caller: Caller) -> Sample:
     with engine.database.read() as tx:
         users = partitions.users_of(tx, partitions.MESSAGES)
     found = [conversation for user in users for conversation in _conversations_of(engine, caller, user)]
-    return Sample([_with_replay(engine, caller, each) for each in found[:MOST_CONVERSATIONS]], len(found))
+    return Sample([_with_replay(engine, caller, log) for log in found[:MOST_CONVERSATIONS]], len(found))
 
 
 def _conversations_of(engine: Engine, caller: Caller, user: str | None) -> list[Conversation]:

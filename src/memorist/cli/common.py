@@ -82,7 +82,7 @@ def warn(text: str) -> None:
 
 def shown(text: object) -> str:
     """On one line, with nothing in it that a terminal would obey."""
-    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in str(text))
+    return "".join(character if character.isprintable() else repr(character)[1:-1] for character in str(text))
 
 
 def shown_in_lines(text: str) -> str:

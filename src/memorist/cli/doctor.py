@@ -122,5 +122,5 @@ class _Checks:
             found = read(model.complete(request).whole_text())
         except ModelError as error:
             raise SetupError(f"{error.detail}. {_ADVICE.get(error.kind or error.status, _CHECK_ADDRESS)}.") from None
-        facts = ", ".join(f'"{each.content}"' for each in found) or "nothing, so try a larger model"
+        facts = ", ".join(f'"{fact.content}"' for fact in found) or "nothing, so try a larger model"
         return f'{self._settings.llm_model} answers in valid JSON. From "{_SAMPLE}" it extracted {facts}'

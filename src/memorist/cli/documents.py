@@ -76,8 +76,13 @@ def list_documents(
 ) -> None:
     """List a group's shared documents and a user's own, sorted by name."""
     with plain_errors(), naming_options(), Memorist() as client:
-        found = sorted(client.documents.iterate(user_id=user, group=group, topic=topic), key=lambda each: each.name)
-        lines = [f"{each.name}: {each.topic}, version {each.version}, {each.chunks:,} chunks" for each in found]
+        found = sorted(
+            client.documents.iterate(user_id=user, group=group, topic=topic), key=lambda document: document.name
+        )
+        lines = [
+            f"{document.name}: {document.topic}, version {document.version}, {document.chunks:,} chunks"
+            for document in found
+        ]
         print_list(found, lines, as_json, "There are no documents.")
 
 

@@ -62,7 +62,7 @@ def eval_(
         lines = renderer.comparison(before, report) if before else renderer.summary(report)
         typer.echo("\n".join(map(shown, lines)))
     if fail_under is not None:
-        figures = {each: report.figures[each] for each in reports.PROMPT_MEASURES if each in report.figures}
+        figures = {measure: report.figures[measure] for measure in reports.PROMPT_MEASURES if measure in report.figures}
         if failed := [measure for measure, figure in figures.items() if not figure >= fail_under]:
             for measure in failed:
                 typer.echo(f"{reports.LABELS[measure]}: {figures[measure]:.4g} is under {fail_under:g}.", err=True)

@@ -131,11 +131,13 @@ def replay(
             if last is None
             else log.replay(conversation, user_id=user, last=last).messages
         )
-        print_list(found, [f"{each.sequence} {each.role}: {searchable_text(each)}" for each in found], as_json)
+        print_list(
+            found, [f"{message.sequence} {message.role}: {searchable_text(message)}" for message in found], as_json
+        )
 
 
 def print_list(found: Iterable[BaseModel], lines: list[str], as_json: bool, empty: str = "Nothing was found.") -> None:
     if as_json:
-        typer.echo(json.dumps([each.model_dump(mode="json") for each in found]))
+        typer.echo(json.dumps([model.model_dump(mode="json") for model in found]))
     else:
         typer.echo("\n".join(map(shown, lines)) or empty, err=not lines)

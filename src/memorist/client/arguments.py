@@ -69,9 +69,9 @@ def as_input(given: InputLike) -> dict[str, Any]:
         return {"string": {"content": [given]}}
     if not isinstance(given, Sequence):
         raise refused(f"input must be a string or a list, not {type(given).__name__}")
-    if all(isinstance(each, str) for each in given):
+    if all(isinstance(item, str) for item in given):
         return {"string": {"content": list(given)}}
-    if all(isinstance(each, PreExtractedItem) for each in given):
+    if all(isinstance(item, PreExtractedItem) for item in given):
         return {"pre_extracted": {"items": list(given)}}
     return {"conversation": {"messages": as_messages(given)}}
 

@@ -32,7 +32,9 @@ def resolve_in_file(cases: Cases) -> list[ResolvedQuestion]:
     """Find each question's user and evidence among the file's own conversations."""
     messages: dict[str, list[Evidence]] = defaultdict(list)
     for _, log in cases.conversations:
-        messages[log.user_id] += [Evidence(log.conversation_id, each.id, each.text) for each in log.messages if each.id]
+        messages[log.user_id] += [
+            Evidence(log.conversation_id, message.id, message.text) for message in log.messages if message.id
+        ]
     indexes, resolved = {user_id: _index(found) for user_id, found in messages.items()}, []
     for line, question in cases.questions:
         with at_line(line):

@@ -53,7 +53,7 @@ def _differences(before: Report, after: Report, *, in_common: int) -> Iterator[s
         if was != now:
             yield f"--{name.replace('_', '-')} was {was or 'default'}, and is {now or 'default'}."
     later = set(map(_identity, after.results))
-    removed, added = sum(_identity(each) not in later for each in before.results), len(after.results) - in_common
+    removed, added = sum(_identity(result) not in later for result in before.results), len(after.results) - in_common
     if removed or added:
         yield f"Questions left out: {removed} only in the earlier report, {added} only in the later."
 

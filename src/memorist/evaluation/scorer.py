@@ -38,7 +38,7 @@ def score(
 def _score_prompt(recalled: str, resolved: ResolvedQuestion) -> Iterator[_Outcome]:
     question, items = resolved.question, matcher.items_of(recalled)
     if resolved.evidence:
-        missed = [each for each in resolved.evidence if not matcher.quotes(items, each.text)]
+        missed = [message for message in resolved.evidence if not matcher.quotes(items, message.text)]
         yield _evidence_outcome(Measure.EVIDENCE, "Evidence not in the prompt", resolved, missed)
     if question.answer:
         is_found = any(matcher.contains(items, answer) for answer in question.answer)
@@ -56,16 +56,16 @@ def _score_searches(
     if evidence and Measure.MEMORY_SEARCH in measures:
         memories = client.memories.search(question.question, group=options.group, **arguments)
         cited = {(source.conversation_id, source.message_id) for memory in memories for source in memory.sources}
-        missed = [each for each in evidence if (each.conversation_id, each.message_id) not in cited]
+        missed = [message for message in evidence if (message.conversation_id, message.message_id) not in cited]
         yield _evidence_outcome(Measure.MEMORY_SEARCH, "Not found by memories.search", resolved, missed)
     if evidence and Measure.CONVERSATION_SEARCH in measures:
         found = {(hit.conversation_id, hit.id) for hit in client.conversations.search(question.question, **arguments)}
-        missed = [each for each in evidence if (each.conversation_id, each.message_id) not in found]
+        missed = [message for message in evidence if (message.conversation_id, message.message_id) not in found]
         yield _evidence_outcome(Measure.CONVERSATION_SEARCH, "Not found by conversations.search", resolved, missed)
 
 
 def _evidence_outcome(measure: Measure, label: str, resolved: ResolvedQuestion, missed: list[Evidence]) -> _Outcome:
-    misses = [f'{label}: {each.message_id} "{_shortened(each.text)}"' for each in missed]
+    misses = [f'{label}: {message.message_id} "{_shortened(message.text)}"' for message in missed]
     return measure, 100 - 100 * len(missed) / len(resolved.evidence), misses
 
 

@@ -25,10 +25,10 @@ class Graph:
     def __init__(self, file: Path, *, may_pool: bool) -> None:
         """Load a graph. Without `may_pool`, the tokens' vectors are read even if the graph pools them too."""
         self._session = _open_session(file)
-        self._inputs = {each.name: _TYPES.get(each.type, np.int64) for each in self._session.get_inputs()}
+        self._inputs = {node.name: _TYPES.get(node.type, np.int64) for node in self._session.get_inputs()}
         if unknown := [name for name in self._inputs if name not in _INPUTS]:
             raise SetupError(f"{file.name} takes the input {unknown[0]}. Memorist gives only {', '.join(_INPUTS)}.")
-        outputs = {each.name: each.shape for each in self._session.get_outputs()}
+        outputs = {node.name: node.shape for node in self._session.get_outputs()}
         of_tokens = [name for name in _TOKENS if name in outputs]
         of_tokens += [name for name, shape in outputs.items() if len(shape) == 3 and name != "logits"]
         self.pools = _POOLED in outputs and (may_pool or not of_tokens)

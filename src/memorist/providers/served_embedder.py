@@ -120,8 +120,8 @@ class ServedEmbedder:
 def _vectors_in(answer: Json) -> Vectors:
     try:
         # Gemini leaves out an index of 0.
-        ordered = sorted(answer["data"], key=lambda each: each.get("index") or 0)
-        return _normalised(np.array([each["embedding"] for each in ordered], np.float32))
+        ordered = sorted(answer["data"], key=lambda item: item.get("index") or 0)
+        return _normalised(np.array([item["embedding"] for item in ordered], np.float32))
     except (AttributeError, LookupError, TypeError, ValueError):
         raise not_in_format() from None
 

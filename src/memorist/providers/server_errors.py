@@ -46,7 +46,9 @@ def _without(private: str, reason: str) -> str:
         folded = word[0].casefold()
         return word[0] if folded in _FUNCTION_WORDS or (folded.isascii() and folded not in secret) else "…"
 
-    line = " ".join("".join(each if each.isprintable() else " " for each in reason[:_LONGEST_REASON]).split())
+    line = " ".join(
+        "".join(character if character.isprintable() else " " for character in reason[:_LONGEST_REASON]).split()
+    )
     return re.sub(r"…(?:\W*…)+", "…", re.sub(r"\w+|[^\x00-\x7f]", shown, line)).rstrip(".")
 
 

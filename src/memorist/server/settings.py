@@ -149,7 +149,7 @@ class Settings(BaseSettings):
         if self.embedder.lower() == "none":
             return None
         stated = (self.embedder_query_prefix, self.embedder_passage_prefix)
-        prefixes = Prefixes(*("" if each and each.lower() == "none" else each for each in stated))
+        prefixes = Prefixes(*("" if prefix and prefix.lower() == "none" else prefix for prefix in stated))
         if _are_both_set("EMBEDDER", self.embedder_url, self.embedder_model):
             from memorist.providers.served_embedder import ServedEmbedder
 

@@ -56,7 +56,7 @@ class ScriptedModel:
         """
 
         def answer(data: dict[str, Any]) -> object:
-            target = next((each["id"] for each in data["memories"] if each["text"] == memory), None)
+            target = next((stored["id"] for stored in data["memories"] if stored["text"] == memory), None)
             return {"decisions": [{"fact": "f1", "action": action, "target": target}]}
 
         self._expect("reconcile", answer)

@@ -38,18 +38,18 @@ def import_records(
     with closing(Spool[LocatedRecord]()) as checked, closing(Spool[_EmbeddedRecord]()) as embedded:
 
         def spooled() -> Iterator[LocatedRecord]:
-            for each in records:
-                checked.append(each)
+            for located in records:
+                checked.append(located)
                 progress("Checking", len(checked), None)
-                yield each
+                yield located
 
         check_records(services, project, spooled())
         unread = iter(checked)
         while batch := list(islice(unread, _RECORDS_AT_A_TIME)):
             texts = [_texts_of(record) for _, record in batch]
             encoded = iter(services.encoder.encode_all(list(chain.from_iterable(texts))))
-            for each, own in zip(batch, texts, strict=True):
-                embedded.append((each, {text: next(encoded) for text in own}))
+            for located, own in zip(batch, texts, strict=True):
+                embedded.append((located, {text: next(encoded) for text in own}))
             progress("Embedding", len(embedded), len(checked))
         with telling_how_to_resume():
             return _write(services, open_project(services, project), embedded, progress)

@@ -190,11 +190,13 @@ class RecordWriter:
     def _is_in_log(self, log: StoredConversation, record: MessageRecord) -> bool:
         rivals = [*conversations.messages_by_id(self._tx, log.row, [record.id]).values()]
         rivals += [
-            each
-            for each in conversations.page_from(self._tx, log.row, record.sequence - 1, 1, forwards=True)
-            if each.sequence == record.sequence
+            message
+            for message in conversations.page_from(self._tx, log.row, record.sequence - 1, 1, forwards=True)
+            if message.sequence == record.sequence
         ]
-        if any((each.id, each.sequence, each.body) != (record.id, record.sequence, record.message) for each in rivals):
+        if any(
+            (rival.id, rival.sequence, rival.body) != (record.id, record.sequence, record.message) for rival in rivals
+        ):
             raise ValueError(f"Conversation {record.conversation_id!r} has another message with this id or sequence")
         return bool(rivals)
 
@@ -248,15 +250,15 @@ class RecordWriter:
         [stored] = memories.create(self._tx, scope, [new], self._services.clock())
         row = stored.row
         # The last version of each replaced text can be searched.
-        searched = {each.text_version: each.version for each in record.versions}.values()
-        history = [(_version_of(each), encoded[each.content] if each.version in searched else None) for each in earlier]
+        searched = {kept.text_version: kept.version for kept in record.versions}.values()
+        history = [(_version_of(past), encoded[past.content] if past.version in searched else None) for past in earlier]
         if stored.version != current.version:
             # Sources and later versions name the file's number, so that stays in the history.
             history.append((version, None))
         versions.add_earlier(self._tx, row, history)
-        bulk.add_to_memory(self._tx, "sources", row, [self._source(scope, each) for each in record.sources])
+        bulk.add_to_memory(self._tx, "sources", row, [self._source(scope, source) for source in record.sources])
         bulk.add_to_memory(
-            self._tx, "field_sources", row, [self._speaker(group, each) for each in record.field_sources]
+            self._tx, "field_sources", row, [self._speaker(group, source) for source in record.field_sources]
         )
         if self._state.format == 1:
             self._retract_earlier_texts(scope.user_id, record)
@@ -306,7 +308,7 @@ class RecordWriter:
         """Work out the retractions that an export of format 1 lacks. A run that builds on a text only adds to it."""
         current = record.versions[-1]
         is_added_to = current.builds_on and any(
-            each.run_id for each in record.sources if each.version == current.text_version
+            source.run_id for source in record.sources if source.version == current.text_version
         )
         for source in record.sources:
             is_replaced = source.version != current.text_version and not is_added_to
@@ -344,7 +346,7 @@ class RecordWriter:
         An id that is taken elsewhere gives way to a new one.
         """
         derived = uuid5(given, f"{group.id} {user_id}")
-        found = {str(each): bulk.place_of_memory(self._tx, str(each)) for each in (given, derived)}
+        found = {str(candidate): bulk.place_of_memory(self._tx, str(candidate)) for candidate in (given, derived)}
         for memory_id, place in found.items():
             if place and place[1] == group.id and place[2] in (user_id, None):
                 return memory_id, place[0]
@@ -371,5 +373,5 @@ def needs_finishing(record: Record | Header) -> bool:
 
 
 def _version_of(record: VersionRecord) -> Version:
-    body = Body(**{each.name: getattr(record, each.name) for each in fields(Body)})
-    return Version(body, *(getattr(record, each.name) for each in fields(Version)[1:]))
+    body = Body(**{field.name: getattr(record, field.name) for field in fields(Body)})
+    return Version(body, *(getattr(record, field.name) for field in fields(Version)[1:]))

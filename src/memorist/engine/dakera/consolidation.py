@@ -29,7 +29,9 @@ def consolidate(caller: Caller, services: Services, request: ConsolidateRequest)
     rows = [part.row for part in parts]
     with writing(services, caller, "Memories", request.agent_id) as repository:
         tx = repository.tx
-        if {each.row_version for each in memories.by_rows(tx, rows).values()} != {part.row_version for part in parts}:
+        if {memory.row_version for memory in memories.by_rows(tx, rows).values()} != {
+            part.row_version for part in parts
+        }:
             raise Problem(Cause.VERSION_CONFLICT, "One of the memories has just changed. Nothing was joined")
         [joined] = repository.write(request.agent_id, [(item, text)])
         # It repeats their words, so it must go if one of their sessions is erased.
@@ -50,8 +52,8 @@ def _parts(repository: AgentRepository, request: ConsolidateRequest) -> list[Sto
     if repository.services.encoder.embedder is None:
         raise Problem(Cause.NO_EMBEDDER, "Without an embedder, name the memories to join in memory_ids")
     newest = {
-        each.row: each
-        for each in selection.page(repository.tx, repository.selection(request.agent_id, Filter()), _COMPARED)
+        memory.row: memory
+        for memory in selection.page(repository.tx, repository.selection(request.agent_id, Filter()), _COMPARED)
     }
     vectors = searchable.vectors_of(repository.tx, list(newest))
     alike = most_alike(vectors, request.threshold, _PICKED, repository.services.encoder.calibration)

@@ -92,11 +92,13 @@ class AgentRepository:
         elif not any(found):
             found += memories.by_key_of_any_user(self.tx, scope, wanted)
         living = {
-            each.row: each
-            for each in found
-            if each and each.topic == self.kind and not (each.citation or each.has_expired(self.now))
+            memory.row: memory
+            for memory in found
+            if memory and memory.topic == self.kind and not (memory.citation or memory.has_expired(self.now))
         }
-        own = [each for each in living.values() if id_of(each) == wanted and scope.user_id in (None, each.user_id)]
+        own = [
+            memory for memory in living.values() if id_of(memory) == wanted and scope.user_id in (None, memory.user_id)
+        ]
         if len(own) > 1:
             raise Problem(Cause.MISSING_SCOPE, "Several agents have a memory with this id, so give an agent_id")
         return next(iter(own), None)

@@ -77,13 +77,15 @@ def where(memory_type: str | None = None, session_id: str | None = None, **condi
     for name, condition in conditions.items():
         if isinstance(condition, dict):
             conditions[name] = {kind: bound for kind, bound in condition.items() if bound is not None}
-    return Filter.model_validate({name: each for name, each in (conditions | {"metadata": metadata}).items() if each})
+    return Filter.model_validate(
+        {name: value for name, value in (conditions | {"metadata": metadata}).items() if value}
+    )
 
 
 def batch_where(given: BatchFilter) -> Filter:
     after, before = (
-        None if each is None else datetime.fromtimestamp(each, UTC)
-        for each in (given.created_after, given.created_before)
+        None if bound is None else datetime.fromtimestamp(bound, UTC)
+        for bound in (given.created_after, given.created_before)
     )
     return where(
         given.memory_type,

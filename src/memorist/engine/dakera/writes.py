@@ -103,7 +103,7 @@ def _store(
                 memories.remove(repository.tx, [known.row])
         stored: list[Memory] = []
         for session_id, of_session in groupby(
-            zip(request.memories, texts, strict=True), lambda each: each[0].session_id
+            zip(request.memories, texts, strict=True), lambda pair: pair[0].session_id
         ):
             items = [(as_item(new), text) for new, text in of_session]
             stored += map(as_memory, repository.write(request.agent_id, items, session_id))

@@ -52,7 +52,7 @@ def sections_of(text: str, format: DocumentFormat) -> Iterator[Section]:
             level = int(token.tag[1:])
             if blocks or level <= empty_level:
                 yield Section(tuple(headings.values()), blocks)
-            headings = {above: each for above, each in headings.items() if above < level}
+            headings = {above: title for above, title in headings.items() if above < level}
             headings[level], blocks, empty_level = _shortened(heading), [], level
             if len(heading) > _LONGEST_HEADING:
                 blocks.append(Block("prose", [heading]))
@@ -85,21 +85,21 @@ def _block(token: Token, inner: list[Token], lines: list[str]) -> Block:
     (start, end), kind = token.map, _KINDS.get(token.type, "prose")
     pieces = lines[start:end]
     if kind == "list":
-        starts = [each.map[0] for each in inner if each.level == 1 and each.map]
+        starts = [child.map[0] for child in inner if child.level == 1 and child.map]
         pieces = ["\n".join(lines[first:last]) for first, last in pairwise([*starts, end])]
     elif kind == "table":
-        pieces = [_PADDING.sub(r"\1", each) for each in ("\n".join(pieces[:2]), *pieces[2:])]
+        pieces = [_PADDING.sub(r"\1", piece) for piece in ("\n".join(pieces[:2]), *pieces[2:])]
     elif token.type == "html_block":
         pieces = _COMMENT.sub(lambda found: "" if found["end"] else found[0], "\n".join(pieces)).split("\n")
-    return Block(kind, [each.rstrip() for each in pieces if kind == "code" or each.strip()])
+    return Block(kind, [piece.rstrip() for piece in pieces if kind == "code" or piece.strip()])
 
 
 def _plain(heading: str, format: DocumentFormat) -> str:
     """Return a heading's words, without its markup and anchor."""
     if format == "markdown" and len(heading) <= 3 * _LONGEST_HEADING:
         [inline] = _inline_parser().parseInline(_ANCHOR.sub("", heading))
-        words = (each for each in inline.children or () if each.type not in ("html_inline", "image"))
-        heading = "".join(" " if each.type.endswith("break") else each.content for each in words)
+        words = (child for child in inline.children or () if child.type not in ("html_inline", "image"))
+        heading = "".join(" " if word.type.endswith("break") else word.content for word in words)
     return " ".join(heading.split())
 
 

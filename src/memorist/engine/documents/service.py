@@ -47,7 +47,7 @@ def put(caller: Caller, services: Services, sent: DocumentPutRequest) -> Documen
             _check_version(request, known)
             stored: dict[str, Encoded] = documents.encoded_chunks(tx, known.row) if known else {}
         new.chunks.extend(chunks_of(request.content, request.format))
-        changed.extend(dict.fromkeys(each.content for each in new.chunks if each.content not in stored))
+        changed.extend(dict.fromkeys(chunk.content for chunk in new.chunks if chunk.content not in stored))
         encoded = with_name(request.name, services.encoder.encode_all(changed))
         new.encoded.update(stored | dict(zip(changed, encoded, strict=True)))
 
@@ -88,11 +88,11 @@ def list_page(caller: Caller, services: Services, request: DocumentListRequest) 
     user_id, limit = services.user(caller, request.user_id), request.limit or cursors.PAGE_SIZE
     with services.database.read() as tx:
         group = scoping.find_group(tx, caller.project_id, request.group)
-        readable = [name for name, each in group.topics.items() if user_id or not each.scoping.user_scoped]
+        readable = [name for name, topic in group.topics.items() if user_id or not topic.scoping.user_scoped]
         topics = [TopicFilter(name=name) for name in (readable if request.topic is None else [request.topic])]
         scopes = scoping.for_reading(group, topics, user_id, request.all_properties)
         found = documents.page(tx, scopes, cursors.row_before(request.cursor, _CURSOR), limit + 1)
-    listed = [DocumentInfo(**_fields(each)) for each in found[:limit]]
+    listed = [DocumentInfo(**_fields(document)) for document in found[:limit]]
     return DocumentPage(documents=listed, next_cursor=cursors.next_cursor(found, limit, _CURSOR))
 
 
@@ -119,8 +119,8 @@ def scope_for(group: StoredGroup, topic_name: str | None, user_id: str | None, p
 
 def _default_topic(group: StoredGroup, user_id: str | None) -> Topic:
     """Choose the only topic that fits. A user's document is never shared unless the request names the topic."""
-    roomy = [each for each in group.topics.values() if not each.is_bounded]
-    fitting = [each for each in roomy if each.scoping.user_scoped == (user_id is not None)]
+    roomy = [topic for topic in group.topics.values() if not topic.is_bounded]
+    fitting = [topic for topic in roomy if topic.scoping.user_scoped == (user_id is not None)]
     if len(fitting) == 1:
         return fitting[0]
     if roomy and not fitting and user_id is None:

@@ -31,7 +31,7 @@ class NewDocument(NamedTuple):
 def with_name(name: str, encoded: Iterable[Encoded]) -> list[Encoded]:
     """Add a document's name to its chunks' keywords, so that "my lease" finds lease.txt."""
     terms = hashed(document_terms(name.rpartition(".")[0] or name))
-    return [each._replace(terms=each.terms + terms) for each in encoded]
+    return [text._replace(terms=text.terms + terms) for text in encoded]
 
 
 def write_document(

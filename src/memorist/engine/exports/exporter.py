@@ -93,7 +93,7 @@ def _memories(tx: Transaction, page: list[Row], group_names: dict[str, str]) -> 
     rows = [memory["row"] for memory in page]
     earlier, sources = bulk.of_memories(tx, "earlier_versions", rows), bulk.of_memories(tx, "sources", rows)
     givers, parts = bulk.of_memories(tx, "field_sources", rows), bulk.of_memories(tx, "ingredients", rows)
-    drafts = {part["row"]: Draft.model_validate(part["draft"]) for each in parts.values() for part in each}
+    drafts = {part["row"]: Draft.model_validate(part["draft"]) for owned in parts.values() for part in owned}
     speakers = {link["speaker_row"] for links in (*sources.values(), *givers.values()) for link in links}
     speakers |= {origin.speaker_row for draft in drafts.values() for origin in draft.origins}
     users = bulk.users_by_partition(tx, list(speakers))

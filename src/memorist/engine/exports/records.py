@@ -157,7 +157,7 @@ class MemoryRecord(Request):
 
     @model_validator(mode="after")
     def _versions_rise(self) -> Self:
-        if (numbers := [each.version for each in self.versions]) != sorted(set(numbers)):
+        if (numbers := [version.version for version in self.versions]) != sorted(set(numbers)):
             raise ValueError("The versions must have rising numbers")
         return self
 

@@ -47,7 +47,8 @@ class Config(NamedTuple):
 def read_config(folder: Path, name: str) -> Config:
     """Read a model's folder. `name` is its name on the hub, or that of the folder."""
     modules = [
-        Module(_kind(each["type"]), folder / each["path"]) for each in read_json(folder / "modules.json", default=[])
+        Module(_kind(module["type"]), folder / module["path"])
+        for module in read_json(folder / "modules.json", default=[])
     ]
     kinds = [module.kind for module in modules]
     if modules and (kinds[:2] != ["Transformer", "Pooling"] or not {"Dense", "Normalize"}.issuperset(kinds[2:])):

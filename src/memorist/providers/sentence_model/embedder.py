@@ -32,7 +32,11 @@ class SentenceModel:
         probe, *_ = self.embed(["Memorist"]) + self.embed_queries(["Memorist"])
         if not np.isfinite(probe).all():
             raise SetupError(f"{graph.name} gives vectors that are not numbers.")
-        weights = [graph, *files.external_data(graph), *(file for each in modules for file in layers.files_of(each))]
+        weights = [
+            graph,
+            *files.external_data(graph),
+            *(file for module in modules for file in layers.files_of(module)),
+        ]
         settings = (config.pooling, config.pools_prefix, config.lowercases, *self._prefixes)
         # Not by its path or its name on the hub: a folder can move, and another model can take either.
         self.name = f"ONNX model {_fingerprint([*weights, tokenizer], settings)} ({probe.shape[1]} dimensions)"

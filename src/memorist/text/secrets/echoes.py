@@ -41,4 +41,4 @@ def _is_alphanumeric(character: str) -> bool:
 
 
 def _is_label(value: str) -> bool:
-    return value.isalpha() and any(each.end - each.start == len(value) for each in labels.find(value, lower(value)))
+    return value.isalpha() and any(label.end - label.start == len(value) for label in labels.find(value, lower(value)))

@@ -87,20 +87,20 @@ def find(text: str, lowered: str) -> Iterator[Span]:
             if not (is_placeholder(match[0]) or _NAME.fullmatch(match[0][:200])):
                 yield Span(*match.span(), Kind[str(match.lastgroup)])
         if _AWS_KEY_ID.search(text):
-            yield from (Span(*each.span(), Kind.API_KEY) for each in _AWS_SECRET.finditer(text))
+            yield from (Span(*match.span(), Kind.API_KEY) for match in _AWS_SECRET.finditer(text))
     for clue, kind, pattern in _IN_CONTEXT:
         if clue in lowered:
             matches = pattern.finditer(text)
-            yield from (Span(*each.span("secret"), kind) for each in matches if not is_placeholder(each["secret"]))
+            yield from (Span(*match.span("secret"), kind) for match in matches if not is_placeholder(match["secret"]))
     if any(clue in lowered for clue in _LOGIN_CLUES):
-        places = (trimmed(text, *each.span("secret")) for each in _LOGIN.finditer(text))
+        places = (trimmed(text, *match.span("secret")) for match in _LOGIN.finditer(text))
         yield from (Span(*place, Kind.PASSWORD) for place in places if looks_like_password(text[slice(*place)]))
     if "bearer " in lowered:
         matches = _BEARER.finditer(text)
-        yield from (Span(*each.span(1), Kind.TOKEN) for each in matches if _is_bearer_token(each[1]))
+        yield from (Span(*match.span(1), Kind.TOKEN) for match in matches if _is_bearer_token(match[1]))
     if "Basic " in text:
         matches = _BASIC.finditer(text)
-        yield from (Span(*each.span(1), Kind.TOKEN) for each in matches if _is_user_and_password(each[1]))
+        yield from (Span(*match.span(1), Kind.TOKEN) for match in matches if _is_user_and_password(match[1]))
 
 
 def _is_bearer_token(value: str) -> bool:

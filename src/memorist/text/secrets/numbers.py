@@ -138,7 +138,7 @@ def _is_in_a_longer_number(text: str, start: int, end: int, last_card_end: int) 
 
 
 def _asks_for_another_number(asked: str) -> bool:
-    names = (re.match(r"(?i) (?:number|no|id|#)", asked[each.end() :]) for each in OTHER_NUMBERS.finditer(asked))
+    names = (re.match(r"(?i) (?:number|no|id|#)", asked[match.end() :]) for match in OTHER_NUMBERS.finditer(asked))
     return any(names) and not _NAMES_A_SECRET.search(asked)
 
 
@@ -154,8 +154,8 @@ def _is_named_otherwise(text: str, start: int, end: int, asked: str) -> bool:
     if start <= _LONGEST_LEAD and _asks_for_another_number(asked):
         clause = f"order {clause}"
     clause = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", clause)
-    other = max((each.end() for each in OTHER_NUMBERS.finditer(clause)), default=0)
-    secret = max((each.end() for each in _NAMES_A_SECRET.finditer(clause)), default=0)
+    other = max((match.end() for match in OTHER_NUMBERS.finditer(clause)), default=0)
+    secret = max((match.end() for match in _NAMES_A_SECRET.finditer(clause)), default=0)
     if other and re.match(r" (?:number|no|id)\.? (?:for|of|on) ", clause[other:]):
         return True
     # In "order it with 4111…", the word does not name the number.

@@ -31,8 +31,8 @@ def find(text: str, asked: str, *, is_answered: bool = False) -> Iterator[Span]:
     `asked` is masked already, so a marker in it shows a secret that was told and not asked for. Once a request is
     answered, a correction may follow, but plain words are no longer taken for a password.
     """
-    sentences = [each for each in _SENTENCE.findall(asked) if each.strip()]
-    requests = [each for each in sentences if each[-1] in "?？؟"][-1:] + sentences[-2:]
+    sentences = [sentence for sentence in _SENTENCE.findall(asked) if sentence.strip()]
+    requests = [sentence for sentence in sentences if sentence[-1] in "?？؟"][-1:] + sentences[-2:]
     for sentence in dict.fromkeys(requests):
         if MARKER.search(sentence) or _ASKS_ABOUT_IT.search(sentence):
             continue

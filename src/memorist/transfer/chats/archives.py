@@ -25,7 +25,7 @@ ConversationFiles = Iterator[tuple[str, IO[bytes]]]
 
 
 def in_folder(folder: Path, report: ImportReport) -> ConversationFiles:
-    for path in sorted(each for each in folder.rglob("*") if _is_wanted(each.name) and each.is_file()):
+    for path in sorted(path for path in folder.rglob("*") if _is_wanted(path.name) and path.is_file()):
         name = str(path.relative_to(folder))
         try:
             with path.open("rb") as file:
@@ -59,13 +59,13 @@ class _Unpacker:
                 yield from self._members(archive, name, depth)
 
     def _members(self, archive: zipfile.ZipFile, name: str, depth: int) -> ConversationFiles:
-        wanted = [each for each in archive.infolist() if _is_wanted(PureWindowsPath(each.filename).name)]
+        wanted = [entry for entry in archive.infolist() if _is_wanted(PureWindowsPath(entry.filename).name)]
         # zipfile reads no more of a member than the size that it declares.
-        if (total := self._unpacked + sum(each.file_size for each in wanted)) > self._allowance:
+        if (total := self._unpacked + sum(entry.file_size for entry in wanted)) > self._allowance:
             limit = f"{self._allowance / 2**20:,.0f} MB"
             return self._report.add_error(name, f"It unpacks to more than its limit of {limit}. {_UNZIP}")
         self._unpacked = total
-        for member in sorted(wanted, key=lambda each: each.filename):
+        for member in sorted(wanted, key=lambda entry: entry.filename):
             place = f"{name}/{member.filename}"
             if member.flag_bits & _ENCRYPTED:
                 self._report.add_error(place, f"It is encrypted with a password. {_UNZIP}")

@@ -75,8 +75,8 @@ def _read(given: Any) -> MessageText | SkipReason:
     if content.content_type not in ("text", "multimodal_text", "code") or role not in ("user", "assistant"):
         return _CONTENT_TYPES.get(content.content_type, SkipReason.UNKNOWN)
     # A part is text, a transcription of speech, or a pointer to a file.
-    parts = [each.get("text") if isinstance(each, dict) else each or "" for each in content.parts or [content.text]]
-    texts = [each for each in parts if isinstance(each, str)]
+    parts = [piece.get("text") if isinstance(piece, dict) else piece or "" for piece in content.parts or [content.text]]
+    texts = [piece for piece in parts if isinstance(piece, str)]
     attached = metadata.get("attachments")
     # An uploaded image is both a part and an attachment.
     files = max(len(parts) - len(texts), len(attached) if isinstance(attached, list) else 0)

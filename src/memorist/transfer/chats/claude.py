@@ -49,9 +49,9 @@ def tree_of(item: Any) -> Tree:
 
 def _nodes(messages: list[Any]) -> dict[str, Node]:
     """Link the messages. One that names no parent in the file follows the one before it, as all did in old exports."""
-    fields = [each if isinstance(each, dict) else {} for each in messages]
-    ids = [str(each.get("uuid") or f"message-{number}") for number, each in enumerate(fields, 1)]
-    parents, known = [str(each.get("parent_message_uuid")) for each in fields], set(ids)
+    fields = [entry if isinstance(entry, dict) else {} for entry in messages]
+    ids = [str(entry.get("uuid") or f"message-{number}") for number, entry in enumerate(fields, 1)]
+    parents, known = [str(entry.get("parent_message_uuid")) for entry in fields], set(ids)
     is_tree = not known.isdisjoint(parents)
     nodes, previous = dict[str, Node](), None
     for place, (message_id, parent, own) in enumerate(zip(ids, parents, fields, strict=True)):
@@ -67,11 +67,11 @@ def _read(given: Any) -> MessageText | SkipReason:
         return SkipReason.UNKNOWN
     blocks = message.content or []
     left_out = [
-        _BLOCK_TYPES.get(each.type, SkipReason.UNKNOWN) for each in blocks if each.type not in _SPOKEN_OR_WRITTEN
+        _BLOCK_TYPES.get(block.type, SkipReason.UNKNOWN) for block in blocks if block.type not in _SPOKEN_OR_WRITTEN
     ]
     left_out += [SkipReason.ATTACHMENT] * (len(message.attachments or []) + len(message.files or []))
-    text = "\n\n".join(each.text for each in blocks if each.type in _SPOKEN_OR_WRITTEN and each.text)
+    text = "\n\n".join(block.text for block in blocks if block.type in _SPOKEN_OR_WRITTEN and block.text)
     # Beside other blocks, the flat text holds reasoning and placeholders.
-    if not text and all(each.type in _SPOKEN_OR_WRITTEN for each in blocks):
+    if not text and all(block.type in _SPOKEN_OR_WRITTEN for block in blocks):
         text = message.text or ""
     return MessageText("user" if message.sender == "human" else "assistant", text, left_out)

@@ -85,7 +85,9 @@ class RunScheduler:
                 continue
             # An erasure or another import may have come since they were read.
             if left := _unremembered(tx, log, messages):
-                given = Input(conversation=ConversationInput(messages=[each for each in messages if each.id in left]))
+                given = Input(
+                    conversation=ConversationInput(messages=[message for message in messages if message.id in left])
+                )
                 run = commands.queue(tx, self._work, request, given)
                 rows, scope = (
                     [message.row for message in left.values()],

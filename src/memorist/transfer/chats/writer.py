@@ -45,7 +45,7 @@ class Ledger(NamedTuple):
 
     def _hash(self, *parts: object) -> str:
         """A conversation's hashes begin alike, so that a write changes few pages of their index, however large."""
-        names = (json.dumps(["import", self.partition_row, self.chat.id, *each]) for each in ((), parts))
+        names = (json.dumps(["import", self.partition_row, self.chat.id, *suffix]) for suffix in ((), parts))
         return "".join(hmac.digest(self.secret, name.encode(), "sha256").hex()[:16] for name in names)
 
 
@@ -64,9 +64,9 @@ class ChatWriter:
                 return chat
             skipped[SkipReason.ERASED_CONVERSATION] += 1
             return None
-        stored = conversations.messages_by_id(tx, log.row, [str(each.id) for each in chat.messages])
+        stored = conversations.messages_by_id(tx, log.row, [str(message.id) for message in chat.messages])
         recorded = imports.recorded(
-            tx, [ledger.details, *(ledger.message(each) for each in chat.messages if each.id not in stored)]
+            tx, [ledger.details, *(ledger.message(message) for message in chat.messages if message.id not in stored)]
         )
         new: list[MessageInput] = []
         last_sequence: int | None = 0
@@ -101,7 +101,7 @@ class ChatWriter:
             if known is None and ledger.conversation in recorded:
                 continue
             log = known or conversations.ensure(tx, self._project_id, self._user_id, chat.id, chat.created_at)
-            taken = conversations.messages_by_id(tx, log.row, [str(each.id) for each in chat.messages if known])
+            taken = conversations.messages_by_id(tx, log.row, [str(message.id) for message in chat.messages if known])
             new = [
                 (message, text)
                 for message, text, key in zip(chat.messages, encoded, keys[2:], strict=True)

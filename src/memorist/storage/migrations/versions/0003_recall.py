@@ -21,7 +21,9 @@ _PAGE = 500
 
 
 def _table(name: str, columns: str) -> sa.TableClause:
-    return sa.table(name, *(sa.column(each, sa.JSON if each in _JSON_COLUMNS else None) for each in columns.split()))
+    return sa.table(
+        name, *(sa.column(column, sa.JSON if column in _JSON_COLUMNS else None) for column in columns.split())
+    )
 
 
 groups = _table("groups", "id name")
@@ -145,7 +147,9 @@ def _scope_messages(tx: sa.Connection) -> None:
     )
     for query, table in ((by_memory.where(messages.c.run_id == sources.c.run_id), sources), (by_run, messages)):
         for page in _pages(tx, query, table):
-            _update(tx, messages, [{"at": each.at, "scope": _scope(each.name, each.properties)} for each in page])
+            _update(
+                tx, messages, [{"at": record.at, "scope": _scope(record.name, record.properties)} for record in page]
+            )
 
 
 def _scope(group: str, properties: dict[str, str]) -> dict[str, Any]:
@@ -181,14 +185,14 @@ def _retract(tx: sa.Connection) -> None:
     bereft = {}
     for page in _pages(tx, sa.select(*runs.c["row", "id", "partition_row", "operations", "updated_at"]), runs):
         for run in page:
-            made = {each["memory_id"] for each in run.operations.get("created", [])}
-            if any(tx.scalar(sa.select(memories.c.row).where(memories.c.id == each)) is None for each in made):
+            made = {change["memory_id"] for change in run.operations.get("created", [])}
+            if any(tx.scalar(sa.select(memories.c.row).where(memories.c.id == key)) is None for key in made):
                 bereft[run.id] = run.partition_row, run.updated_at
     logged = sa.select(*messages.c["row", "id", "run_id"], conversations.c.conversation_id).join_from(
         messages, conversations, conversations.c.row == messages.c.conversation_row
     )
     for page in _pages(tx, logged, messages) if bereft else ():
-        for message in (each for each in page if each.run_id in bereft):
+        for message in (record for record in page if record.run_id in bereft):
             speaker_row, moment = bereft[message.run_id]
             _add_retraction(tx, speaker_row, message.conversation_id, message.id, moment)
 
