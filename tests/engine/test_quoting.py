@@ -104,6 +104,20 @@ def test_verbatim_memories_and_documents_are_masked_unless_they_allow_secrets(ri
     assert_only(prompts(rig, "wifi password")[:2], PASSWORD, API_KEY)
 
 
+def test_a_documents_secrets_are_masked_in_the_chunks_that_lack_their_label(rig):
+    rows = "".join(f"shop{at}.example,amy{at},{'sunshine' if at == 140 else f'Qw{at}x!zq'}\n" for at in range(150))
+    rig.client.documents.put("logins.csv", f"site,user,password\n{rows}", format="text", **ANN)
+    for at in (0, 140, 149):
+        text = rig.client.recall(f"shop{at}.example amy{at}", **ANN).text
+        assert f"amy{at},[redacted password]" in text and "!zq" not in text and "sunshine" not in text
+
+    later = f"# Joining\n\nType {PASSWORD} to join the network, and enjoy the sunshine outside."
+    rig.client.documents.put("wifi.md", later, **ANN)
+    rig.client.documents.put("wifi.md", f"# Keys\n\nPassword: {PASSWORD}\n\nOld password: sunshine\n\n{later}", **ANN)
+    text = rig.client.recall("How do I join the network?", **ANN).text
+    assert "Type [redacted password] to join the network, and enjoy the sunshine" in text
+
+
 def test_a_deleted_fact_leaves_summaries_and_replies_that_came_after_a_tool_call(rig):
     rig.client.groups.put("chats", template="personalization", options={"conversation_summary": True})
     call = {"id": "c", "type": "function", "function": {"name": "note", "arguments": "{}"}}

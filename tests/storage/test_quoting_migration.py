@@ -46,6 +46,11 @@ def test_old_secrets_are_masked_in_prompts_and_stay_in_the_log(upgraded):
     assert quoted(upgraded, "new") == ["Is [redacted password] right?"]
 
 
+def test_an_old_documents_secrets_are_masked_far_from_their_heading(upgraded):
+    text = upgraded.client.recall("shop31.example cy31", user_id="cy").text
+    assert "cy31,[redacted password]" in text and "!zq" not in text
+
+
 def test_an_old_short_answer_gets_its_question(upgraded):
     [memory] = upgraded.client.memories.search("live", retrieval="bm25", **ANN)
     assert (memory.content, memory.in_reply_to) == ('In reply to "Where do you live?": Oslo', "Where do you live?")

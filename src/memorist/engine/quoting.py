@@ -33,7 +33,7 @@ from memorist.storage.queries.selection import Selection
 from memorist.text import sentences
 from memorist.text.replies import answer_in, with_question
 from memorist.text.secrets.detection import Context
-from memorist.text.secrets.spans import merged, replaced
+from memorist.text.secrets.spans import from_stored, merged, replaced
 from memorist.text.terms import document_terms
 from memorist.text.traits import log_thread_of, turn_of
 
@@ -128,11 +128,12 @@ class Quoter:
         return replaced(message.text, merged([*message.secrets, *self._known_secrets.fingerprints.find(message.text)]))
 
     def _masked_content(self, content: Content) -> Content:
-        if content.metadata.get(ALLOW_SECRETS) is True:
+        if content.metadata.get(ALLOW_SECRETS) is True or self._services.masking == "off":
             return content
         mask, known = self._services.mask, self._known_secrets
         if content.in_reply_to is None:
-            return content._replace(text=mask(content.text, known))
+            text = replaced(content.text, from_stored((content.citation or {}).get("spans")))
+            return content._replace(text=mask(text, known))
         question = mask(content.in_reply_to, known)
         fragments = answer_in(content.text, content.in_reply_to).split(" … ")
         answer = " … ".join(mask(fragment, known._replace(previous=question)) for fragment in fragments)

@@ -50,7 +50,7 @@ def as_memories(
             user_id=memory.user_id,
             properties=memory.properties or None,
             key=memory.key,
-            document=Citation(**memory.citation) if memory.citation else None,
+            document=Citation(name=at["name"], section=at["section"]) if (at := memory.citation) else None,
             created_at=memory.created_at,
             uses=memory.uses,
             used_at=memory.used_at,

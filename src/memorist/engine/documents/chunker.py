@@ -14,6 +14,8 @@ from memorist.models import limits
 from memorist.models.documents import SECTION_SEPARATOR, DocumentFormat
 from memorist.models.problems import Cause, Problem
 from memorist.text import sentences
+from memorist.text.secrets import detection, echoes
+from memorist.text.secrets.spans import Span
 
 # In bytes, which follow a model's tokens better than characters do in Chinese or Japanese.
 _LARGEST = 700
@@ -35,6 +37,8 @@ _ANSWER_LABEL = re.compile(r"[\W_]{0,6}(?:A\d*|Answer|答)[*_]*[:.：]")
 class Chunk(NamedTuple):
     section: tuple[str, ...]
     text: str
+    secrets: tuple[Span, ...] = ()
+    """Their places in its content. They are found in the whole document."""
 
     @property
     def content(self) -> str:
@@ -72,7 +76,8 @@ def chunks_of(text: str, format: DocumentFormat) -> list[Chunk]:
                 raise Problem(Cause.TOO_LARGE, f"The document has more than {limits.DOCUMENT_CHUNKS:,} chunks")
     if not chunks:
         raise Problem(Cause.EMPTY_CONTENT, "The document has only front matter, comments or rules, and no text")
-    return chunks
+    secrets = echoes.in_parts(text, detection.find(text), (chunk.content for chunk in chunks))
+    return [chunk._replace(secrets=tuple(spans)) for chunk, spans in zip(chunks, secrets, strict=True)]
 
 
 def _asks(text: str) -> bool:

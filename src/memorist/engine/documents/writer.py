@@ -1,5 +1,6 @@
 """Replaces a document's chunks, and keeps those that have not changed."""
 
+import json
 from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import replace
@@ -76,17 +77,22 @@ def _write_chunks(
     keeps: bool = True,
 ) -> None:
     """Replace a document's chunks. With `keeps`, those that are unchanged stay, with their ids."""
-    unused: dict[tuple[str, ...], deque[StoredChunk]] = defaultdict(deque)
+    unused: dict[str, deque[StoredChunk]] = defaultdict(deque)
     for stored in old:
-        unused[stored.content, *stored.citation["section"]].append(stored)
+        unused[json.dumps([stored.content, stored.citation], sort_keys=True)].append(stored)
     news, moved = [], dict[int, int]()
     for position, chunk in enumerate(new.chunks):
-        if keeps and (same := unused[chunk.content, *chunk.section]):
+        citation = {
+            "name": new.name,
+            "section": list(chunk.section),
+            **({"spans": chunk.secrets} if chunk.secrets else {}),
+        }
+        if keeps and (same := unused[json.dumps([chunk.content, citation], sort_keys=True)]):
             kept = same.popleft()
             moved |= {} if kept.position == position else {kept.row: position}
             continue
         text = IndexedText(fingerprint(chunk.content), new.encoded[chunk.content], Precedence(now, now))
-        place = ChunkPlace(document_row, position, {"name": new.name, "section": list(chunk.section)})
+        place = ChunkPlace(document_row, position, citation)
         news.append(NewMemory(None, replace(new.body, content=chunk.content), text, chunk=place))
     memories.remove(tx, [stored.row for same in unused.values() for stored in same])
     documents.move_chunks(tx, moved)

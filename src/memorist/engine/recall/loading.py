@@ -24,7 +24,7 @@ def load_pinned(scope: RecallScope, pinned: list[StoredMemory]) -> list[Passage]
     for memory in pinned:
         # The index lacks a text that has no keyword and no vector.
         item = items.get(memory.row) or Item(memory.dated_at.date(), (microseconds(memory.dated_at), 0, memory.row))
-        text, question, _ = contents[memory.row]
+        text, question, *_ = contents[memory.row]
         item.is_pinned, item.memories = True, [MemoryText(memory.row, text, question)]
         passages += [Passage(item, text, 0, 0, item.memories[0])] if text else []
     return passages

@@ -16,7 +16,7 @@ from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.sources import Origin
 from memorist.storage.tables import conversations, messages, runs, sources
 from memorist.text.secrets.fingerprints import Fingerprint
-from memorist.text.secrets.spans import Kind, Span
+from memorist.text.secrets.spans import Span, from_stored
 
 Withheld = Literal["until_answered", "always"]
 """Why a message is only a part of its conversation's history, and is neither learnt from nor quoted. It awaits its
@@ -52,7 +52,7 @@ class StoredMessage(NamedTuple):
     @property
     def secrets(self) -> list[Span]:
         """The places of the secrets in its text."""
-        return [Span(start, end, Kind(kind)) for start, end, kind in self.spans or ()]
+        return from_stored(self.spans)
 
     def as_origin(self, origin: Origin) -> Origin:
         """Narrow the origin of a write to this message."""

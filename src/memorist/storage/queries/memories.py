@@ -86,7 +86,7 @@ class StoredMemory(Version):
     uses: int
     used_at: datetime | None
     citation: dict[str, Any] | None
-    """The `name` and `section` of its document, if it is a chunk of one."""
+    """If it is a chunk of a document: the `name`, the `section`, and the `spans` of any secrets in it."""
     user_id: str | None
 
     def at(self, version: Version) -> "StoredMemory":
@@ -107,10 +107,11 @@ class Content(NamedTuple):
     text: str
     in_reply_to: str | None
     metadata: dict[str, Any]
+    citation: dict[str, Any] | None
 
     @classmethod
-    def of(cls, memory: Version) -> "Content":
-        return cls(memory.body.content, memory.body.in_reply_to, memory.body.metadata)
+    def of(cls, memory: StoredMemory) -> "Content":
+        return cls(memory.body.content, memory.body.in_reply_to, memory.body.metadata, memory.citation)
 
 
 class IndexedText(NamedTuple):
@@ -193,7 +194,7 @@ _DELETE = (
     .returning(*memories.c["row", "id", "partition_row", "topic", "properties", "key", "version", "document_row"])
 )
 _BY_ROWS = _SELECT.where(in_batch(memories.c.row))
-_CONTENTS = select(*memories.c["row", "content", "in_reply_to", "metadata"]).where(in_batch(memories.c.row))
+_CONTENTS = select(*memories.c["row", "content", "in_reply_to", "metadata", "citation"]).where(in_batch(memories.c.row))
 _IN_SCOPE = _SELECT.where(memories.c.partition_row == bindparam("partition"), memories.c.scope == bindparam("scope"))
 _WITH_KEYS = _IN_SCOPE.where(in_batch(memories.c.key))
 _WITH_KEY = _IN_SCOPE.where(memories.c.key == bindparam("value"))

@@ -32,6 +32,10 @@ class Span(NamedTuple):
     kind: Kind
 
 
+def from_stored(spans: Iterable[tuple[int, int, str]] | None) -> list[Span]:
+    return [Span(start, end, Kind(kind)) for start, end, kind in spans or ()]
+
+
 def lower(text: str) -> str:
     """Put a text in lower case, with every character in its place. Only the Turkish İ would become two."""
     return text.replace("İ", "i").lower()

@@ -9,7 +9,8 @@ from memorist.models.inputs import Input
 from memorist.models.message_parts import said_text
 from memorist.models.messages import MessageInput
 from memorist.text.replies import question_in
-from memorist.text.secrets.detection import mask
+from memorist.text.secrets import echoes
+from memorist.text.secrets.detection import find, mask
 from memorist.text.secrets.fingerprints import Fingerprints
 from memorist.text.secrets.records import mask_model
 from memorist.text.secrets.scanner import Scanner
@@ -53,6 +54,7 @@ def upgrade() -> None:
         " AND terms NOT IN (SELECT terms FROM earlier_versions WHERE terms IS NOT NULL)"
     )
     _scan_messages(tx, fingerprints)
+    _scan_documents(tx)
     _mask_unfinished_runs(tx)
 
 
@@ -81,6 +83,21 @@ def _scan_messages(tx: sa.Connection, fingerprints: sa.Table) -> None:
                 for fingerprint in scan.fingerprints:
                     tx.execute(fingerprints.insert().values(origin | fingerprint._asdict()))
                 last = message.sequence
+
+
+def _scan_documents(tx: sa.Connection) -> None:
+    documents, memories = (
+        _table("documents", "content"),
+        _table("memories", "document_row", "content", json=("citation",)),
+    )
+    for row in tx.scalars(sa.select(documents.c.row)).all():
+        text = tx.execute(sa.select(documents.c.content).filter_by(row=row)).scalar_one()
+        chunks = tx.execute(sa.select(memories).filter_by(document_row=row)).all()
+        for chunk, spans in zip(chunks, echoes.in_parts(text, find(text), (c.content for c in chunks)), strict=True):
+            if spans:
+                tx.execute(
+                    memories.update().filter_by(row=chunk.row).values(citation=chunk.citation | {"spans": spans})
+                )
 
 
 def _mask_unfinished_runs(tx: sa.Connection) -> None:
