@@ -53,6 +53,44 @@ def test_a_secret_is_masked_in_other_conversations_in_memories_and_where_it_came
     assert PASSWORD in str(recalled(rig, "What is my ticket?", user_id="bob"))
 
 
+def test_a_secret_that_was_put_is_masked_where_it_is_repeated(rig):
+    put(rig.client, f"The wifi password is {PASSWORD}")
+    chat(rig, "old", "2026-01-01", f"I typed {PASSWORD} into the router.")
+    assert_only(prompts(rig, "What did I type into the router?"), "typed [redacted password] into", PASSWORD)
+
+
+def test_a_secret_that_was_told_twice_stays_masked_when_one_telling_is_erased(rig):
+    for told in ("first", "second"):
+        chat(rig, told, "2026-01-01", f"My wifi password is {PASSWORD}")
+    rig.client.erase(conversation_id="first", **ANN)
+    chat(rig, "old", "2026-01-02", f"I typed {PASSWORD} into the router.")
+    assert_only(prompts(rig, "What did I type into the router?"), "typed [redacted password] into", PASSWORD)
+
+
+def test_a_pin_in_a_tools_arguments_is_masked_when_a_later_append_repeats_it(rig):
+    call = {"id": "1", "type": "function", "function": {"name": "unlock", "arguments": '{"pin": "482913"}'}}
+    rig.client.conversations.append("old", [said("Open the door."), {"role": "assistant", "tool_calls": [call]}], **ANN)
+    rig.client.conversations.append("old", [{"role": "assistant", "content": "I opened the door with 482913."}], **ANN)
+    assert_only(prompts(rig, "What did you open the door with?"), "with [redacted PIN]", "482913")
+
+
+@pytest.mark.parametrize("way", ["text", "messages", "put", "document"])
+def test_a_known_secret_stays_off_the_disk_by_any_way_in(tmp_path, way):
+    text = f"I have been using {PASSWORD} on my router for years."
+    with Rig(tmp_path / "db", masking="everywhere") as rig:
+        chat(rig, "told", "2026-01-01", f"My wifi password is {PASSWORD}")
+        memories, documents = rig.client.memories, rig.client.documents
+        {
+            "text": lambda: memories.add(text, **ANN),
+            "messages": lambda: memories.add([said(text)], **ANN),
+            "put": lambda: put(rig.client, text),
+            "document": lambda: documents.put("wifi.txt", text, **ANN),
+        }[way]()
+        rig.work()
+        assert "using [redacted password] on my" in rig.client.recall("What do I use on my router?", **ANN).text
+        assert PASSWORD.encode() not in file_bytes(rig.path)
+
+
 def test_a_plain_word_that_was_a_password_is_only_masked_nearby(rig):
     chat(rig, "told", "2026-01-02", "My password is sunshine", "Got it: sunshine.", remember=False)
     chat(rig, "old", "2026-01-03", "I moved south for the sunshine.")

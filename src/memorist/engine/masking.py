@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from pydantic import BaseModel
+
 from memorist.engine import scoping
 from memorist.engine.services import Caller, Services
 from memorist.models.inputs import AddRequest, Input
@@ -12,6 +14,7 @@ from memorist.pipeline.preceding import Body, before_overlap
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, fingerprints, partitions, runs
 from memorist.storage.queries.conversations import StoredMessage
+from memorist.text.secrets.detection import Context
 from memorist.text.secrets.fingerprints import Fingerprint, Fingerprints
 from memorist.text.secrets.records import Model, mask_model
 from memorist.text.secrets.scanner import LOOK_BACK, Scanner
@@ -23,9 +26,16 @@ class MaskedInput(NamedTuple):
     """Those of its secrets, each with the id of the message that told it."""
 
 
-def for_storage(services: Services, request: Model) -> Model:
-    """Return a request that is stored verbatim, masked if secrets are kept off the disk."""
-    return mask_model(request)[0] if services.masking == "everywhere" else request
+def for_storage(services: Services, caller: Caller, user_id: str | None, request: Model) -> Model:
+    """Return a request that is stored verbatim, masked if secrets stay off the disk. It opens a transaction."""
+    if services.masking != "everywhere":
+        return request
+    return mask_model(request, Context(fingerprints=_known(services, caller, user_id)))[0]
+
+
+def told_in(services: Services, request: BaseModel) -> list[tuple[None, Fingerprint]]:
+    """Return the fingerprints of the secrets in a request that has no messages."""
+    return [(None, found) for found in Fingerprints(services.secret).add(mask_model(request)[1])]
 
 
 def scanner_after(
@@ -43,8 +53,9 @@ def mask_input(services: Services, caller: Caller, request: AddRequest) -> Maske
     if services.masking == "off":
         return MaskedInput(request.input, [])
     if (conversation := request.input.conversation) is None:
-        masked, secrets = mask_model(request.input)
-        return MaskedInput(masked, [(None, new) for new in Fingerprints(services.secret).add(secrets)])
+        known = _known(services, caller, request.user_id)
+        masked, secrets = mask_model(request.input, Context(fingerprints=known))
+        return MaskedInput(masked, [(None, found) for found in known.add(secrets)])
     messages, told = conversation.messages, []
     for scanner in _scanners(services, caller, request, [message.model_dump(mode="json") for message in messages]):
         scans = list(map(scanner.scan, messages))
@@ -54,11 +65,16 @@ def mask_input(services: Services, caller: Caller, request: AddRequest) -> Maske
     return MaskedInput(request.input.model_copy(update={"conversation": conversation}), told)
 
 
+def _known(services: Services, caller: Caller, user_id: str | None) -> Fingerprints:
+    with services.database.read_latest() as tx:
+        return fingerprints.of_user(tx, services.secret, caller.project_id, services.user(caller, user_id))
+
+
 def _scanners(services: Services, caller: Caller, request: AddRequest, sent: list[Body]) -> list[Scanner]:
     """Return a scanner for each place that has the messages before those sent: the log, and the earlier runs."""
-    alone = Scanner(Fingerprints(services.secret))
     if (conversation_id := request.all_properties.get(CONVERSATION_ID)) is None:
-        return [alone]
+        return [Scanner(_known(services, caller, request.user_id))]
+    alone = Scanner(Fingerprints(services.secret))
     project_id, user_id = caller.project_id, services.user(caller, request.user_id)
     with services.database.read_latest() as tx:
         of_log = scanner_after(

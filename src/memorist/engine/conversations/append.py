@@ -6,7 +6,7 @@ from typing import Any
 from uuid import uuid4
 
 from memorist.engine import scoping
-from memorist.engine.masking import for_storage, scanner_after
+from memorist.engine.masking import scanner_after
 from memorist.engine.runs import commands
 from memorist.engine.runs.reports import receipt
 from memorist.engine.serializers import as_message
@@ -80,7 +80,7 @@ class _Append:
             if rows and request.remember:
                 rows, run = self._remember(tx, log, rows)
             stored |= conversations.add_messages(tx, log, rows)
-            metadata = for_storage(self._services, request).metadata
+            metadata = (mask_model(request)[0] if self._is_stored_masked else request).metadata
             metadata = log.metadata if metadata is None else metadata
             conversations.update_end(tx, log.row, log.last_sequence + len(rows), metadata, now)
         messages = [stored[str(message.id)] for message in self._sent]

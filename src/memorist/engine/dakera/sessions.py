@@ -40,7 +40,7 @@ _MOST_SECONDS = 2**34
 
 
 def start(caller: Caller, services: Services, request: StartRequest) -> Started:
-    request = for_storage(services, request)
+    request = for_storage(services, caller, request.agent_id, request)
     [text] = texts_of(services, [_NO_SUMMARY])
     metadata = (request.metadata or {}) | {_TIMEOUT: request.idle_timeout_secs}
     item = PutItem.model_construct(content=_NO_SUMMARY, metadata=metadata, archived=True)
@@ -53,7 +53,7 @@ def start(caller: Caller, services: Services, request: StartRequest) -> Started:
 
 
 def end(caller: Caller, services: Services, session_id: str, request: EndRequest) -> Ended:
-    request = for_storage(services, request)
+    request = for_storage(services, caller, None, request)
     summary = request.summary if request.summary and request.summary.strip() else None
     text = next(iter(texts_of(services, [summary] if summary else [])), None)
     agent_id = owner_of(services, caller, "Sessions", session_id)

@@ -46,7 +46,7 @@ def store_batch(caller: Caller, services: Services, request: BatchStoreRequest) 
 
 
 def update(caller: Caller, services: Services, agent_id: str, memory_id: str, request: UpdateRequest) -> Memory:
-    request = for_storage(services, request)
+    request = for_storage(services, caller, agent_id, request)
     text = next(iter(texts_of(services, [request.content] if request.content else [])), None)
     with writing(services, caller, "Memories", agent_id) as repository:
         memory = required(repository, agent_id, memory_id)
@@ -86,7 +86,7 @@ def required(repository: AgentRepository, agent_id: str | None, memory_id: str) 
 def _store(
     caller: Caller, services: Services, request: BatchStoreRequest
 ) -> tuple[BatchStored, dict[str, sessions.SessionState]]:
-    request = for_storage(services, request)
+    request = for_storage(services, caller, request.agent_id, request)
     if any((new.model_extra or {}).get("attachment_ref") for new in request.memories):
         raise Problem(Cause.NOT_OFFERED, "Memorist does not offer attachments. Nothing was stored")
     ids = [new.id for new in request.memories if new.id]

@@ -35,7 +35,7 @@ def put(caller: Caller, services: Services, sent: DocumentPutRequest) -> Documen
     from memorist.engine.documents.chunker import Chunk, chunks_of
     from memorist.engine.documents.writer import NewDocument, with_name, write_document
 
-    request = for_storage(services, sent)
+    request = for_storage(services, caller, sent.user_id, sent)
     work = UnitOfWork(services, caller, request.user_id, request.group)
     body = Body(request.content, request.metadata or {}, request.tags or [])
     new, changed = NewDocument(request.name, request.format, body, list[Chunk](), {}), list[str]()

@@ -42,7 +42,7 @@ class Address(NamedTuple):
 
 
 def update(caller: Caller, services: Services, address: Address, sent: UpdateRequest) -> Memory:
-    request = for_storage(services, sent)
+    request = for_storage(services, caller, address.user_id, sent)
     work = UnitOfWork(services, caller, address.user_id, address.group).attributed_to(request)
     texts: list[IndexedText] = []
 
@@ -60,7 +60,8 @@ def update(caller: Caller, services: Services, address: Address, sent: UpdateReq
 
 
 def restore(caller: Caller, services: Services, address: Address, request: RestoreRequest) -> Memory:
-    work = UnitOfWork(services, caller, address.user_id, address.group).attributed_to(for_storage(services, request))
+    attribution = for_storage(services, caller, address.user_id, request)
+    work = UnitOfWork(services, caller, address.user_id, address.group).attributed_to(attribution)
     texts: list[IndexedText] = []
 
     def find(tx: Transaction) -> tuple[StoredMemory, Version]:

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from memorist.engine import scoping
-from memorist.engine.masking import for_storage
+from memorist.engine.masking import for_storage, told_in
 from memorist.engine.memories.direct_writes import (
     body_of,
     check_version,
@@ -23,7 +23,15 @@ from memorist.models.memories import PutItem, PutReply, PutRequest
 from memorist.models.problems import Cause, Problem
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries import conversations, field_sources, memories, retractions, sources, versions
+from memorist.storage.queries import (
+    conversations,
+    field_sources,
+    fingerprints,
+    memories,
+    retractions,
+    sources,
+    versions,
+)
 from memorist.storage.queries.conversations import StoredMessage
 from memorist.storage.queries.memories import Body, IndexedText, NewMemory, Precedence, Scope, StoredMemory
 from memorist.storage.queries.sources import Contribution, Origin
@@ -45,10 +53,11 @@ class _Overwrite(NamedTuple):
 
 
 def put(caller: Caller, services: Services, sent: PutRequest) -> PutReply:
-    request = for_storage(services, sent)
+    request = for_storage(services, caller, sent.user_id, sent)
     work = UnitOfWork(services, caller, request.user_id, request.group).attributed_to(request)
     user_id, properties = work.user_id, request.all_properties
     texts: list[IndexedText] = []
+    told = told_in(services, sent)
 
     def prepare() -> None:
         texts.extend(texts_of(services, [item.content for item in request.items]))
@@ -62,6 +71,7 @@ def put(caller: Caller, services: Services, sent: PutRequest) -> PutReply:
         _check_keys(request.items, scopes)
         cited = _cited_messages(tx, caller, user_id, conversation_id, request.items)
         origin, written = direct_origin(tx, group, user_id, conversation_id), []
+        fingerprints.add(tx, origin.speaker_row, conversation_id, told)
         for scope, of_scope in groupby(zip(scopes, request.items, texts, strict=True), key=itemgetter(0)):
             written += write_items(tx, origin, now, scope, [(item, text) for _, item, text in of_scope], cited)
         return Written([memory.row_version for memory in written], PutReply(memories=present(tx, work, written)))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import bindparam, delete, select
+from sqlalchemy import bindparam, delete, func, select
 
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries.erasure import Target
@@ -14,7 +14,8 @@ _OF_USER = (
     select(*secret_fingerprints.c[Fingerprint._fields])
     .join_from(secret_fingerprints, partitions)
     .where(partitions.c.project_id == bindparam("project_id"), partitions.c.user_id == bindparam("user_id"))
-    .order_by(secret_fingerprints.c.row.desc())
+    .group_by(*secret_fingerprints.c[Fingerprint._fields])
+    .order_by(func.max(secret_fingerprints.c.row).desc())
     .limit(_MOST)
 )
 
@@ -30,7 +31,9 @@ def add(
 ) -> None:
     """Store fingerprints, each with the id of the message that told its secret."""
     place = {"speaker_row": speaker_row, "conversation_id": conversation_id}
-    rows = (place | {"message_id": message_id} | fingerprint._asdict() for message_id, fingerprint in told)
+    rows = (
+        place | {"message_id": message_id} | fingerprint._asdict() for message_id, fingerprint in dict.fromkeys(told)
+    )
     tx.insert_rows(secret_fingerprints, rows)
 
 

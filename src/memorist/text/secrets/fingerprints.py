@@ -28,15 +28,14 @@ class Fingerprints:
         self._lengths = {fingerprint.length for fingerprint in stored}
 
     def add(self, secrets: Secrets) -> list[Fingerprint]:
-        """Add the secrets that no ordinary word or number would match, and return those that are new."""
-        new = []
+        """Add the secrets that no ordinary word or number would match, and return their fingerprints."""
+        added = []
         for value, kind in secrets.items():
-            is_distinctive = _WORD.fullmatch(value) and _is_mixed(value) and len(value) <= _LONGEST
-            if is_distinctive and (digest := self._digest(value)) not in self._kinds:
-                new.append(Fingerprint(len(value), digest, kind))
-                self._kinds[digest] = kind
+            if _WORD.fullmatch(value) and _is_mixed(value) and len(value) <= _LONGEST:
+                digest = self._digest(value)
+                added.append(Fingerprint(len(value), digest, self._kinds.setdefault(digest, kind)))
                 self._lengths.add(len(value))
-        return new
+        return added
 
     def find(self, text: str) -> Iterator[Span]:
         """Find each secret where it is not part of a longer word or number."""

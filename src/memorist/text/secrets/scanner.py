@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from memorist.models.message_parts import said_text
+from memorist.models.message_parts import calls_in, said_text
 from memorist.models.messages import MessageInput
 from memorist.text.secrets import echoes
 from memorist.text.secrets.detection import Context, Request, find, may_ask
@@ -29,7 +29,7 @@ class Scan(NamedTuple):
     spans: list[Span]
     """The places of the secrets in the message's text."""
     fingerprints: list[Fingerprint]
-    """Those of the secrets that the user has not told before."""
+    """Those of its secrets. Each telling has its own, which outlasts the erasure of another."""
 
 
 class _Message(NamedTuple):
@@ -59,7 +59,9 @@ class Scanner:
     def follow(self, body: dict[str, Any], spans: Sequence[Span] = ()) -> None:
         """Take in a stored message, whose secrets were found when it was written."""
         text = said_text(body.get("content"))
-        self._add(body["role"], body.get("name"), replaced(text, spans), echoes.latest(echoes.values_at(text, spans)))
+        passed = mask_model(MessageInput.model_validate(body))[1] if calls_in(body) else {}  # Spans cover only text.
+        secrets = echoes.latest(passed | echoes.values_at(text, spans))
+        self._add(body["role"], body.get("name"), replaced(text, spans), secrets)
 
     def _add(self, role: str, name: str | None, masked: str, secrets: echoes.Secrets) -> None:
         ending = masked[-LONGEST_QUESTION:].strip()
