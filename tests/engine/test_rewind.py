@@ -139,6 +139,27 @@ def test_clearing_keeps_memories_which_can_still_be_erased_with_the_conversation
     assert rig.client.erase(conversation_id="chat", **ANN).memories == 1
 
 
+@pytest.mark.parametrize("has_run", [True, False])
+def test_what_a_cleared_message_taught_survives_the_edit_of_a_new_one_with_its_id(rig, has_run):
+    rig.client.groups.put("chats", template="personalization", options={"conversation_summary": True})
+    append(rig, said(ALLERGY, id="1"), answer(id="2"), group="chats", work=has_run)
+    rewind(rig, 0, keep_memories=True)
+    append(rig, said("I live in Oslo.", id="1"), answer(id="2"), group="chats")
+    rewind(rig, 0)
+    rig.work()
+    kept = stored(rig, group="chats")
+    assert len(kept) == 2 and all(ALLERGY in text and "Oslo" not in text for text in kept)
+
+
+def test_deleting_what_a_cleared_message_taught_does_not_hide_a_new_one_with_its_id(rig):
+    append(rig, said(ALLERGY, id="1"), answer(id="2"))
+    rewind(rig, 0, keep_memories=True)
+    append(rig, said("I live in Oslo.", id="1"), answer("Try the Munch museum.", id="2"))
+    [allergy] = [memory for memory in rig.client.memories.iterate(**ANN) if memory.content == ALLERGY]
+    rig.client.memories.delete(allergy.id, **ANN)
+    assert len(rig.client.conversations.excerpts("chat", **ANN).excerpts) == 2
+
+
 def test_many_messages_are_rewound_at_once(rig):
     append(rig, said("I live in Oslo."), *(said(f"I own {number} goats.") for number in range(2, 42)))
     assert (rewind(rig, 1).memories, stored(rig)) == (40, ["I live in Oslo."])

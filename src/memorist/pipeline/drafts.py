@@ -92,6 +92,11 @@ class Draft(BaseModel):
         parts = [left.model_copy(update=self.settings) for part in self.parts for left in part.without(is_erased)]
         return deferred_drafts(parts, self.topic, self.recipe, needs_plan=self.needs_plan)
 
+    def detached(self, has_left: Callable[[Origin], bool]) -> "Draft":
+        """Return the draft without the ids of the messages that have left their log."""
+        origins = [origin._replace(message_id=None) if has_left(origin) else origin for origin in self.origins]
+        return self.model_copy(update={"origins": origins, "parts": [part.detached(has_left) for part in self.parts]})
+
     def with_repeat(self, repeat: "Draft", *, is_verbatim: bool) -> "Draft":
         both: dict[str, Any] = {"origins": self.origins + repeat.origins, "when": max(self.when, repeat.when)}
         if not (is_verbatim and self.is_whole and repeat.is_whole):

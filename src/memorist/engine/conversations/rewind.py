@@ -1,14 +1,14 @@
 """Takes the end off a conversation, and undoes what only those messages taught."""
 
 from memorist.engine.conversations.append import check_end
-from memorist.engine.erasure.memories import erase_from_memories
-from memorist.engine.erasure.runs import erase_from_runs
+from memorist.engine.erasure.memories import detach_memories, erase_from_memories
+from memorist.engine.erasure.runs import detach_runs, erase_from_runs
 from memorist.engine.erasure.stores import empty_receipt
 from memorist.engine.services import Caller, Services
 from memorist.engine.unit_of_work import UnitOfWork, Written
 from memorist.models.conversations import RewindReceipt, RewindRequest
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries import changes, conversations, partitions, retractions
+from memorist.storage.queries import changes, conversations, erasure, partitions, retractions
 from memorist.storage.queries.erasure import Target
 
 
@@ -21,13 +21,19 @@ def rewind(caller: Caller, services: Services, request: RewindRequest) -> Rewind
         log = conversations.find(tx, caller.project_id, work.user_id, request.conversation_id)
         check_end(request.expected_last_sequence, end := log.last_sequence if log else 0)
         if log and after < end:
-            if not request.keep_memories and (ids := conversations.ids_after(tx, log.row, after)):
+            if ids := conversations.ids_after(tx, log.row, after):
                 speaker_rows = partitions.of_user(tx, caller.project_id, work.user_id)
                 target = Target(speaker_rows, log.conversation_id, ids, logged_after=(log.row, after))
                 partitions.lock_shared_if_any(tx)
-                erase_from_runs(tx, target, now, undone)
-                retractions.unlink(tx, target)
-                erase_from_memories(tx, target, now, undone)
+                retractions.unlink(tx, target, lifts_replaced=not request.keep_memories)
+                # What stays must not pass for the work of a later message that takes one of these ids.
+                erasure.detach(tx, target, "secret_fingerprints", "row")
+                if request.keep_memories:
+                    detach_runs(tx, target, now)
+                    detach_memories(tx, target)
+                else:
+                    erase_from_runs(tx, target, now, undone)
+                    erase_from_memories(tx, target, now, undone)
             undone.messages = len(sequences := conversations.remove_messages(tx, log, after + 1, end))
             conversations.update_end(tx, log.row, after, log.metadata, now)
             changes.record(tx, "messages.rewound", log.partition_row, sequences, log.row)

@@ -3,8 +3,10 @@
 from collections import defaultdict
 from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 from typing import Any, cast
 
+from memorist.models.batches import grouped
 from memorist.models.erasures import ErasureReceipt
 from memorist.pipeline.drafts import DerivationKind, Draft, deferred_drafts
 from memorist.pipeline.queue import maintenance_runs
@@ -64,6 +66,17 @@ def erase_from_memories(tx: Transaction, target: Target, now: datetime, receipt:
     memories.remove(tx, doomed)
     receipt.memories += len(doomed)
     return bool(rows)
+
+
+def detach_memories(tx: Transaction, target: Target) -> None:
+    """Take the ids of the target's messages out of memories, which keep their words."""
+    erasure.detach(tx, target, "field_sources", "memory_row")
+    touched = memories.by_rows(tx, erasure.detach(tx, target, "sources", "memory_row"))
+    for partition_row, rows in grouped((memory.partition_row, row) for row, memory in touched.items()).items():
+        searchable.restamp(tx, partition_row, rows)
+    for part in chain.from_iterable(derivations.of_memories(tx, list(touched)).values()):
+        if (detached := (draft := Draft.model_validate(part.draft)).detached(target.covers)) != draft:
+            derivations.rewrite(tx, part.row, detached.model_dump(mode="json"))
 
 
 def _tainted_texts(

@@ -1,9 +1,11 @@
 """An erasure's work on runs: their input, traces, agendas and buffers."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
 from memorist.models.erasures import ErasureReceipt
+from memorist.models.message_parts import Json
 from memorist.pipeline import graph
 from memorist.pipeline.drafts import Draft, Task, stored
 from memorist.storage.database.base import Transaction
@@ -18,7 +20,8 @@ def erase_from_runs(tx: Transaction, target: Target, now: datetime, receipt: Era
     # Shared flushes hold several users' text: redact them, do not delete them.
     own = [run for run in own if run.user_id or run.input_type in graph.EXTRACTORS]
     if target.message_ids is not None:
-        own = [run for run in own if _take_messages_out(tx, run, target.message_ids)]
+        # Emptied where it stands, since the run may have got as far as a message after it.
+        own = [run for run in own if _change_messages(tx, run, target.message_ids, lambda _: {"role": "user"})]
     rows = [run.row for run in own]
     # These may hold others' words too, so they stay, without the target's.
     quoting = erasure.unlink_runs(tx, target)
@@ -28,33 +31,44 @@ def erase_from_runs(tx: Transaction, target: Target, now: datetime, receipt: Era
         receipt.buffered = sum(buffers.count(tx, run.row) for run in own if run.status == "gathering")
         run_states.remove(tx, own, now)
     for row in sorted(mixed | set(rows) if target.message_ids else mixed - set(rows)):
-        receipt.buffered += _take_drafts_out(tx, runs.existing(tx, row), target, now)
+        traces.redact_run(tx, row)
+        receipt.buffered += _change_drafts(tx, runs.existing(tx, row), lambda draft: draft.without(target.covers), now)
     receipt.runs = sum(run.status != "gathering" for run in own)
     return bool(own or quoting)
 
 
-def _take_messages_out(tx: Transaction, run: StoredRun, message_ids: frozenset[str]) -> bool:
-    """Blank messages in a run's input. Return whether the input had any."""
+def detach_runs(tx: Transaction, target: Target, now: datetime) -> None:
+    """Take the ids of the target's messages out of runs, which go on with their words."""
+    ids = target.message_ids or frozenset()
+    own = runs.in_partitions(tx, target.speaker_rows, target.conversation_id, ids)
+    rows = [run.row for run in own if _change_messages(tx, run, ids, lambda message: message | {"id": None})]
+    rows += erasure.detach(tx, target, "run_origins", "run_row")
+    for row in sorted({*rows, *buffers.downstream_of(tx, rows)}):
+        _change_drafts(tx, runs.existing(tx, row), lambda draft: [draft.detached(target.covers)], now)
+
+
+def _change_messages(
+    tx: Transaction, run: StoredRun, message_ids: frozenset[str], change: Callable[[Json], Json]
+) -> bool:
+    """Change messages in a run's input. Return whether the input had any."""
     given: Any = runs.input_of(tx, run) if run.input_type == "conversation" else None
     sent = given["conversation"]["messages"] if given else []
     if all(message.get("id") not in message_ids for message in sent):
         return False
-    # Emptied where it stands, since the run may have got as far as a message after it.
-    sent[:] = [{"role": "user"} if message.get("id") in message_ids else message for message in sent]
+    sent[:] = [change(message) if message.get("id") in message_ids else message for message in sent]
     run_states.replace_input(tx, run.row, given)
     return True
 
 
-def _take_drafts_out(tx: Transaction, run: StoredRun, target: Target, now: datetime) -> int:
-    """Redact a run's traces, buffer and pending tasks. Return how many buffered items lost text."""
-    traces.redact_run(tx, run.row)
+def _change_drafts(tx: Transaction, run: StoredRun, change: Callable[[Draft], list[Draft]], now: datetime) -> int:
+    """Change the drafts in a run's buffer and pending tasks. Return how many buffered items lost text."""
     items = [Draft.model_validate(item) for item in buffers.items(tx, run.row)]
-    remains = [item.without(target.covers) for item in items]
+    remains = list(map(change, items))
     buffers.replace(tx, run.row, stored([draft for left in remains for draft in left]))
     agenda = [Task.model_validate(task) for task in runs.agenda_of(tx, run)]
     for task in agenda:
-        task.drafts = [left for draft in task.drafts for left in draft.without(target.covers)]
-    # Without its lease, a worker that has read the erased text can commit nothing.
+        task.drafts = [left for draft in task.drafts for left in change(draft)]
+    # Without its lease, a worker that has read the old drafts can commit nothing.
     run_states.revoke_leases(tx, [run.row], now)
     run_states.replace_tasks(tx, run.row, stored(agenda))
     return sum([draft.content for draft in left] != [item.content] for item, left in zip(items, remains, strict=True))

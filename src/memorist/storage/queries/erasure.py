@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from sqlalchemy import ColumnElement, Table, delete, select
+from sqlalchemy import ColumnElement, Table, delete, select, update
 
 from memorist.models.batches import grouped
 from memorist.storage.database.base import Transaction, in_batch
@@ -60,6 +60,13 @@ def links_of(tx: Transaction, memory_rows: Sequence[int]) -> dict[int, list[Link
 def unlink_runs(tx: Transaction, target: Target) -> set[int]:
     """Unlink and return the runs that hold the target's words other than as their input."""
     return set(tx.scalars(delete(run_origins).where(*target.conditions(run_origins)).returning(run_origins.c.run_row)))
+
+
+def detach(tx: Transaction, target: Target, name: str, column: str) -> list[int]:
+    """Take the ids of the target's messages out of a table of origins. Return one column of the rows that had them."""
+    table = schema.tables[name]
+    change = update(table).where(*target.conditions(table)).values(message_id=None)
+    return sorted(set(tx.scalars(change.returning(table.c[column]))))
 
 
 def memories_in(tx: Transaction, partition_rows: list[int]) -> list[int]:

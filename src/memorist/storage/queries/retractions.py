@@ -130,10 +130,11 @@ def lift(tx: Transaction, memory_row: int) -> None:
             _remove(tx, retractions.c.row == same.where(~retractions.c.is_deletion).correlate(None).scalar_subquery())
 
 
-def unlink(tx: Transaction, target: Target) -> None:
+def unlink(tx: Transaction, target: Target, *, lifts_replaced: bool) -> None:
     """Part retractions from messages that leave the log, whose ids may be used again. A deleted text stays deleted."""
-    _remove(tx, *target.conditions(retractions), ~retractions.c.is_deletion)
     linked = target.conditions(retractions)
+    if lifts_replaced:
+        _remove(tx, *linked, ~retractions.c.is_deletion)
     for row in tx.scalars(select(retractions.c.partition_row).where(*linked).distinct()).all():
         change = update(retractions).where(*linked, retractions.c.partition_row == row)
         tx.execute(change.values(message_id=None, stamp=partitions.next_stamp(tx, row)))
