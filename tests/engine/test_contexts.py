@@ -190,6 +190,17 @@ def test_a_summary_of_your_own_covers_the_messages_that_it_cites(summarising):
     assert context.memories == []
 
 
+def test_the_question_stays_when_a_tools_result_does_not_fit(client):
+    put(client, "I keep bees.")
+    question = [{"type": "text", "text": "How are my bees?"}]
+    steps = [call("long"), result("long") | {"content": "rain " * 1500}]
+    steps += [message for at in "abcdefghijkl" for message in (call(at), result(at))]
+    client.conversations.append(messages=[said(question), *steps], **CHAT)
+    first, *rest = client.context(max_tokens=2000, **CHAT).messages
+    notes, asked = first["content"]
+    assert "I keep bees." in notes["text"] and [asked] == question and len(rest) == 24
+
+
 def test_half_an_exchange_is_left_out_unless_its_results_are_yet_to_come(client):
     turns = [said("Go"), result("stray"), call("a", "b"), result("a"), result("b"), said("Again"), call("c")]
     client.conversations.append(messages=turns, **CHAT)

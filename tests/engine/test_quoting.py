@@ -213,6 +213,23 @@ def test_a_prompt_does_not_cross_tenants(rig, remember):
     assert "4 million" in every.text and "9 thousand" in every.text
 
 
+def test_tenants_that_share_a_conversations_id_read_and_rewind_only_their_own_messages(rig):
+    client, log = rig.client, rig.client.conversations
+    client.groups.put("firms", topics=[topic("Facts", by=["tenant"])])
+    acme, globex = ({"properties": {"tenant": tenant}, **ANN} for tenant in ("acme", "globex"))
+    log.append("help", [said("Our budget is 9 thousand.")], remember=True, group="firms", **globex)
+    log.append("help", [said("Our budget is 4 million.")] * 25, remember=True, group="firms", **acme)
+    rig.work()
+    context = client.context(conversation_id="help", max_tokens=999, group="firms", **globex)
+    assert_only(
+        [context.model_dump_json(), log.replay("help", last=1, **globex).model_dump_json()], "9 thousand", "4 million"
+    )
+    assert context.left_out.turns == 0 and len(list(log.messages("help", **globex))) == 1
+    with pytest.raises(InvalidRequestError, match="other properties"):
+        log.rewind("help", after=0, **globex)
+    assert log.rewind("help", after=1, **acme).messages == 25
+
+
 @pytest.mark.parametrize(
     "query", ["", " ", [], [{"type": "image_url", "image_url": {"url": "https://example.com/a.png"}}]]
 )

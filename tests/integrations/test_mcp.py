@@ -118,3 +118,5 @@ async def test_another_tenants_data_is_not_replayed_or_forgotten(client):
         assert [quote["text"] for quote in (await result(session, "replay"))["messages"]] == ["Hello from acme"]
         assert "no such conversation" in await refusal(session, "forget", conversation_id="globex")
         assert "out of scope" in await refusal(session, "forget", memory_id=theirs.id)
+        client.conversations.append("acme", [said("Globex has this id too.")], remember=True, **scope)
+        assert "out of scope" in await refusal(session, "forget", conversation_id="acme")

@@ -80,6 +80,7 @@ class Conversations(Resource[Session]):
         user_id: str | None = None,
         keep_memories: bool = False,
         expected_last_sequence: int | None = None,
+        properties: Mapping[str, str] | None = None,
         idempotency_key: str | None = None,
     ) -> Call[RewindReceipt]:
         """Remove the end of a conversation, to edit a message, regenerate an answer or clear a chat.
@@ -90,6 +91,7 @@ class Conversations(Resource[Session]):
             after: The sequence number of the last message to keep. 0 empties the conversation.
             keep_memories: Keep what the removed messages taught, as when you clear or compact a history.
             expected_last_sequence: Rewind only if the conversation ends at this sequence number.
+            properties: Refuse to remove a message that was appended under other values of these properties.
 
         Returns:
             The counts of what was removed and undone.
@@ -98,7 +100,7 @@ class Conversations(Resource[Session]):
             ConflictError: The conversation does not end at `expected_last_sequence`.
         """
         body = drop_none(conversation_id=conversation_id, user_id=user_id, after=after, keep_memories=keep_memories)
-        body |= drop_none(expected_last_sequence=expected_last_sequence)
+        body |= drop_none(expected_last_sequence=expected_last_sequence, properties=properties)
         return self._api.call("POST /v1/conversations/rewind", RewindReceipt, Write(idempotency_key), body=body)
 
     @operation
@@ -113,6 +115,7 @@ class Conversations(Resource[Session]):
         last: int | None = None,
         limit: int | None = None,
         originals: bool = False,
+        properties: Mapping[str, str] | None = None,
     ) -> Call[Replay]:
         """Read one page of a conversation's messages, oldest first. To read all the pages, use `messages`.
 
@@ -125,30 +128,38 @@ class Conversations(Resource[Session]):
             from_message_id: Read forwards from the message with this id, such as a memory's source.
             last: Read this many messages from the end.
             limit: The maximum number of messages to return, up to 1,000. Default: `last`, or else 100.
+            properties: Leave out the messages that were appended under other values of these properties.
 
         Returns:
             The `messages`, whether there are more, and the conversation's metadata.
         """
         place = drop_none(after=after, before=before, from_message_id=from_message_id, last=last)
-        return self._replay(conversation_id, user_id=user_id, limit=limit, originals=originals or None, **place)
+        options = {"user_id": user_id, "originals": originals or None, "properties": properties}
+        return self._replay(conversation_id, limit=limit, **options, **place)
 
     @paged
     def messages(
-        self, conversation_id: str, *, user_id: str | None = None, newest_first: bool = False, originals: bool = False
+        self,
+        conversation_id: str,
+        *,
+        user_id: str | None = None,
+        newest_first: bool = False,
+        originals: bool = False,
+        properties: Mapping[str, str] | None = None,
     ) -> Pages[Message]:
         """Iterate over all the messages of a conversation in order, fetching pages as they are needed.
 
         Args:
             newest_first: Start with the last message, and go backwards.
+            properties: Leave out the messages that were appended under other values of these properties.
         """
+        options = {"user_id": user_id, "originals": originals or None, "properties": properties}
 
         def fetch(sequence: int | None) -> Call[tuple[Sequence[Message], int | None]]:
             place = {"before" if newest_first else "after": sequence}
             if newest_first and sequence is None:
                 place = {"last": limits.REPLAY_PAGE}
-            page = yield from self._replay(
-                conversation_id, user_id=user_id, limit=limits.REPLAY_PAGE, originals=originals or None, **place
-            )
+            page = yield from self._replay(conversation_id, limit=limits.REPLAY_PAGE, **options, **place)
             found = page.messages[::-1] if newest_first else page.messages
             return found, found[-1].sequence if page.has_more else None
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
@@ -128,6 +129,9 @@ def tools_for(
             if conversation_id is not None and memory_id is None:
                 if not is_in_scope(conversation_id):
                     raise ToolError("The user has no such conversation.")
+                read = partial(client.conversations.messages, conversation_id, user_id=user_id)
+                if len(list(read())) > len(list(read(properties=access.scope["properties"]))):
+                    raise ToolError("Some of that conversation is out of scope, so it was not erased.")
                 receipt = client.erase(user_id=user_id, conversation_id=conversation_id)
                 return f"Erased. Messages: {receipt.messages}. Memories: {receipt.memories}."
             if memory_id is None or conversation_id is not None:

@@ -7,9 +7,9 @@ from memorist.integrations._extras import needs_extra
 from memorist.integrations.core.access import MAX_TOKENS, TIMEOUT, MemoryAccess
 from memorist.integrations.core.chat import Chat
 from memorist.integrations.core.checks import AnyClient
-from memorist.integrations.core.messages import as_given, for_log, marked, with_notes
+from memorist.integrations.core.messages import as_given, for_log, marked
 from memorist.models.message_formats import from_responses
-from memorist.models.message_parts import Json, said_text
+from memorist.models.message_parts import Json, said_text, with_notes
 
 with needs_extra("openai-agents"):
     from agents import OpenAIChatCompletionsModel, SessionSettings, TResponseInputItem

@@ -7,13 +7,14 @@ from pydantic import Field, StrictBool, model_validator
 
 from memorist.models import limits
 from memorist.models.base import Reply, Request, omitted
-from memorist.models.fields import Counter, Id, Metadata, Query, ResultLimit, Time, refusal
+from memorist.models.fields import Counter, Id, Metadata, Name, Query, ResultLimit, Time, refusal
 from memorist.models.filters import TimeRange
 from memorist.models.messages import Message, MessageHit, MessageInput, Role
 from memorist.models.problems import Cause
 from memorist.models.runs import RunStatus
 from memorist.models.scopes import ScopedRequest
 
+_Properties = Annotated[dict[Name, Id], Field(max_length=limits.TOPICS)]
 _PageSize = Annotated[int, Field(strict=True, ge=1, le=limits.REPLAY_PAGE)]
 
 
@@ -65,6 +66,8 @@ class RewindRequest(Request):
     """Keep what the removed messages taught, as when you clear or compact a history."""
     expected_last_sequence: Counter | None = None
     """Rewind only if the conversation ends at this sequence number."""
+    properties: _Properties | None = None
+    """Refuse to remove a message that was appended under other values of these properties, such as another tenant."""
 
 
 class RewindReceipt(Reply):
@@ -99,6 +102,8 @@ class ReplayRequest(Request):
     """The maximum number of messages to return. Default: `last`, or else 100."""
     originals: StrictBool = False
     """Include each message's `original`, in the format that you gave it in, such as a Responses item."""
+    properties: _Properties | None = None
+    """Leave out the messages that were appended under other values of these properties, such as another tenant."""
 
     @model_validator(mode="after")
     def _one_direction(self) -> Self:

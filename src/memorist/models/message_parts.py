@@ -29,6 +29,11 @@ def said_text(content: object) -> str:
     )
 
 
+def with_notes(content: Any, notes: str, text_type: str = "text") -> Any:
+    """Put recalled text in front of a message's content, which is a string or a list of parts."""
+    return f"{notes}\n\n{content}" if isinstance(content, str) else [{"type": text_type, "text": notes}, *content]
+
+
 def calls_in(body: Json) -> set[str]:
     """Return the ids of a message's tool calls that a later message must answer."""
     made = {call["id"] for call in body.get("tool_calls") or []} | _ids(body, _CALLS, "_call")

@@ -34,10 +34,10 @@ export function inOrder<Result>(
 
 export function readTail(
   client: Memorist,
-  { userId, conversationId }: ConversationIds,
+  { userId, conversationId, properties }: ConversationIds & Pick<AppendRequest, "properties">,
   { originals = false } = {},
 ): Promise<Replay> {
-  return client.conversations.replay(conversationId, { userId, last: TAIL_MESSAGES, originals });
+  return client.conversations.replay(conversationId, { userId, properties, last: TAIL_MESSAGES, originals });
 }
 
 /** Appends messages that are in their storable form. Each is marked, so that the adapter rewinds only its own. */

@@ -10,6 +10,9 @@ import { callIdsOf, missingOutcomes, withPairedResults } from "./tool-calls.js";
 
 export interface StoreOptions {
   userId: string;
+  /** The middleware's `group` and `properties`, if it has any, such as a tenant. */
+  group?: string;
+  properties?: Record<string, string>;
   /** The client to use. Default: one that reads `MEMORIST_URL` and `MEMORIST_API_KEY`. */
   client?: Memorist;
 }
@@ -17,7 +20,7 @@ export interface StoreOptions {
 /** Reads a conversation that the middleware has saved, to pass as `messages`. It throws if the read fails. */
 export async function loadMessages(
   conversationId: string,
-  { client, last, ...options }: OriginalsOptions & StoreOptions,
+  { client, last, group: _, ...options }: OriginalsOptions & StoreOptions,
 ): Promise<ModelMessage[]> {
   const { userId, signal } = options;
   if (!userId) throw new SetupError("Memorist has no default user. Give loadMessages a userId.");
@@ -42,7 +45,7 @@ export async function loadMessages(
 export async function saveToolResults(
   conversationId: string,
   messages: readonly { role: string; content: unknown }[],
-  { userId, client }: StoreOptions,
+  { userId, client, group, properties }: StoreOptions,
 ): Promise<void> {
   if (!userId) throw new SetupError("Memorist has no default user. Give saveToolResults a userId.");
   const given = messages as readonly PromptMessage[];
@@ -51,13 +54,14 @@ export async function saveToolResults(
   if (!answer || callIdsOf(answer).length === 0) return;
   const [ids, memorist] = [{ userId, conversationId }, client ?? new Memorist()];
   await inOrder({ ...ids, client }, async () => {
-    const log = (await readTail(memorist, ids, { originals: true })).messages.map(originalOf);
+    const log = (await readTail(memorist, { ...ids, properties }, { originals: true })).messages.map(originalOf);
     const logged = new Set(log.flatMap(callIdsOf));
     if (!callIdsOf(answer).every((id) => logged.has(id)))
       throw new MemoristError(
         `The tool calls are not at the end of the conversation ${JSON.stringify(conversationId)}.`,
       );
-    await append(memorist, ids, missingOutcomes(log, answer, given.slice(place + 1)).map(storable));
+    const outcomes = missingOutcomes(log, answer, given.slice(place + 1)).map(storable);
+    await append(memorist, ids, outcomes, { group, properties, remember: false });
   });
 }
 

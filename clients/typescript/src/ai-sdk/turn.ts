@@ -59,17 +59,18 @@ export class Turn {
   }
 
   async #catchUp(history: PromptMessage[]): Promise<Comparison> {
-    const { client, userId, conversationId } = this.#settings;
+    const { client, userId, conversationId, properties } = this.#settings;
+    const own = { userId, properties };
     try {
       const [sent, tail] = [history.map(storable), await readTail(client, this.#settings)];
       let log = tail.messages;
       if (tail.hasMore && mayBranch(log, sent)) {
         log = [];
-        for await (const message of client.conversations.messages(conversationId, { userId })) log.push(message);
+        for await (const message of client.conversations.messages(conversationId, own)) log.push(message);
       }
       const comparison = compare(log, sent, this.askedAt);
       const [after, expectedLastSequence] = [comparison.rewindAfter, tail.lastSequence];
-      if (after !== null) await client.conversations.rewind(conversationId, { userId, after, expectedLastSequence });
+      if (after !== null) await client.conversations.rewind(conversationId, { ...own, after, expectedLastSequence });
       return comparison;
     } catch (error) {
       this.#report(error, "The history was not compared with the log");

@@ -1618,6 +1618,10 @@ export interface components {
              * @default false
              */
             originals?: boolean;
+            /** @description Leave out the messages that were appended under other values of these properties, such as another tenant. */
+            properties?: {
+                [key: string]: string;
+            } | null;
         };
         /** RestoreRequest */
         RestoreRequest: {
@@ -1671,6 +1675,10 @@ export interface components {
             keepMemories?: boolean;
             /** @description Rewind only if the conversation ends at this sequence number. */
             expectedLastSequence?: number | null;
+            /** @description Refuse to remove a message that was appended under other values of these properties, such as another tenant. */
+            properties?: {
+                [key: string]: string;
+            } | null;
         };
         /**
          * Run

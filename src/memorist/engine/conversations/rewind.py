@@ -7,6 +7,7 @@ from memorist.engine.erasure.stores import empty_receipt
 from memorist.engine.services import Caller, Services
 from memorist.engine.unit_of_work import UnitOfWork, Written
 from memorist.models.conversations import RewindReceipt, RewindRequest
+from memorist.models.problems import Cause, Problem
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import changes, conversations, erasure, partitions, retractions
 from memorist.storage.queries.erasure import Target
@@ -22,6 +23,10 @@ def rewind(caller: Caller, services: Services, request: RewindRequest) -> Rewind
         check_end(request.expected_last_sequence, end := log.last_sequence if log else 0)
         if log and after < end:
             if ids := conversations.ids_after(tx, log.row, after):
+                if request.properties and ids != conversations.ids_after(tx, log.row, after, request.properties):
+                    raise Problem(
+                        Cause.CONFLICTING_FIELDS, "Some of these messages were appended under other properties"
+                    )
                 speaker_rows = partitions.of_user(tx, caller.project_id, work.user_id)
                 target = Target(speaker_rows, log.conversation_id, ids, logged_after=(log.row, after))
                 partitions.lock_shared_if_any(tx)

@@ -50,7 +50,7 @@ def replay(caller: Caller, services: Services, request: ReplayRequest) -> Replay
         if log is None:
             return Replay(messages=[], has_more=False, metadata={})
         start = log.last_sequence + 1 if request.last else request.before or after or 0
-        found = conversations.page_from(tx, log.row, start, limit + 1, forwards=forwards)
+        found = conversations.page_from(tx, log.row, start, limit + 1, forwards=forwards, properties=request.properties)
     page = sorted(found[:limit], key=lambda message: message.sequence)
     messages, has_more = list(map(as_message, page)), len(found) > limit
     for message in messages if request.originals else ():

@@ -45,6 +45,7 @@ class Chat:
             "user_id": checked_id(user_id, "user_id"),
             "conversation_id": checked_id(conversation_id, "The conversation's id"),
         }
+        self._own = self.ids | {"properties": access.scope["properties"]}
         self._log, self._key = access.client.conversations, (access.client, user_id, conversation_id)
         self.begin_turn()
 
@@ -112,9 +113,9 @@ class Chat:
 
         def read() -> list[Message]:
             if limit is not None and limit <= limits.REPLAY_PAGE:
-                return self._log.replay(last=limit, originals=True, **self.ids).messages if limit > 0 else []
+                return self._log.replay(last=limit, originals=True, **self._own).messages if limit > 0 else []
             found: list[Message] = []
-            for message in islice(self._log.messages(newest_first=True, originals=True, **self.ids), limit):
+            for message in islice(self._log.messages(newest_first=True, originals=True, **self._own), limit):
                 is_answered = found and found[-1].sequence == message.sequence + 1 and found[-1].role != "user"
                 if is_answered or not (message.metadata or {}).get("failed"):
                     found.append(message)
@@ -132,10 +133,10 @@ class Chat:
         """Remove the last message, and return it."""
 
         def remove() -> Message | None:
-            while (page := self._log.replay(last=1, originals=True, **self.ids)).messages:
+            while (page := self._log.replay(last=1, originals=True, **self._own)).messages:
                 end: Json = {"after": page.messages[0].sequence - 1, "expected_last_sequence": page.last_sequence}
                 with suppress(ConflictError):  # Another caller was first.
-                    self._log.rewind(keep_memories=keep_memories, **end, **self.ids)
+                    self._log.rewind(keep_memories=keep_memories, **end, **self._own)
                     return page.messages[0]
             return None
 
@@ -143,22 +144,22 @@ class Chat:
 
     def clear(self) -> Pending[Any]:
         """Empty the log, and keep what it taught."""
-        return self._change(lambda: self._log.rewind(after=0, keep_memories=True, **self.ids))
+        return self._change(lambda: self._log.rewind(after=0, keep_memories=True, **self._own))
 
     def _rewind_to_match(self, history: list[Entry], began: datetime) -> list[Entry]:
         """Return the questions to save. The log's end is enough to compare with, if the history goes on from there."""
-        page = self._log.replay(last=_TAIL_MESSAGES, **self.ids)
+        page = self._log.replay(last=_TAIL_MESSAGES, **self._own)
         logged = [self._entry(message.model_dump()) for message in page.messages]
         sent, stored = ([entry.text for entry in side if entry.role == "assistant"] for side in (history, logged))
         if page.has_more and sent and stored and sent[-1] != stored[-1]:
-            logged = [self._entry(message.model_dump()) for message in self._log.messages(**self.ids)]
+            logged = [self._entry(message.model_dump()) for message in self._log.messages(**self._own)]
         after, unsaved = recognise(logged, history)
         # A comparison that outlasts its timeout may meet a later turn, which another process has saved meanwhile.
         is_late = (datetime.now(UTC) - began).total_seconds() > self._access.timeout
         if is_late and any(message.created_at > began for message in page.messages):
             return unanswered(history)
         if after is not None:
-            self._log.rewind(after=after, expected_last_sequence=page.last_sequence, **self.ids)
+            self._log.rewind(after=after, expected_last_sequence=page.last_sequence, **self._own)
         return unsaved
 
     def _recall(self, question: str, recent_turns: int) -> str:

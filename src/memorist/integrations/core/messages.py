@@ -54,11 +54,6 @@ def as_given(message: Message) -> Json:
     return message.original or message.to_openai()
 
 
-def with_notes(content: Any, notes: str, text_type: str = "text") -> Any:
-    """Put recalled text in front of a message's content, which is a string or a list of parts."""
-    return f"{notes}\n\n{content}" if isinstance(content, str) else [{"type": text_type, "text": notes}, *content]
-
-
 def _is_storable(message: Json) -> bool:
     try:
         MessageInput.model_validate(message)

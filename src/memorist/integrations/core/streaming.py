@@ -10,13 +10,13 @@ from memorist.integrations.core.access import MemoryAccess
 from memorist.integrations.core.answers import Answer
 from memorist.integrations.core.chat import Chat
 from memorist.integrations.core.checks import AnyClient
-from memorist.integrations.core.messages import for_log, with_notes
+from memorist.integrations.core.messages import for_log
 from memorist.models import limits
 from memorist.models.base import Request
 from memorist.models.errors import SetupError
 from memorist.models.fields import Metadata
 from memorist.models.filters import Filter
-from memorist.models.message_parts import Json, said_text
+from memorist.models.message_parts import Json, said_text, with_notes
 from memorist.models.reads import HalfLife, TopicFilter
 
 Event = TypeVar("Event")

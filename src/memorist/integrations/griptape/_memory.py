@@ -8,8 +8,8 @@ from griptape.memory.structure import BaseConversationMemory, ConversationMemory
 
 from memorist.integrations.core.access import MAX_TOKENS, TIMEOUT, MemoryAccess
 from memorist.integrations.core.chat import Chat
-from memorist.integrations.core.messages import with_notes
 from memorist.integrations.griptape._driver import MemoristConversationMemoryDriver
+from memorist.models.message_parts import with_notes
 
 
 @define(slots=False)

@@ -15,13 +15,13 @@ from langgraph.runtime import Runtime
 from memorist.integrations.core.access import MAX_TOKENS, TIMEOUT, MemoryAccess
 from memorist.integrations.core.chat import Chat
 from memorist.integrations.core.checks import AnyClient, warn_unless
-from memorist.integrations.core.messages import for_log, marked, with_notes
+from memorist.integrations.core.messages import for_log, marked
 from memorist.integrations.core.threads import in_thread
 from memorist.integrations.langchain._identity import conversation_in, has_checkpointer, is_subagent, user_in
 from memorist.integrations.langchain._messages import from_log, to_log, without_recalled_text
 from memorist.integrations.langchain._window import TokenCounter, estimate, whole_exchanges, window
 from memorist.models import limits
-from memorist.models.message_parts import Json
+from memorist.models.message_parts import Json, with_notes
 
 
 @dataclass

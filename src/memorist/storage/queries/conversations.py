@@ -22,6 +22,9 @@ Withheld = Literal["until_answered", "always"]
 """Why a message is only a part of its conversation's history, and is neither learnt from nor quoted. It awaits its
 answer; or it never got one, or it answers a message that was erased."""
 
+Properties = dict[str, str] | None
+"""A read with these leaves out the messages that were appended under other values of them, such as another tenant."""
+
 
 class StoredConversation(NamedTuple):
     row: int
@@ -208,25 +211,32 @@ def encoded_messages(tx: Transaction, rows: Sequence[int]) -> dict[int, tuple[St
     return {columns[0]: (StoredMessage._make(columns[:-2]), Encoded._make(columns[-2:])) for columns in found}
 
 
-def page_from(tx: Transaction, conversation_row: int, start: int, limit: int, *, forwards: bool) -> list[StoredMessage]:
+def page_from(
+    tx: Transaction, conversation_row: int, start: int, limit: int, *, forwards: bool, properties: Properties = None
+) -> list[StoredMessage]:
     """Return the messages after or before the sequence number `start`, nearest first."""
     sequence = messages.c.sequence
-    query = _MESSAGES.where(messages.c.conversation_row == conversation_row)
+    query = _MESSAGES.where(messages.c.conversation_row == conversation_row, *_fitting(properties))
     query = query.where(sequence > start if forwards else sequence < start)
     query = query.order_by(sequence if forwards else sequence.desc()).limit(limit)
     return [StoredMessage._make(found) for found in tx.execute(query)]
 
 
-def ids_after(tx: Transaction, conversation_row: int, sequence: int) -> frozenset[str]:
+def ids_after(tx: Transaction, conversation_row: int, sequence: int, properties: Properties = None) -> frozenset[str]:
     later = (messages.c.conversation_row == conversation_row) & (messages.c.sequence > sequence)
-    return frozenset(tx.scalars(select(messages.c.id).where(later)))
+    return frozenset(tx.scalars(select(messages.c.id).where(later, *_fitting(properties))))
+
+
+def _fitting(properties: Properties) -> list[ColumnElement[bool]]:
+    stored = messages.c.scope["properties"]
+    return [func.coalesce(stored[name].as_string(), value) == value for name, value in (properties or {}).items()]
 
 
 def unsummarised(
-    tx: Transaction, conversation: StoredConversation, summary: StoredMemory | None, limit: int
+    tx: Transaction, conversation: StoredConversation, summary: StoredMemory | None, limit: int, properties: Properties
 ) -> tuple[list[StoredMessage], int]:
     """Return the latest messages that the summary does not cover, newest first, and how many there are in all."""
-    lacking = [messages.c.conversation_row == conversation.row]
+    lacking = [messages.c.conversation_row == conversation.row, *_fitting(properties)]
     if summary:
         lacking.append(~_is_summarised(conversation, summary))
     latest = tx.execute(_MESSAGES.where(*lacking).order_by(messages.c.sequence.desc()).limit(limit))
