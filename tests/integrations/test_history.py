@@ -36,3 +36,11 @@ def test_no_window_on_repetitive_turns_rewinds_or_loses_the_question(texts, firs
     history = [Entry(entry.role, entry.text, entry.id if has_ids else None) for entry in window]
     question = Entry("user", "yes", "new" if has_ids else None)
     assert recognise(log, [*history, question]) == (None, [question])
+
+
+def test_an_edit_is_told_from_a_window_where_every_answer_is_a_tool_call():
+    turns = [("user", "I sail.", ""), ("assistant", "", "a"), ("user", "In Kiel.", ""), ("assistant", "", "b")]
+    log = [Entry(role, text, None, at + 1, calls=calls) for at, (role, text, calls) in enumerate(turns)]
+    question = Entry("user", "In Oslo.")
+    assert recognise(log, [*log[:2], question]) == (2, [question])
+    assert recognise(log, [log[0], log[3], question]) == recognise(log, [*log, question]) == (None, [question])

@@ -18,7 +18,7 @@ from memorist.integrations.core.history import Entry, recognise, unanswered
 from memorist.integrations.core.messages import marked
 from memorist.integrations.core.threads import Pending, start
 from memorist.models import limits
-from memorist.models.message_parts import Json, said_text
+from memorist.models.message_parts import Json, calls_in, said_text
 from memorist.models.messages import Message
 
 T = TypeVar("T")
@@ -175,7 +175,8 @@ class Chat:
         parts = content if isinstance(content, list) and role == "user" else []
         files = [json.dumps(part, sort_keys=True) for part in parts if _ATTACHMENT.search(part["type"])]
         text, is_foreign = "".join([said_text(content), *files]).strip(), metadata.get("adapter") != self._adapter
-        return Entry(role, text, message.get("id"), message.get("sequence", 0), is_foreign)
+        calls = " ".join(sorted(calls_in(message)))
+        return Entry(role, text, message.get("id"), message.get("sequence", 0), is_foreign, calls)
 
     def _read(self, work: Callable[[], T]) -> Future[T]:
         return start(work, after=_last_writes.get(self._key), is_async=self._is_async)

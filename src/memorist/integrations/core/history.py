@@ -17,6 +17,8 @@ class Entry(NamedTuple):
     sequence: int = 0
     is_foreign: bool = False
     """Whether another client wrote this message of the log."""
+    calls: str = ""
+    """The ids of its tool calls."""
 
 
 class Recognition(NamedTuple):
@@ -70,6 +72,9 @@ def _rewind_point(log: Sequence[Entry], history: Sequence[Entry], question: Entr
 
 def _replaced_question(log: Sequence[Entry], history: Sequence[Entry]) -> Entry | None:
     """Return the logged question in whose place the history's last one stands, if the history branches off there."""
+    if not any(entry.role == "assistant" and entry.text for entry in history):
+        # An agent with structured output answers with tool calls alone.
+        log, history = ([entry._replace(text=entry.text or entry.calls) for entry in side] for side in (log, history))
     logged, sent = [exchange for exchange in _exchanges(log) if exchange.answer], _exchanges(history)
     if len(sent) < 2 or sent[-1].answer or not logged:
         return None
