@@ -25,7 +25,7 @@ from tests.integrations.frameworks import (
     ScriptedDriver,
 )
 from tests.support.chat_models import Scripted, calls
-from tests.support.helpers import learnt, put, said
+from tests.support.helpers import learnt, put, said, topic
 from tests.support.outages import relayed_client, stalled_client
 
 pytestmark = pytest.mark.filterwarnings("ignore::langchain_core._api.LangChainDeprecationWarning")
@@ -66,6 +66,16 @@ def test_the_notes_go_in_the_users_latest_turn_and_nowhere_else(app, client, mem
     assert f"Assistant: {FADO}" in notes_in(turn) and turn[-1][1].endswith(ABOUT_FADO) and "syrup" not in notes_in(turn)
     assert logged(client, "friday") == [ABOUT_BEES, "With syrup.", ABOUT_FADO, "That one."]
     assert app("Explain the TCP handshake.", "sunday") == [system, ("user", "Explain the TCP handshake.")]
+
+
+def test_a_history_has_only_its_own_tenants_messages(client):
+    client.groups.put("firms", topics=[topic("Facts", by=["tenant"])])
+    for tenant, text in [("acme", "Our budget is 4 million."), ("globex", "We sell hats.")]:
+        middleware = MemoristMiddleware(group="firms", properties={"tenant": tenant})
+        agent = create_agent(model := Scripted(), middleware=[middleware])
+        agent.invoke({"messages": [said(text, id="1")]}, context={"user_id": "ann", "conversation_id": "chat"})
+        assert [message.text for message in model.prompts[-1]] == [text]
+    assert logged(client)[::2] == ["Our budget is 4 million.", "We sell hats."]
 
 
 @on()

@@ -140,6 +140,9 @@ inEveryMode(({ version, ai, mode, failure, scripted, turn }) => {
       assert.match(await ask("acme", "second", "What is our budget?"), /4 million/);
       assert.doesNotMatch(await ask("globex", "third", "What is our budget?"), /4 million/);
       assert.equal((await client.recall("What is our budget?", chat.owner)).text, "");
+      await ask("globex", "first", "We sell hats.");
+      const own = await loadMessages("first", { ...chat.owner, group: "tenants", properties: { tenant: "globex" } });
+      assert.match(JSON.stringify(own), /^(?!.*4 million).*hats/);
     }
   });
 

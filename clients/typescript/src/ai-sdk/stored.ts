@@ -20,11 +20,11 @@ export interface StoreOptions {
 /** Reads a conversation that the middleware has saved, to pass as `messages`. It throws if the read fails. */
 export async function loadMessages(
   conversationId: string,
-  { client, last, group: _, ...options }: OriginalsOptions & StoreOptions,
+  { client, last, ...options }: OriginalsOptions & StoreOptions,
 ): Promise<ModelMessage[]> {
   const { userId, signal } = options;
   if (!userId) throw new SetupError("Memorist has no default user. Give loadMessages a userId.");
-  const [{ conversations }, asked] = [client ?? new Memorist(), { ...options, originals: true }];
+  const [{ conversations }, asked] = [client ?? new Memorist(), { ...options, group: undefined, originals: true }];
   await abortable(
     inOrder({ client, userId, conversationId }, async () => {}),
     signal,
