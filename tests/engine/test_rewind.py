@@ -201,6 +201,24 @@ def test_a_message_teaches_and_is_quoted_only_once_it_is_answered(rig):
     assert rewind(rig, 1).memories == 2
 
 
+def test_a_question_that_was_passed_over_is_learnt_if_it_is_answered_after_a_rewind(rig):
+    for text in (ALLERGY, "Hello?"):
+        append(rig, said(text), remember="answered")
+    rewind(rig, 1)
+    append(rig, answer(), remember="answered")
+    assert stored(rig) == [ALLERGY]
+
+
+@pytest.mark.parametrize("earlier", [[], [said("Hello"), answer("Hello!")]])
+def test_a_reply_that_arrives_after_its_question_was_erased_is_not_quoted(rig, earlier):
+    append(rig, *earlier, said(ALLERGY, id="m"))
+    rig.client.erase(conversation_id="chat", message_id="m", **ANN)
+    append(rig, answer("Let me look up peanuts."))
+    append(rig, answer("Noted, no peanuts for you."), said("I live in Oslo."), answer("A fine city."))
+    quoted = [excerpt.text for excerpt in rig.client.conversations.excerpts("chat", **ANN).excerpts]
+    assert quoted[len(earlier) :] == ["I live in Oslo.", "A fine city."] and stored(rig) == ["I live in Oslo."]
+
+
 def test_an_answer_under_another_tenant_releases_nothing(rig):
     rig.client.groups.put("firms", topics=[topic("Facts", by=["tenant"])])
     with pytest.raises(InvalidRequestError, match="needs the property 'tenant'"):

@@ -2,6 +2,7 @@
 
 import json
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 from uuid import uuid4
 
@@ -77,6 +78,9 @@ class _Append:
                 scoping.for_writing(group, group.topics.values(), self.work.user_id, request.all_properties)
                 scope = conversations.scope_of(group.name, request.all_properties)
                 rows = [row._replace(scope=scope) for row in rows]
+            if _follows_an_erasure(self._recent, log):
+                replies = list(takewhile(lambda row: row.body["role"] != "user", rows))
+                rows[: len(replies)] = [row._replace(withheld="always") for row in replies]
             if rows and request.remember:
                 rows, run = self._remember(tx, log, rows)
             stored |= conversations.add_messages(tx, log, rows)
@@ -146,12 +150,13 @@ class _Append:
         held = {row.id for at, row in enumerate(rows) if roles[at] == "user" and at > last_answer}
         held = held if request.remember == "answered" else set()
         # They have their answer if the assistant speaks next, and will get none if the user does.
-        waiting = [message for message in self._recent[::-1] if message.withheld == "until_answered" and any(roles)]
+        waiting = [message for message in self._recent[::-1] if self._is_waiting(message) and any(roles)]
         is_answer = next(filter(None, roles), None) == "assistant"
         has_room = len(waiting) + len(rows) <= limits.BATCH
         answered = [message for message in waiting if is_answer and has_room and message.scope == rows[0].scope]
         messages = [_as_input(message, masks=masks) for message in answered]
-        messages += [self._scans[key].masked if masks else self._new[key] for key in self._new if key not in held]
+        read = [row.id for row in rows if not (row.withheld or row.id in held)]
+        messages += [self._scans[key].masked if masks else self._new[key] for key in read]
         run = None
         if messages:
             given = Input(conversation=ConversationInput(messages=messages))
@@ -159,10 +164,21 @@ class _Append:
             conversations.update_messages(tx, log, [message.row for message in answered], run_id=run.id, withheld=None)
         unanswered = [message.row for message in waiting if message not in answered]
         conversations.update_messages(tx, log, unanswered, withheld="always")
-        read: dict[str, Any] = {"run_id": run and run.id}
-        return [
-            row._replace(withheld="until_answered") if row.id in held else row._replace(**read) for row in rows
-        ], run
+        changes: dict[str, Any] = {key: {"run_id": run and run.id} for key in read}
+        changes |= {key: {"withheld": "until_answered"} for key in held}
+        return [row._replace(**changes.get(row.id, {})) for row in rows], run
+
+    def _is_waiting(self, message: StoredMessage) -> bool:
+        """A question that was passed over waits again once a rewind has made it the last message."""
+        is_last_question = message is self._recent[0] and message.body["role"] == "user"
+        return message.withheld == "until_answered" or (message.withheld is not None and is_last_question)
+
+
+def _follows_an_erasure(recent: list[StoredMessage], log: StoredConversation) -> bool:
+    """Tell whether the assistant would now be replying to a message that was erased, which it may well repeat."""
+    if not recent:
+        return log.last_sequence > 0
+    return recent[0].body["role"] != "user" and (recent[0].sequence < log.last_sequence or bool(recent[0].withheld))
 
 
 def _role_of(body: dict[str, Any]) -> str | None:
