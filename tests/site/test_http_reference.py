@@ -33,10 +33,10 @@ def test_the_reference_follows_the_colour_scheme(visit):
 
 def test_the_engine_answers_the_references_requests(reader, host):
     follow(reader, f"{host.url}/reference/http/")
-    dialog = reader.frame_locator(".api-frame").get_by_role("dialog")
+    dialog = reader.frame_locator(".api-frame").locator("[role=dialog]:visible")
     for summary, reply in [("Search memories", '"score"'), ("Delete memory", "204"), ("Delete memory", "not-found")]:
         open_operation(reader, summary).click()
-        dialog.get_by_role("button", name="Send").first.click()
+        dialog.locator("button:visible", has_text="Send").first.click()
         expect(dialog).to_contain_text(reply, timeout=120_000)  # The first starts Python and the model.
         reader.keyboard.press("Escape")
 

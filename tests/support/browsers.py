@@ -23,7 +23,8 @@ expect.set_options(timeout=30_000)
 
 @contextmanager
 def chromium():
-    names = ("chromium", "chromium-browser", "google-chrome")
+    # The full browser spends a second on its own toolbars in each new context.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = require(next(filter(None, map(shutil.which, names)), None), "Chromium")
     require(shutil.which("npm"), "npm")
     with sync_playwright() as playwright:
@@ -110,7 +111,8 @@ def serious_findings(frame):
     """Of axe-core."""
     if not frame.evaluate("'axe' in window"):
         frame.evaluate(npm_files("tests")["axe"].fetch().read_text())
-    violations = frame.evaluate("axe.run({iframes: false, resultTypes: ['violations']}).then(got => got.violations)")
+    options = {"iframes": False, "resultTypes": ["violations"], "selectors": False}
+    violations = frame.evaluate("options => axe.run(options).then(got => got.violations)", options)
     return [
         (violation["id"], [node["html"][:160] for node in violation["nodes"][:3]])
         for violation in violations
