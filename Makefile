@@ -4,6 +4,7 @@ TYPESCRIPT := clients/typescript
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 PYTEST := $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 export NO_MKDOCS_2_WARNING := 1
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: docs tutorials test test-slow install site preview proofs bench bench-site bench-documents bench-scaling bench-users bench-importing bench-console bench-streaming bench-recall bench-recall-speed bench-speed bench-databases bench-extraction bench-languages classifier fit lint lint-js typescript snippets screenshots spec constraints
 
