@@ -27,7 +27,7 @@ share_compiled_statements()
 
 SLOW_DIRECTORIES = [
     ROOT / "tests" / name
-    for name in ("deployment", "site", "snippets/slow", "typescript", "console", "proofs", "integrations")
+    for name in ("deployment", "site", "snippets/slow", "typescript", "console", "proofs", "integrations", "scaling")
 ]
 """The everyday run does not even import these. Any other directory is part of it."""
 
