@@ -113,10 +113,12 @@ constraints: install  ## Pin the versions in constraints.txt again.
 	@touch $@
 
 # With uv, since pip takes minutes over the frameworks.
+# JupyterLab brings rfc3987-syntax but works without it, and it adds two seconds to each import of jsonschema.
 .venv/.all: .venv/.created pyproject.toml constraints.txt
 	$(INSTALL) uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraints constraints.txt \
 		--editable . --requirements pyproject.toml --all-extras --group dev
+	$(BIN)/uv pip uninstall --quiet --python $(BIN)/python rfc3987-syntax
 	@touch $@ .venv/.docs .venv/.tutorials
 
 .venv/peers/.created: benchmarks/peers.txt | install
