@@ -57,7 +57,8 @@ def _outputs(program):
 
 
 def _serve():
-    for name in sys.argv[1:]:
+    # httpx imports httpcore only when the first client is made.
+    for name in ("httpcore", *sys.argv[1:]):
         importlib.import_module(name)
     # Or each child's last collection would walk, and so copy, all that was imported.
     gc.freeze()

@@ -12,6 +12,8 @@ from filelock import FileLock
 from tests.support.processes import ROOT, require
 
 CLIENT = ROOT / "clients/typescript"
+NODE = ["node", "--liftoff-only"]
+"""For short programs. Node's `fetch` parses HTTP in WebAssembly, which is not worth optimising for a few requests."""
 # What the examples and the tests import besides, from the client's own pinned versions.
 _LINKED = ("ai", "ai7", "openai", "zod", "@ai-sdk", "@langchain", "@types")
 _OPTIONS = {"strict": True, "module": "nodenext", "target": "es2022", "skipLibCheck": True, "sourceMap": True}

@@ -11,7 +11,7 @@ from docs.hooks.operations import SAMPLES
 from docs.hooks.snippets import DIRECTIVE, SNIPPETS, forms_of, needs_of, shown_output
 from tests.support.model_server import ModelServer, answer_to_snippets
 from tests.support.processes import ROOT, running
-from tests.support.typescript import CLIENT, call, compiled, packing_lock
+from tests.support.typescript import CLIENT, NODE, call, compiled, packing_lock
 
 SOURCES = {path.relative_to(SNIPPETS).with_suffix("").as_posix(): path for path in sorted(SNIPPETS.rglob("*.ts"))}
 KEY = "the-key-of-the-snippets-server"
@@ -57,7 +57,7 @@ def with_output(name, printed):
 @pytest.mark.parametrize("name", SOURCES)
 def test_shown_output_twice(name, programs, environment, request):
     def run_twice(environment):
-        command = ["node", "--enable-source-maps", "--import", NOTE_LINES, programs[name]]
+        command = [*NODE, "--enable-source-maps", "--import", NOTE_LINES, programs[name]]
         return {with_output(name, call(*command, cwd=programs[name].parent, env=environment)) for _ in range(2)}
 
     if settings := dict(need.split("=") for need in needs_of(code_of(name)) if "=" in need):

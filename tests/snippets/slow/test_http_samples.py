@@ -17,13 +17,13 @@ from memorist.models.users import JSON_LINES
 from memorist.server.settings import Settings
 from tests.support.processes import require, running
 from tests.support.story import OPERATIONS, shown_reply, stable, types_of_lines, with_real_ids
-from tests.support.typescript import compiled
+from tests.support.typescript import NODE, compiled
 
 KEY = "a-key-for-the-samples"
 COMMANDS = {
     "shell": ["bash", "-euo", "pipefail", "-c"],
-    "javascript": ["node", "--input-type=module", "--eval"],
-    "typescript": ["node"],
+    "javascript": [*NODE, "--input-type=module", "--eval"],
+    "typescript": NODE,
 }
 SAMPLES = {
     name: {sample.lang: sample.source for sample in operation.samples}
