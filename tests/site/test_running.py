@@ -229,7 +229,7 @@ client.conversations.append("chat", turns, user_id="ann")
 client.context(conversation_id="chat", user_id="ann", max_tokens=500)
 """
     output_of_run(edit(panel, START + code))
-    expect(panel.locator(".mem-prompt .mem-content")).to_contain_text(["Is vegan.", "Hello.", "Good morning."])
+    expect(panel.locator(".mem-prompt .mem-content")).to_contain_text(["Hello.", "Good morning.", "Is vegan."])
 
 
 def test_all_runs_are_counted_and_those_that_the_code_did_not_wait_for_are_explained(panel):

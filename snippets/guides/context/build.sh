@@ -33,4 +33,5 @@ curl -fsS "$API/context" -H "$AUTH" -H "$JSON" -d '{
 #> What shall I do on Sunday?
 
 # Clean up.
-curl -fsS "$API/erasures" -H "$AUTH" -H "$JSON" -d '{"user_id": "demo-oren"}' > /dev/null
+curl -fsS "$API/erasures" -H "$AUTH" -H "$JSON" \
+  -d '{"user_id": "demo-oren"}' > /dev/null
