@@ -7,11 +7,11 @@ import pytest
 
 from memorist import Memorist
 from memorist.storage.database.opening import open_database
+from tests.support.caches import share_compiled_statements, share_embeddings
 from tests.support.engines import Rig
 from tests.support.helpers import IN_POSTGRES
 from tests.support.postgres import Postgres
 from tests.support.processes import ROOT, running
-from tests.support.statements import share_compiled_statements
 from tests.support.typescript import installed_project
 
 # A developer's own server and settings must not leak into the tests.
@@ -24,6 +24,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ |= {"NAT_TELEMETRY_ENABLED": "false", "LANGSMITH_TRACING": "false", "LANGCHAIN_TRACING_V2": "false"}
 os.environ["OPENAI_AGENTS_DISABLE_TRACING"] = "true"
 share_compiled_statements()
+share_embeddings()
 
 SLOW_DIRECTORIES = [
     ROOT / "tests" / name

@@ -1,19 +1,12 @@
 """An engine whose clock, embedder and worker a test controls."""
 
 from datetime import UTC, datetime, timedelta
-from functools import lru_cache
 
 from memorist import Memorist
 from memorist.engine import Engine, Options
 from memorist.providers.minilm import load_minilm
 from memorist.server.app import create_app
 from memorist.server.inline import InlineTransport
-
-
-@lru_cache(10_000)
-def _vectors_of(text):
-    """Kept, since a test embeds the same texts for each database and each of its cases."""
-    return load_minilm().embed([text])[0]
 
 
 class WatchedEmbedder:
@@ -28,7 +21,7 @@ class WatchedEmbedder:
         action, self.meanwhile = self.meanwhile, None
         if action:
             action()
-        return [_vectors_of(text).copy() for text in texts]
+        return load_minilm().embed(texts)
 
 
 class Rig:
