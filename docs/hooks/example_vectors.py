@@ -9,9 +9,10 @@ import os
 import subprocess
 import sys
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
-from cache import EMBEDDER, cached, code_version
+from cache import EMBEDDER, cached, package_sources, place_for
 from experiments import edited_sources
 from mkdocs.exceptions import PluginError
 
@@ -65,8 +66,9 @@ def _record(examples: list[str]) -> list[Path]:
         return pack_vectors(embedder.vectors)
 
     todo = {code: partial(runner.run, code, lambda stream, text: None) for code in [jobs.WARM_UP, *examples]}
-    version = code_version()
-    return [cached(_NAME, [version, key], partial(vectors_of, job)) for key, job in todo.items()]
+    # No other library bears on the vectors, so environments with different extras share them.
+    code_hash = place_for("code", [*package_sources().values(), version("onnxruntime"), version("tokenizers")]).name
+    return [cached(_NAME, [code_hash, key], partial(vectors_of, job)) for key, job in todo.items()]
 
 
 if __name__ == "__main__":
