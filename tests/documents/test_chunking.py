@@ -17,6 +17,10 @@ def texts(document, format="markdown"):
     return [chunk.text for chunk in chunks_of(document, format)]
 
 
+def placed(document, format):
+    return [(chunk.section, chunk.text) for chunk in chunks_of(document, format)]
+
+
 def sentences(count, start=0):
     return [
         f"Rule {number} says that parcel {number * 7} is weighed before it leaves."
@@ -53,12 +57,12 @@ def test_each_chunk_has_the_headings_above_it():
     ],
 )
 def test_headings_are_read_in_each_of_their_forms(document, expected):
-    assert chunks_of(document, "markdown") == expected
+    assert placed(document, "markdown") == expected
 
 
 def test_plain_text_has_only_underlined_headings():
     document = "# 1 in the charts.\n\nTravel\n------\n    Indented.\n\n<!-- Kept. -->"
-    assert chunks_of(document, "text") == [((), "# 1 in the charts."), (("Travel",), "    Indented.\n\n<!-- Kept. -->")]
+    assert placed(document, "text") == [((), "# 1 in the charts."), (("Travel",), "    Indented.\n\n<!-- Kept. -->")]
 
 
 FORMS = [
