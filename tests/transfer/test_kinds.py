@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from memorist.transfer.writer import RecordWriter
+from memorist.transfer.records.writer import RecordWriter
 from tests.support.engines import Rig
 from tests.support.hard_turns import every_memory, prompts, tell
 from tests.support.helpers import day, said

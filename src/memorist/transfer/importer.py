@@ -30,9 +30,10 @@ from memorist.transfer.destination import open_project, telling_how_to_resume
 from memorist.transfer.erasures import Erasures, watching_erasures
 from memorist.transfer.pacer import Pacer, Progress
 from memorist.transfer.reader import LocatedRecord, report_location
+from memorist.transfer.records.batch import ImportState
+from memorist.transfer.records.writer import RecordWriter, needs_finishing
 from memorist.transfer.spool import Spool
 from memorist.transfer.validation import check_records
-from memorist.transfer.writer import ImportState, RecordWriter, needs_finishing
 
 _RECORDS_AT_A_TIME = 64
 _CHANGED_MEANWHILE = "The database was changed after the file had been checked"

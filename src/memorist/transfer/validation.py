@@ -14,7 +14,8 @@ from memorist.storage.migrations import migrate
 from memorist.storage.queries import groups, partitions
 from memorist.storage.queries.searchable import Encoded
 from memorist.transfer.reader import LocatedRecord, report_location
-from memorist.transfer.writer import ImportState, RecordWriter
+from memorist.transfer.records.batch import ImportState
+from memorist.transfer.records.writer import RecordWriter
 
 _RECORDS_AT_A_TIME = 200
 
