@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from memorist.providers.minilm import MiniLM
 from memorist.transfer.records.writer import RecordWriter
 from tests.support.engines import Rig
 from tests.support.hard_turns import every_memory, prompts, tell
@@ -94,3 +95,16 @@ def test_mem0s_memories_gain_kinds_but_never_instruct(tmp_path):
         rig.work()
         assert texts[0] in rig.client.profile(**ANN).text
         assert every_memory(rig)[texts[1]].kind not in (None, "instruction")
+
+
+def test_only_the_start_of_a_tool_result_is_embedded_and_keywords_find_the_rest(tmp_path, monkeypatch):
+    result = {"role": "tool", "tool_call_id": "1", "content": "A line of the log. " * 500 + "Quokka"}
+    with Rig(tmp_path / "source", embeds=False) as source:
+        source.client.conversations.append("c", [said("Read the log."), result], **ANN)
+    done("export", file := tmp_path / "all.jsonl", "--db", tmp_path / "source")
+    embedded, embed = [], MiniLM.embed
+    monkeypatch.setattr(MiniLM, "embed", lambda self, texts: embedded.extend(texts) or embed(self, texts))
+    done("import", file, "--db", tmp_path / "db")
+    assert "Read the log." in embedded and not any("Quokka" in text for text in embedded)
+    with Rig(tmp_path / "db", embeds=False) as rig:
+        assert [hit.role for hit in rig.client.conversations.search("Quokka", **ANN)] == ["tool"]

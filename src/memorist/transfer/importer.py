@@ -19,6 +19,7 @@ from memorist.engine.exports.records import (
 )
 from memorist.engine.services import Services
 from memorist.models.messages import ChatMessage, MessageInput, searchable_text
+from memorist.search.encoding import Encoder
 from memorist.storage.database.base import Transaction
 from memorist.storage.database.locks import Locks
 from memorist.storage.queries import field_sources
@@ -65,10 +66,8 @@ def import_records(
         check_records(services, project, spooled())
         unread = iter(checked)
         while batch := list(islice(unread, _RECORDS_AT_A_TIME)):
-            texts = [_texts_of(record) for _, record in batch]
-            encoded = iter(services.encoder.encode_all(list(chain.from_iterable(texts))))
-            for located, own in zip(batch, texts, strict=True):
-                embedded.append((located, {text: next(encoded) for text in own}))
+            for with_encodings in _embedded(services.encoder, batch):
+                embedded.append(with_encodings)
             progress("Embedding", len(embedded), len(checked))
         with telling_how_to_resume():
             return _write(services, open_project(services, project), embedded, erasures, progress)
@@ -165,9 +164,18 @@ def _masked_memory(record: MemoryRecord) -> MemoryRecord:
     return masked
 
 
+def _embedded(encoder: Encoder, batch: list[LocatedRecord]) -> Iterator[_EmbeddedRecord]:
+    """Encode each record's texts. A message is encoded as an append does it."""
+    messages = [ChatMessage.model_validate(record.message) for _, record in batch if isinstance(record, MessageRecord)]
+    of_messages = zip(map(searchable_text, messages), encoder.encode_messages(messages), strict=True)
+    texts = [_texts_of(record) for _, record in batch]
+    of_texts = iter(encoder.encode_all(list(chain.from_iterable(texts))))
+    for located, own in zip(batch, texts, strict=True):
+        is_message = isinstance(located.record, MessageRecord)
+        yield located, dict([next(of_messages)]) if is_message else {text: next(of_texts) for text in own}
+
+
 def _texts_of(record: object) -> list[str]:
-    if isinstance(record, MessageRecord):
-        return [searchable_text(ChatMessage.model_validate(record.message))]
     if isinstance(record, DocumentRecord):
         return [chunk.content for chunk in chunks_of(record.content, record.format)]
     return [version.content for version in record.versions] if isinstance(record, MemoryRecord) else []
