@@ -2,12 +2,14 @@
 
 import json
 import re
+from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
 
 from memorist import PreExtractedItem
 from memorist.models.tokens import estimate
+from memorist.providers.language_model import CompletionRequest, ModelError
 from memorist.providers.served_model import ServedModel
 from tests.pipeline.test_language_model import add, decided, facts, stored
 from tests.support.engines import Rig
@@ -102,8 +104,31 @@ def test_a_cut_prompt_is_never_used(rig, model, sentence, cut, window, status):
     assert run.status == "completed" or "cut the prompt" in run.error
 
 
+@pytest.mark.parametrize("cut", CUTS.values(), ids=CUTS)
+@pytest.mark.parametrize(
+    ("window", "prompt", "written", "fits"),
+    [
+        *((2048, 367, 16, True), (2048, 1967, 16, True), (2048, 2037, 16, False), (1500, 1492, 16, False)),
+        *((4096, 900, 2500, True), (4096, 900, 3300, False), (4096, 2500, 1700, False), (3000, 900, 9000, False)),
+    ],
+)
+def test_a_reply_that_pushed_the_prompt_out_of_the_window_is_never_used(model, cut, window, prompt, written, fits):
+    """Ollama 0.24 answered the first four with these counts, cached or not, and with "stop" each time."""
+
+    def shifting(request):
+        counted = tokens_in(request) if tokens_in(request) <= window else cut(window)
+        return answer({"prompt_tokens": counted, "completion_tokens": request.get("max_tokens", written)})
+
+    model.otherwise, served = shifting, ServedModel(model.url, "m", None, timeout=30)
+    for _ in range(2):
+        with nullcontext() if fits else pytest.raises(ModelError, match="larger context window"):
+            assert served.complete(CompletionRequest("t", "Read", "goat " * (prompt - 1), {})).prompt_tokens == prompt
+
+
 def test_a_prompt_that_is_refused_as_too_long_is_halved(rig, model):
-    refusal = Raw(400, '{"error": {"message": "The request exceeds the available context size"}}')
+    # As llama.cpp b9222 words it.
+    reason = "request (2717 tokens) exceeds the available context size (2048 tokens), try increasing it"
+    refusal = Raw(400, json.dumps({"error": {"code": 400, "message": reason, "type": "exceed_context_size_error"}}))
     model.otherwise = lambda request: refusal if len(data_of(request)["messages"]) > 5 else facts("Keeps goats.")
     assert add(rig, [said(f"Goat {number}.") for number in range(9)]).status == "completed"
     assert {request["response_format"]["type"] for request in model.requests} == {"json_schema"}
@@ -125,6 +150,11 @@ USAGES = {
     "none": (lambda request: None, 0),
     "zero": (lambda request: {"prompt_tokens": 0}, 0),
     "cached apart": (lambda request: {"prompt_tokens": 300, "cache_read_input_tokens": tokens_in(request) - 300}, 0),
+    "cached within, as llama.cpp has it": (
+        lambda request: {"prompt_tokens": tokens_in(request), "prompt_tokens_details": {"cached_tokens": 400}},
+        0,
+    ),
+    "long reasoning": (lambda request: {"prompt_tokens": tokens_in(request), "completion_tokens": 5000}, 1),
     "cached left out": (uncached_only(), 2),
     "a thrifty tokenizer": (lambda request: {"prompt_tokens": len(prompt_of(request).split())}, 1),
     "always the same": (lambda request: {"prompt_tokens": 512}, 2),

@@ -50,7 +50,8 @@ class ServedModel:
             return _prompt_tokens(self._ask(probe, dialect, deadline, max_tokens=1))
 
         try:
-            self._truncation.check(request, _prompt_tokens(answer), count_tokens)
+            written = _count((answer.get("usage") or {}).get("completion_tokens"))
+            self._truncation.check(request, _prompt_tokens(answer), written, count_tokens)
             return _completion_of(answer)
         except (AttributeError, LookupError, TypeError):
             raise not_in_format(json.dumps(answer)) from None
