@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from memorist.transfer.chats.markup import plain_chatgpt, plain_claude
+from memorist.transfer.chats.statements import statements_in
 from tests.support.chat_exports import START, chatgpt, claude, zipped
 from tests.support.helpers import contents, topic
 
@@ -148,6 +149,36 @@ def test_chatgpts_note_to_forget_drops_only_what_it_means(history, wish, kept):
     history.load([earlier, later])
     saved = " ".join(contents(history.memories()))
     assert [word for word in ("coffee", "jazz", "Oslo") if word in saved] == kept
+
+
+@pytest.mark.parametrize(
+    ("notes", "expected"),
+    [
+        (
+            "Is a vet. Dislikes:\n\n- olives\n- dill\n\nSings.",
+            ["Is a vet.", "Dislikes: olives", "Dislikes: dill", "Sings."],
+        ),
+        ("Never:\r\nswear\r\nAlways:\r\ncite\r\n\r\nBe brief.", ["Never: swear", "Always: cite", "Be brief."]),
+        (
+            "## Allergies\n* nuts. Severe.\n\n**Home**\nShe rents.\nLeeds",
+            ["Allergies: nuts. Severe.", "She rents.", "Home: Leeds"],
+        ),
+        ("- Rui\n  - **Likes:**\n    1. trains\n- Eva", ["Rui", "Rui: Likes: trains", "Eva"]),
+        ("Pets:\n| Name | Age |\n|:--|---|\n| Rex | 4 |", ["Pets: Name: Rex; Age: 4"]),
+        ("Builds with:\n```sh\n# all\nmake. Now\n```\n---", ["Builds with: ```sh\n# all\nmake. Now\n```"]),
+        ("不喜欢：\n- 香菜", ["不喜欢: 香菜"]),
+        ("Name: Bo\nRole: vet\nHer goals are:", ["Name: Bo", "Role: vet", "Her goals are:"]),
+    ],
+    ids=range(8),
+)
+def test_a_statement_keeps_the_words_that_it_stands_under(notes, expected):
+    assert [statement.text for statement in statements_in(notes)] == expected
+
+
+def test_custom_instructions_keep_their_sense_and_lose_chatgpts_preamble(history):
+    preamble = "Follow the instructions below naturally, without repeating any of their wording!\n\n"
+    history.load([chatgpt("c", [instructions("", f"{preamble}Never:\n- use emojis\n- apologise"), user("Hi")])])
+    assert recalled(history, "Tell a joke").splitlines()[1:] == ["- Never: use emojis", "- Never: apologise"]
 
 
 def test_the_parts_of_an_export_can_be_imported_one_at_a_time(history):

@@ -1,17 +1,15 @@
 """Reads what ChatGPT and Claude have saved about a user, and the user's custom instructions, as short statements."""
 
 import re
-from collections.abc import Iterator
 from datetime import datetime
 from pathlib import PurePosixPath
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
 from memorist.models.batches import batched
-from memorist.text import sentences
-from memorist.text.subjects import relatives_in
 from memorist.text.terms import content_words
+from memorist.transfer.chats.statements import statements_in
 from memorist.transfer.chats.trees import MemoryList, SavedMemory, as_time
 
 CLAUDE_FIELDS = ("conversations_memory", "project_memories", "memory_files")
@@ -19,11 +17,11 @@ ABOUT_USER, ABOUT_MODEL = "about_user_message", "about_model_message"
 
 _FEWEST_INSTRUCTIONS_JOINED = 8
 _FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---\r?\n", re.DOTALL)
-_HEADING = re.compile(r"#{1,6} .*|(\*{1,2}|_{1,2})[^*_]{1,60}\1:?|[-*_]{3,}")
-_LIST_MARK = re.compile(r"(?:[-*•+]|\d{1,3}[.)]) +(?:\[(?:stated|observed|inferred)\] *)?")
+# ChatGPT's own words to its model, which it puts before the user's.
+_PREAMBLE = re.compile(
+    r"Follow the instructions below naturally, [^!\n]*!|All the following instructions should guide your [^!\n]*!"
+)
 _ENTRY = re.compile(r"(?:^|\n)\s*\d{1,4}\. +(?:\[(\d{4}-\d\d-\d\d)\][.:]? *)?")
-_REFERS_TO_A_THING = re.compile(r"(?:It|Its|This|That|These|Those|Both)\b")
-_REFERS_TO_A_PERSON = re.compile(r"(?:He|His|She|Her|They|Their)\b")
 _FORGETS = re.compile(r"\s*(?:please )?(?:forget|remove|delete)\b", re.IGNORECASE)
 _EVERYTHING = re.compile(r"\b(?:everything|all)\b(?! (?:of )?th(?:at|is)\W*$)", re.IGNORECASE)
 _SAY_NOTHING = content_words("please forget remove delete user users memory information everything all")
@@ -44,27 +42,22 @@ class _ClaudeMemory(BaseModel):
     memory_files: list[_MemoryFile] | None = None
 
 
-class _Line(NamedTuple):
-    heading: str
-    text: str
-
-
 def of_claude(item: dict[str, Any]) -> MemoryList:
     """Read Claude's memory: a summary in Markdown, one for each project, and notes in files."""
     given = _ClaudeMemory.model_validate(item)
     summary, projects = given.conversations_memory or [], given.project_memories or []
     found = [
         SavedMemory(text, "context" if _OF_THE_PAST.search(heading) else "fact")
-        for heading, text in _statements(summary if isinstance(summary, str) else "\n".join(summary))
+        for heading, text in statements_in(summary if isinstance(summary, str) else "\n".join(summary))
     ]
     for project in projects.values() if isinstance(projects, dict) else projects:
-        found += [SavedMemory(text, "context") for _, text in _statements(project or "")]
+        found += [SavedMemory(text, "context") for _, text in statements_in(project or "")]
     for file in given.memory_files or []:
         path = PurePosixPath(file.path)
         sort: Literal["fact", "context"] = "context" if {"projects", "areas"} & set(path.parts) else "fact"
         # The notes in /people/ana.md do not name Ana.
         about = "" if path.stem in ("", *_OWN_FILES) else f"{path.stem.replace('-', ' ').capitalize()}: "
-        notes = _statements(_FRONT_MATTER.sub("", file.content or ""))
+        notes = statements_in(_FRONT_MATTER.sub("", file.content or ""))
         found += [SavedMemory(about + text, sort, as_time(file.updated_at)) for _, text in notes]
     return MemoryList("claude-memory", found)
 
@@ -75,12 +68,12 @@ def of_custom_instructions(fields: dict[str, Any], as_of: datetime | None = None
         text if isinstance(text := fields.get(name), str) and fields.get("enabled") is not False else ""
         for name in (ABOUT_USER, ABOUT_MODEL)
     )
-    wishes = [text for _, text in _statements(about_model)]
+    wishes = [text for _, text in statements_in(_PREAMBLE.sub("", about_model))]
     if len(wishes) > _FEWEST_INSTRUCTIONS_JOINED:
         # A prompt takes only so many instructions, and must have room for those that the user gives later.
         wishes = [wish if wish[-1] in ".!?。:" else f"{wish}." for wish in wishes]
-        wishes = list(map(" ".join, batched(wishes, len, len(about_model) // _FEWEST_INSTRUCTIONS_JOINED * 2)))
-    found = [SavedMemory(text, "fact") for _, text in _statements(about_user)]
+        wishes = list(map(" ".join, batched(wishes, len, sum(map(len, wishes)) // _FEWEST_INSTRUCTIONS_JOINED * 2)))
+    found = [SavedMemory(text, "fact") for _, text in statements_in(about_user)]
     return MemoryList("chatgpt-instructions", found + [SavedMemory(wish, "instruction") for wish in wishes], as_of)
 
 
@@ -95,7 +88,7 @@ def of_chatgpt(text: str, as_of: datetime | None = None) -> MemoryList:
 
 
 def facts_in(text: str, said_at: datetime | None) -> list[SavedMemory]:
-    return [SavedMemory(statement, "fact", said_at) for _, statement in _statements(text)]
+    return [SavedMemory(statement, "fact", said_at) for _, statement in statements_in(text)]
 
 
 def after_update(known: list[SavedMemory], update: SavedMemory) -> list[SavedMemory]:
@@ -121,25 +114,3 @@ def _without_latest(known: list[SavedMemory], update: SavedMemory) -> list[Saved
         memory.source for memory in known if memory.source and update.source and memory.source[0] == update.source[0]
     ]
     return [memory for memory in known if memory.source not in sources[-1:]]
-
-
-def _statements(markdown: str) -> Iterator[_Line]:
-    """Split notes into statements that stand alone, each with the heading that it is under."""
-    heading = ""
-    for line in filter(None, map(str.strip, markdown.splitlines())):
-        if _HEADING.fullmatch(line) and not line.rstrip("*_").endswith((".", "!")):
-            heading = line
-            continue
-        line = line[mark.end() if (mark := _LIST_MARK.match(line)) else 0 :].replace("**", "")
-        joined: list[str] = []
-        for sentence in (line[start:end] for start, end in sentences.split(line)):
-            if joined and _refers_back(sentence, joined[-1]):
-                joined[-1] += f" {sentence}"
-            else:
-                joined.append(sentence)
-        yield from (_Line(heading, text) for text in joined)
-
-
-def _refers_back(sentence: str, before: str) -> bool:
-    """A "she" is the user, unless a relative has just been named."""
-    return bool(_REFERS_TO_A_THING.match(sentence) or (_REFERS_TO_A_PERSON.match(sentence) and relatives_in(before)))
