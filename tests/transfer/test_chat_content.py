@@ -118,7 +118,8 @@ def test_chatgpts_latest_instructions_and_memories_hold_whichever_export_comes_l
     history.load([old])
     assert "Follow them; later ones override earlier.\n- Answer in Dutch." in profile(history)
     assert "- 2024-02-07 User drives a Volvo." in profile(history)
-    assert "no longer current: 2" in history.load([new, old])
+    printed = history.load([new, old])
+    assert "no longer current: 1" in printed and "forgotten here too: 1" in printed
     history.load([old])
     entries = [line.split(" ", 1)[1] for line in profile(history).splitlines() if line.startswith("- ")]
     assert entries == [
@@ -141,6 +142,11 @@ def test_chatgpts_latest_instructions_and_memories_hold_whichever_export_comes_l
         ("Please forget all of this.", ["coffee", "jazz"]),
         ("Forget everything about jazz.", ["coffee", "Oslo"]),
         ("Forget all memories about the user.", []),
+        ("User has asked to forget that they like jazz.", ["coffee", "Oslo"]),
+        ("User sings. Forget that the user likes coffee.", ["jazz", "Oslo"]),
+        ("Forget that the user likes jazz. User sings.", ["coffee", "Oslo"]),
+        ("Forget these:\n- likes jazz\n- lives in Oslo", ["coffee"]),
+        ("User edits photos. Remove all backgrounds.", ["coffee", "jazz", "Oslo"]),
     ],
 )
 def test_chatgpts_note_to_forget_drops_only_what_it_means(history, wish, kept):
@@ -149,6 +155,67 @@ def test_chatgpts_note_to_forget_drops_only_what_it_means(history, wish, kept):
     history.load([earlier, later])
     saved = " ".join(contents(history.memories()))
     assert [word for word in ("coffee", "jazz", "Oslo") if word in saved] == kept
+
+
+@pytest.mark.parametrize("was_imported", [False, True])
+@pytest.mark.parametrize(
+    ("said", "saved", "asked", "note"),
+    [
+        ("I keep bees.", "User keeps bees.", "Please forget that I keep bees.", "Forget that the user keeps bees."),
+        ("Tengo gota.", "El usuario tiene gota.", "Olvida que tengo gota.", "Olvida que el usuario tiene gota."),
+        ("Ich habe Gicht.", "Der Nutzer hat Gicht.", "Vergiss meine Gicht.", "Vergiss, dass der Nutzer Gicht hat."),
+    ],
+    ids=["en", "es", "de"],
+)
+def test_what_chatgpt_forgot_is_not_recalled_until_it_is_saved_again(history, said, saved, asked, note, was_imported):
+    told, word = chatgpt("c", [said, saving(saved)]), said.split()[-1][:-1]
+    regretted = chatgpt("d", [asked, saving(note)], start=LATER)
+    if was_imported:
+        history.load([told])
+        assert word in recalled(history, word)
+    assert "forgotten here too: 1" in history.load([told, regretted])
+    for export in ([told], [told, regretted]):
+        history.load(export)
+        assert recalled(history, word) == "" and not history.memories()
+    history.load([told, regretted, chatgpt("e", ["Hi", saving(saved)], start=LATER + timedelta(1))])
+    assert saved in profile(history)
+
+
+def test_a_memory_that_was_saved_twice_is_forgotten_with_both_of_its_messages(history):
+    told = [chatgpt(name, [f"I keep bees in {name}.", saving("User keeps bees.")]) for name in ("Porto", "Faro")]
+    history.load(told)
+    assert all("bees" in recalled(history, f"What did I say about {name}?") for name in ("Porto", "Faro"))
+    history.load([*told, chatgpt("d", ["Drop it", saving("Forget that the user keeps bees.")], start=LATER)])
+    assert recalled(history, "What did I say about Faro?") == recalled(history, "What did I say about Porto?") == ""
+
+
+def test_the_news_that_makes_chatgpt_forget_a_memory_is_still_recalled(history):
+    turns = ["I live in Paris.", saving("User lives in Paris."), user("We moved to Lyon.")]
+    history.load([chatgpt("c", [*turns, saving("Forget that the user lives in Paris.")])])
+    assert "Lyon" in (text := recalled(history, "Paris or Lyon?")) and "Paris" not in text
+
+
+@pytest.mark.parametrize(
+    ("reply", "metadata", "is_saved"),
+    [
+        ("Model set context updated.", {"pending_memory_info": None}, True),
+        ("Model set context write is pending.", {"pending_memory_info": {"confirm_result": True}}, True),
+        ("Model set context write is pending.", {"pending_memory_info": {"confirm_result": False}}, False),
+        ("Model set context write is pending.", {}, False),
+        ("", {"memory_write_failure_reason": "full"}, False),
+    ],
+    ids=range(5),
+)
+def test_a_memory_that_chatgpt_did_not_save_is_left_out(history, reply, metadata, is_saved):
+    tool = {"author": {"role": "tool", "name": "bio"}, "text": reply, "metadata": metadata}
+    printed = history.load([chatgpt("c", ["Where to?", saving("User owns a kayak."), tool])])
+    assert ("kayak" in profile(history)) == is_saved == ("declined" not in printed)
+
+
+def test_a_listed_memory_that_is_deleted_or_switched_off_is_left_out(history):
+    listed = [{"content": "Smokes.", "enabled": False}, {"content": "Bets.", "state": "deleted"}, {"content": "Rows."}]
+    assert "switched off: 2" in history.load(zipped({"memories.json": json.dumps(listed)}))
+    assert contents(history.memories()) == ["Rows."]
 
 
 @pytest.mark.parametrize(

@@ -82,3 +82,10 @@ def test_content_that_is_not_read_is_named(imported):
     relations = [{"source": "bo", "relationship": "owns", "target": "kayak"}]
     done = imported({"results": [ROW | {"hash": "9f", "note": "Bought it in May"}], "relations": relations, "count": 1})
     assert "were not read: 'note', 'relations'." in done.stderr
+
+
+def test_a_memory_that_is_marked_as_deleted_is_left_out(rig, imported):
+    marks = [{"event": "DELETE"}, {"is_deleted": 1}, {"deletedAt": "2024-04-01T00:00:00Z"}, {"state": "paused"}]
+    rows = [ROW | {"id": str(number), "memory": "Owns a yacht"} | mark for number, mark in enumerate(marks)]
+    assert "were left out: 4." in imported([*rows, ROW | {"event": "ADD", "is_deleted": 0, "deleted_at": None}]).stderr
+    assert [memory.content for memory in rig.client.memories.iterate(user_id="bo")] == ["Owns a kayak"]

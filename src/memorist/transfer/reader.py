@@ -15,6 +15,7 @@ from memorist.server.request_validation import check_value
 from memorist.transfer import mem0
 from memorist.transfer.formats import Format
 from memorist.transfer.json_items import ListEnvelope, OversizedItem, items
+from memorist.transfer.marks import is_withdrawn
 from memorist.transfer.text import UnreadableFile, lines
 from memorist.transfer.unread import unread_fields
 
@@ -113,10 +114,12 @@ def _counted(record: Record | Header | End, so_far: int | None) -> int | None:
 
 def _of_mem0(found: Iterator[Any], into: mem0.Destination) -> Iterator[LocatedRecord]:
     """Yield the records of one output of mem0's `get_all`, or of several after each other."""
-    number, last, without_zone, unread = 0, None, 0, set[str]()
+    number, last, without_zone, withdrawn, unread = 0, None, 0, 0, set[str]()
     for last in found:
         if isinstance(last, ListEnvelope):
             unread.update(last.unread)
+        elif is_withdrawn(last):
+            number, withdrawn = number + 1, withdrawn + 1
         else:
             unread.update(unread_fields(last, mem0.FIELDS))
             with report_location(place := f"Memory {(number := number + 1)}"):
@@ -125,6 +128,8 @@ def _of_mem0(found: Iterator[Any], into: mem0.Destination) -> Iterator[LocatedRe
             yield LocatedRecord(place, record)
     if unread:
         log.warning("These fields of the file were not read: %s.", ", ".join(map(ascii, sorted(unread))))
+    if withdrawn:
+        log.warning("Memories that are marked as deleted or switched off were left out: %d.", withdrawn)
     if without_zone:
         log.warning("Times without a time zone were read as UTC. Memories with one: %d.", without_zone)
     if isinstance(last, ListEnvelope) and last.fields.get("next"):

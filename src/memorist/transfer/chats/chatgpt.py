@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from memorist.transfer.chats import saved_memories
 from memorist.transfer.chats.markup import plain_chatgpt
 from memorist.transfer.chats.report import SkipReason
+from memorist.transfer.chats.saved_memories import subject_to_forget
 from memorist.transfer.chats.trees import (
     Attachment,
     MemoryList,
@@ -74,16 +75,36 @@ def tree_of(item: Any) -> Tree:
         for child in children
     }
     nodes = {key: _node(key, node, listed_by.get(key)) for key, node in mapping.items()}
+    unsaved = [nodes[node.parent].message for node in nodes.values() if node.parent in nodes and _refuses(node.message)]
+
+    def read(message: Any) -> MessageContent:
+        said = _read(message)
+        # A wish to forget holds even if ChatGPT did not carry it out.
+        is_unsaved = isinstance(said, SavedMemory) and message in unsaved and subject_to_forget(said.text) is None
+        return SkipReason.WITHDRAWN if is_unsaved else said
+
     times = as_time(given.create_time), as_time(given.update_time)
     is_private = given.is_do_not_remember or given.is_temporary_chat or _PRIVATE_SCOPE.search(str(given.memory_scope))
     unread, conversation_id = Unknown.in_fields(item, _Conversation.model_fields), given.conversation_id or given.id
-    return Tree(conversation_id or "", given.title, *times, nodes, given.current_node, _read, unread, bool(is_private))
+    return Tree(conversation_id or "", given.title, *times, nodes, given.current_node, read, unread, bool(is_private))
 
 
 def _node(key: str, node: dict[str, Any], listed_by: str | None) -> Node:
     fields = message if isinstance(message := node.get("message"), dict) else {}
     parent = str(node["parent"]) if node.get("parent") else listed_by
     return Node(parent, fields.get("id") or key, as_time(fields.get("create_time")), message)
+
+
+def _refuses(reply: Any) -> bool:
+    """Tell whether a message is the memory tool's reply that it has not saved the note before it."""
+    match reply:
+        case {"author": {"role": "tool"}, "metadata": {"pending_memory_info": dict() as question}}:
+            return question.get("confirm_result") is not True
+        case {"author": {"role": "tool"}, "metadata": {"memory_write_failure_reason": reason}} if reason:
+            return True
+        case {"author": {"role": "tool", "name": "bio"}, "content": {"parts": [str() as text, *_]}} if text:
+            return "updated" not in text.lower()
+    return False
 
 
 def _read(given: Any) -> MessageContent:

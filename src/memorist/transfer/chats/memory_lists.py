@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from operator import attrgetter
+from operator import itemgetter
 
 from memorist.models.fields import UNSTORABLE
-from memorist.transfer.chats import saved_memories
-from memorist.transfer.chats.trees import MemoryList, SavedMemory
+from memorist.transfer.chats.saved_memories import after_update
+from memorist.transfer.chats.trees import ForgottenMemory, MemoryList, SavedMemory
 
 _UPDATED = "chatgpt-memory"
 
@@ -36,24 +36,26 @@ class MemoryLists:
         self._last_active = max(self._last_active or moment, moment)
 
     def current(self, mask: Callable[[str], str]) -> list[MemoryList]:
-        lists = dict(self._snapshots)
+        lists, forgotten = dict(self._snapshots), list[ForgottenMemory]()
         if self._updates:
-            lists[_UPDATED] = self._updated(lists.get(_UPDATED))
+            lists[_UPDATED], forgotten = self._updated(lists.get(_UPDATED))
         lists |= {source: MemoryList(source, found, self._last_active) for source, found in self._of_files.items()}
 
-        def masked(found: list[SavedMemory]) -> list[SavedMemory]:
-            return [memory._replace(text=mask(UNSTORABLE.sub("\ufffd", memory.text))) for memory in found]
+        def masked(memory: SavedMemory) -> SavedMemory:
+            return memory._replace(text=mask(UNSTORABLE.sub("\ufffd", memory.text)))
 
+        gone = [entry._replace(memory=masked(entry.memory)) for entry in forgotten]
         return [
-            listed._replace(memories=masked(listed.memories), dropped=listed.dropped and masked(listed.dropped))
-            for listed in lists.values()
+            listed._replace(memories=list(map(masked, listed.memories)), forgotten=gone if source == _UPDATED else [])
+            for source, listed in lists.items()
         ]
 
-    def _updated(self, snapshot: MemoryList | None) -> MemoryList:
-        known, as_of = (snapshot.memories, snapshot.as_of) if snapshot else ([], None)
-        seen = set(known)
-        for update in sorted(self._updates, key=attrgetter("said_at")):
-            if not (as_of and update.said_at and update.said_at < as_of):
-                known, as_of = saved_memories.after_update(known, update), update.said_at
-                seen.update(known)
-        return MemoryList(_UPDATED, known, as_of, None if snapshot else list(seen - set(known)))
+    def _updated(self, snapshot: MemoryList | None) -> tuple[MemoryList, list[ForgottenMemory]]:
+        """Replay the changes. The snapshot takes the place of what those before it had saved."""
+        changes = [(update.said_at, update) for update in self._updates]
+        known, forgotten = list[SavedMemory](), list[ForgottenMemory]()
+        events = sorted([(snapshot.as_of, snapshot), *changes] if snapshot else changes, key=itemgetter(0))
+        for _, event in events:
+            known, gone = (event.memories, []) if isinstance(event, MemoryList) else after_update(known, event)
+            forgotten += gone
+        return MemoryList(_UPDATED, known, events[-1][0], is_partial=snapshot is None), forgotten

@@ -1,12 +1,14 @@
 """Stores the memories that an export holds. None is imported twice, even if it has been deleted here."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
 from memorist.engine import scoping
 from memorist.engine.memories.direct_writes import direct_origin
 from memorist.engine.unit_of_work import UnitOfWork
+from memorist.models.batches import grouped
 from memorist.models.filters import Filter
 from memorist.models.groups import Topic
 from memorist.models.kinds import MemoryKind
@@ -14,14 +16,26 @@ from memorist.pipeline.rules.classifier import Sample, mean_vector
 from memorist.pipeline.rules.labels import labels_of
 from memorist.search.encoding import fingerprint
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries import conversations, field_sources, imports, memories, partitions, selection, sources
+from memorist.storage.queries import (
+    conversations,
+    field_sources,
+    imports,
+    memories,
+    partitions,
+    retractions,
+    selection,
+    sources,
+)
+from memorist.storage.queries.conversations import StoredMessage
 from memorist.storage.queries.groups import StoredGroup
 from memorist.storage.queries.memories import Body, IndexedText, NewMemory, Precedence, Scope, Status, StoredMemory
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.selection import Selection
 from memorist.storage.queries.sources import Origin
+from memorist.text import sentences
+from memorist.text.forgetting import request_in
 from memorist.transfer.chats.report import ImportReport, Note, SkipReason
-from memorist.transfer.chats.trees import MemoryList, SavedMemory, as_time
+from memorist.transfer.chats.trees import ForgottenMemory, MemoryList, SavedMemory, as_time
 from memorist.transfer.pacer import Pacer
 
 _SOURCE, _AS_OF = "source", "source_updated_at"
@@ -57,15 +71,22 @@ class MemoryWriter:
             is_older = any(_known_until(memory) > as_of for memory in self._imported(tx, listed.source))
             new = self._unrecorded(tx, list(saved.values()))
         self._report.already_there += len(saved) - len(new)
-        if is_older and listed.dropped is None:
+        if is_older and not listed.is_partial:
             self._report.skipped[SkipReason.OLDER_MEMORIES] += len(new)
             return
-        encoded = self._services.encoder.encode_all([memory.text for memory in new])
-        prepared = [self._prepare(*pair, listed.source, as_of) for pair in zip(new, encoded, strict=True)]
-        for _ in self._pacer.write(prepared, self._write):
+        for _ in self._pacer.write(self._prepared(new, listed.source, as_of), self._write):
+            pass
+        by_text = grouped((fingerprint(entry.memory.text), entry) for entry in listed.forgotten)
+        forgotten = [entries for text, entries in by_text.items() if text not in saved]
+        unwanted = self._prepared([entries[0].memory for entries in forgotten], listed.source, as_of)
+        for _ in self._pacer.write(zip(unwanted, forgotten, strict=True), self._forget):
             pass
         for _ in self._pacer.write([listed], lambda tx, one: self._end_others(tx, next(one), as_of)):
             pass
+
+    def _prepared(self, saved: list[SavedMemory], source: str, as_of: datetime) -> list[_Prepared]:
+        encoded = self._services.encoder.encode_all([memory.text for memory in saved])
+        return [self._prepare(*pair, source, as_of) for pair in zip(saved, encoded, strict=True)]
 
     def _prepare(self, saved: SavedMemory, encoded: Encoded, source: str, as_of: datetime) -> _Prepared:
         said_at = min(saved.said_at or as_of, as_of)
@@ -81,47 +102,82 @@ class MemoryWriter:
         return _Prepared(saved, NewMemory(None, body, text, status=Status(labels.subject)))
 
     def _write(self, tx: Transaction, batch: Iterator[_Prepared]) -> None:
+        scope = self._scope(tx)
+        partition_row = partitions.ensure(tx, self._project_id, partitions.MESSAGES, self._work.user_id)
+        for prepared in batch:
+            self._report.memories += self._add(tx, scope, partition_row, prepared)
+
+    def _add(self, tx: Transaction, scope: Scope, partition_row: int, prepared: _Prepared) -> bool:
+        """Store a memory, and return whether it was new."""
+        (saved, new), now = prepared, self._services.clock()
+        if imports.recorded(tx, [key := self._key(partition_row, saved)]):
+            return False
+        imports.record(tx, [key], now)
+        if (origin := self._origin(tx, scope, saved)) is None:
+            self._report.skipped[SkipReason.ERASED_MEMORY] += 1
+            return False
+        if memories.find_by_fingerprints(tx, scope, [new.text.fingerprint]):
+            self._report.already_there += 1
+            return False
+        [stored] = memories.create(tx, scope, [new], now)
+        sources.link_new(tx, [(stored, [origin], "text")])
+        field_sources.link_new(tx, [(stored, [origin])])
+        return True
+
+    def _forget(self, tx: Transaction, batch: Iterator[tuple[_Prepared, list[ForgottenMemory]]]) -> None:
+        """Store what the source was told to forget as forgotten memories, which keep their messages out of prompts."""
         scope, now = self._scope(tx), self._services.clock()
         partition_row = partitions.ensure(tx, self._project_id, partitions.MESSAGES, self._work.user_id)
-        for saved, new in batch:
-            if imports.recorded(tx, [key := self._key(partition_row, saved)]):
+        for prepared, entries in batch:
+            if imports.recorded(tx, [key := self._key(partition_row, prepared.saved, entries[-1].note.source)]):
                 continue
             imports.record(tx, [key], now)
-            if (origin := self._origin(tx, scope, saved)) is None:
-                self._report.skipped[SkipReason.ERASED_MEMORY] += 1
-            elif memories.find_by_fingerprints(tx, scope, [new.text.fingerprint]):
-                self._report.already_there += 1
-            else:
-                [stored] = memories.create(tx, scope, [new], now)
-                sources.link_new(tx, [(stored, [origin], "text")])
-                field_sources.link_new(tx, [(stored, [origin])])
-                self._report.memories += 1
+            self._add(tx, scope, partition_row, prepared)
+            asked_at = min(entries[-1].note.said_at or now, now)
+            for memory in memories.find_by_fingerprints(tx, scope, [prepared.new.text.fingerprint]).values():
+                if _AS_OF in memory.body.metadata and not memory.body.pinned and memory.when.said_at <= asked_at:
+                    # The message that led to a note may be no request, but the news that replaces the memory.
+                    said = [note for _, note in entries if _asks_to_forget(self._message(tx, note))]
+                    said += [saved for saved, _ in entries if saved.source]
+                    echoes = filter(None, (self._origin(tx, scope, saved) for saved in said))
+                    sources.link(tx, [(memory, list(echoes), "echo")])
+                    ended = replace(memory, status=memory.status._replace(current_until=asked_at))
+                    retractions.set_forgotten(tx, [ended], asked_at, asked_at)
+                    self._report.notes[Note.FORGOTTEN] += 1
 
     def _origin(self, tx: Transaction, scope: Scope, saved: SavedMemory) -> Origin | None:
         """Return where a memory came from, so that an erasure finds it, or None if that is no longer here."""
-        conversation_id, message_id = saved.source or (None, "")
-        origin = direct_origin(tx, scope.group, self._work.user_id, conversation_id)
-        if conversation_id is None:
+        origin = direct_origin(tx, scope.group, self._work.user_id, saved.source[0] if saved.source else None)
+        if saved.source is None:
             return origin
+        return message.as_origin(origin) if (message := self._message(tx, saved)) and not message.withheld else None
+
+    def _message(self, tx: Transaction, saved: SavedMemory) -> StoredMessage | None:
+        conversation_id, message_id = saved.source or ("", "")
         log = conversations.find(tx, self._project_id, self._work.user_id, conversation_id)
-        message = conversations.messages_by_id(tx, log.row, [message_id]).get(message_id) if log else None
-        return message.as_origin(origin) if message and not message.withheld else None
+        return conversations.messages_by_id(tx, log.row, [message_id]).get(message_id) if log else None
 
     def _end_others(self, tx: Transaction, listed: MemoryList, as_of: datetime) -> None:
         """End the memories that the source has dropped, and restore those that it has again. Edited ones stay."""
-        kept, dropped = ({fingerprint(one.text) for one in found} for found in (listed.memories, listed.dropped or []))
+        kept = {fingerprint(memory.text) for memory in listed.memories}
         statuses = []
         for memory in self._imported(tx, listed.source):
             own, has_ended = fingerprint(memory.body.content), memory.status.current_until is not None
-            is_gone = own not in kept and (listed.dropped is None or own in dropped)
+            is_gone = own not in kept and not listed.is_partial
             is_untouched = memory.text_version == 1 and not memory.body.pinned and _known_until(memory) <= as_of
             if is_untouched and (own in kept if has_ended else is_gone):
-                statuses.append((memory, memory.status._replace(current_until=as_of if is_gone else None)))
+                status = memory.status._replace(current_until=as_of if is_gone else None)
+                # The two times are the same only if it was the source that forgot it.
+                if has_ended and memory.status.forgotten_at == memory.status.current_until:
+                    retractions.set_forgotten(tx, [replace(memory, status=status)], None, as_of)
+                else:
+                    statuses.append((memory, status))
                 self._report.notes[Note.ENDED] += is_gone
         memories.set_statuses(tx, statuses)
 
     def _imported(self, tx: Transaction, source: str) -> list[StoredMemory]:
-        chosen = Selection([self._scope(tx)], self._services.clock(), Filter(metadata={_SOURCE: source}))
+        where = Filter(metadata={_SOURCE: source}, forgotten=None)
+        chosen = Selection([self._scope(tx)], self._services.clock(), where)
         return [memory for memory in selection.page(tx, chosen, _MOST_MEMORIES) if _AS_OF in memory.body.metadata]
 
     def _unrecorded(self, tx: Transaction, saved: list[SavedMemory]) -> list[SavedMemory]:
@@ -130,14 +186,19 @@ class MemoryWriter:
         recorded = imports.recorded(tx, keys := [self._key(partition.row, memory) for memory in saved])
         return [memory for memory, key in zip(saved, keys, strict=True) if key not in recorded]
 
-    def _key(self, partition_row: int, saved: SavedMemory) -> str:
+    def _key(self, partition_row: int, saved: SavedMemory, *more: object) -> str:
         """Like a message's, it depends on the user's partition, so that it is void once the whole user is erased."""
-        parts = ["import", partition_row, None, self._work.group_name, fingerprint(saved.text)]
+        parts = ["import", partition_row, None, self._work.group_name, fingerprint(saved.text), *more]
         return imports.keyed_hash(self._services.secret, parts)
 
     def _scope(self, tx: Transaction) -> Scope:
         group = self._work.group(tx)
         return scoping.for_writing(group, [scoping.find_topic(group, self._topic)], self._work.user_id, {})[0]
+
+
+def _asks_to_forget(message: StoredMessage | None) -> bool:
+    text = message.text if message else ""
+    return any(request_in(text[start:end]) for start, end in sentences.split(text))
 
 
 def _is_passing(sample: Sample, said_at: datetime) -> bool:

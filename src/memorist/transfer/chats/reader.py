@@ -33,6 +33,7 @@ from memorist.transfer.chats.trees import (
 )
 from memorist.transfer.formats import ITEMS_LOOKED_AT, product_of
 from memorist.transfer.json_items import ListEnvelope, OversizedItem, items
+from memorist.transfer.marks import is_withdrawn
 from memorist.transfer.reader import reason_of
 from memorist.transfer.text import UnreadableFile
 
@@ -109,7 +110,9 @@ class ChatReader:
             self.memory_lists.add_file(saved_memories.of_custom_instructions(settings))
         elif "memor" in PureWindowsPath(name).name.lower() and isinstance(text := fields.get("content", item), str):
             said_at = as_time(fields.get("updated_at") or fields.get("created_at"))
-            self.memory_lists.add_file(MemoryList("chatgpt-memory", saved_memories.facts_in(text, said_at)))
+            facts = [] if is_withdrawn(fields) else saved_memories.facts_in(text, said_at)
+            self.memory_lists.add_file(MemoryList("chatgpt-memory", facts))
+            self._count([SkipReason.WITHDRAWN] * is_withdrawn(fields))
         else:
             return False
         self._count(Unknown.in_fields(item, [*saved_memories.CLAUDE_FIELDS, *about, "custom_instructions", "content"]))
@@ -124,6 +127,8 @@ class ChatReader:
 
     def _chat(self, item: Any) -> Chat | None:
         if (product := product_of(item)) is None:
+            if isinstance(item, dict) and "memory" in item:
+                raise ValueError("It is a memory of mem0's. Import that JSON file by itself")
             raise ValueError(
                 OversizedItem.reason
                 if isinstance(item, OversizedItem)

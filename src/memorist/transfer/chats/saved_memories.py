@@ -8,9 +8,10 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from memorist.models.batches import batched
+from memorist.text.forgetting import EVERYTHING, request_in
 from memorist.text.terms import content_words
 from memorist.transfer.chats.statements import statements_in
-from memorist.transfer.chats.trees import MemoryList, SavedMemory, as_time
+from memorist.transfer.chats.trees import ForgottenMemory, MemoryList, SavedMemory, as_time
 
 CLAUDE_FIELDS = ("conversations_memory", "project_memories", "memory_files")
 ABOUT_USER, ABOUT_MODEL = "about_user_message", "about_model_message"
@@ -21,8 +22,10 @@ _FRONT_MATTER = re.compile(r"\A---\r?\n.*?\n---\r?\n", re.DOTALL)
 _PREAMBLE = re.compile(
     r"Follow the instructions below naturally, [^!\n]*!|All the following instructions should guide your [^!\n]*!"
 )
-_ENTRY = re.compile(r"(?:^|\n)\s*\d{1,4}\. +(?:\[(\d{4}-\d\d-\d\d)\][.:]? *)?")
-_FORGETS = re.compile(r"\s*(?:please )?(?:forget|remove|delete)\b", re.IGNORECASE)
+_DATED_ENTRY = re.compile(r"(?:^|\n)\s*\d{1,4}\. +\[(\d{4}-\d\d-\d\d)\][.:]? *")
+_FORGETS = re.compile(r"\s*(?:please |(?:the )?user (?:has )?(?:asked|requested|wants)(?: me)? to )?forget\b", re.I)
+# After a first statement, "Remove the background of photos" is more likely a preference.
+_REMOVES = re.compile(r"\s*(?:please )?(?:remove|delete)\b", re.IGNORECASE)
 _EVERYTHING = re.compile(r"\b(?:everything|all)\b(?! (?:of )?th(?:at|is)\W*$)", re.IGNORECASE)
 _SAY_NOTHING = content_words("please forget remove delete user users memory information everything all")
 _HALF = 0.5
@@ -79,7 +82,7 @@ def of_custom_instructions(fields: dict[str, Any], as_of: datetime | None = None
 
 def of_chatgpt(text: str, as_of: datetime | None = None) -> MemoryList:
     """Read ChatGPT's saved memories, as its model is shown them: "1. [2024-05-12]. User keeps bees."."""
-    before, *entries = _ENTRY.split(text)
+    before, *entries = _DATED_ENTRY.split(text)
     days = [None, *(as_time(f"{day}T00:00:00Z") for day in entries[::2])]
     found = [
         memory for day, entry in zip(days, [before, *entries[1::2]], strict=True) for memory in facts_in(entry, day)
@@ -91,12 +94,29 @@ def facts_in(text: str, said_at: datetime | None) -> list[SavedMemory]:
     return [SavedMemory(statement, "fact", said_at) for _, statement in statements_in(text)]
 
 
-def after_update(known: list[SavedMemory], update: SavedMemory) -> list[SavedMemory]:
-    """Apply what ChatGPT told its memory during a chat: something to keep, or to forget."""
-    if not _FORGETS.match(update.text):
-        return known + [fact._replace(source=update.source) for fact in facts_in(update.text, update.said_at)]
-    if not (words := content_words(update.text) - _SAY_NOTHING):
-        return [] if _EVERYTHING.search(update.text) else _without_latest(known, update)
+def after_update(known: list[SavedMemory], update: SavedMemory) -> tuple[list[SavedMemory], list[ForgottenMemory]]:
+    """Apply what ChatGPT told its memory during a chat. Return what it then holds, and what it has forgotten."""
+    forgotten: list[ForgottenMemory] = []
+    for place, (_, text) in enumerate(statements_in(update.text)):
+        if (about := subject_to_forget(text, is_first=place == 0)) is None:
+            known = [*known, update._replace(text=text)]
+        else:
+            meant = _meant(known, about, update)
+            known = [memory for memory in known if memory not in meant]
+            forgotten += [ForgottenMemory(memory, update) for memory in meant]
+    return known, forgotten
+
+
+def subject_to_forget(statement: str, *, is_first: bool = True) -> str | None:
+    """Return the words that name what a statement asks to forget, or None if it is something to keep."""
+    if found := _FORGETS.match(statement) or (is_first and _REMOVES.match(statement)):
+        return statement[found.end() :]
+    return request.about if (request := request_in(statement)) and request.reach != "this" else None
+
+
+def _meant(known: list[SavedMemory], about: str, update: SavedMemory) -> list[SavedMemory]:
+    if not (words := content_words(about) - _SAY_NOTHING):
+        return known if about == EVERYTHING or _EVERYTHING.search(about) else _saved_last(known, update)
 
     def share(memory: SavedMemory) -> float:
         own = content_words(memory.text) - _SAY_NOTHING
@@ -105,12 +125,12 @@ def after_update(known: list[SavedMemory], update: SavedMemory) -> list[SavedMem
     # "Likes jazz" has half the words of "likes coffee", so half is enough only if no memory has more.
     shares = list(map(share, known))
     least = min((found for found in shares if found > _HALF), default=_HALF)
-    return [memory for memory, found in zip(known, shares, strict=True) if found < least]
+    return [memory for memory, found in zip(known, shares, strict=True) if found >= least]
 
 
-def _without_latest(known: list[SavedMemory], update: SavedMemory) -> list[SavedMemory]:
+def _saved_last(known: list[SavedMemory], update: SavedMemory) -> list[SavedMemory]:
     """A bare "Forget that" means what its conversation saved last."""
     sources = [
         memory.source for memory in known if memory.source and update.source and memory.source[0] == update.source[0]
     ]
-    return [memory for memory in known if memory.source not in sources[-1:]]
+    return [memory for memory in known if memory.source in sources[-1:]]

@@ -60,14 +60,21 @@ class SavedMemory(NamedTuple):
     """The ids of the conversation and the message that it was saved from."""
 
 
+class ForgottenMemory(NamedTuple):
+    memory: SavedMemory
+    note: SavedMemory
+    """What the assistant told its memory, when the user asked it to forget."""
+
+
 class MemoryList(NamedTuple):
     """What one source held at one time. A later list takes the place of an earlier one."""
 
     source: str
     memories: list[SavedMemory]
     as_of: datetime | None = None
-    dropped: list[SavedMemory] | None = None
-    """Set if the list was put together from changes, and so may lack some: only these are known to be gone."""
+    is_partial: bool = False
+    """Whether it was put together from changes, so that a memory which it lacks may still be current."""
+    forgotten: Sequence[ForgottenMemory] = ()
 
 
 MessageContent = MessageText | SkipReason | Unknown | MemoryList | SavedMemory
