@@ -281,6 +281,21 @@ def test_pasted_text_is_stored_and_found_but_is_never_the_users_own(history):
     assert "(pasted text)" in text and "Tromsø" in text and "standing instructions" not in text
 
 
+@pytest.mark.parametrize("is_zipped", [True, False])
+def test_a_paste_that_chatgpt_keeps_as_a_file_is_read_or_else_named(history, is_zipped):
+    def pasting(file_id):
+        return user("") | {"metadata": {"attachments": [{"id": file_id, "name": "Pasted.txt", "is_big_paste": True}]}}
+
+    chat = chatgpt("c", [pasting(file_id) for file_id in ("file_1a", "file-Gone", "file-Bad")])
+    files = {"conversations.json": json.dumps([chat]).encode(), "file_1a.dat": "I live in Tromsø.".encode()}
+    files |= {"file-Bad-Pasted.txt": b"\xff", "file_1ab.dat": b"Another upload"}
+    for name, content in files.items():
+        (history.folder / name).write_bytes(content)
+    unread = history.load(zipped(files) if is_zipped else history.folder, "--remember").partition("Not read:")[2]
+    assert "file_1a.dat" not in unread and "file_1ab.dat" in unread and "missing or unreadable: 2" in unread
+    assert history.texts() == ["<pasted_text>\nI live in Tromsø.\n</pasted_text>"] and not history.memories()
+
+
 def test_artifacts_and_canvases_are_the_assistants_messages(history):
     block = {"type": "tool_use", "name": "artifacts", "input": {"title": "Toast", "content": "To the bride!"}}
     call = json.dumps({"name": "Toast", "type": "document", "content": "To the bride!"})
@@ -309,6 +324,12 @@ def test_an_import_adds_nothing_to_the_middle_of_what_an_earlier_release_stored(
             plain_chatgpt,
             ':::writing{variant="email" subject="Leave"}\nDear Bo\n```\n:::\n```\n:::',
             "Leave\nDear Bo\n```\n:::\n```",
+        ),
+        (
+            plain_chatgpt,
+            '<WritingBlock id="5" title="Trip">\nSee <Entity category="city" value="Oslo"/>. <Cite refs={["a"]}/>'
+            '<FileCite ref_id="turn0file0" /></WritingBlock>',
+            "Trip\nSee Oslo.",
         ),
         (plain_chatgpt, "Write `【6†source】`, or\n:::note\nthis\n:::", None),
         (plain_claude, "<antThinking>A poem.</antThinking>\n\nHere.<antThinking>Cut", "Here."),

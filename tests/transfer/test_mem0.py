@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.chat_exports import zipped
 from tests.support.helpers import day
 from tests.transfer.test_transfer import command
 
@@ -36,6 +37,8 @@ def imported(rig, tmp_path, monkeypatch):
         {"memories": [ROW]},
         [CAMEL | {"user_id": None}],
         ROW,
+        [{"results": [ROW], "next": "page-2"}, {"results": [], "next": None}],
+        [ROW | {"id": 7, "expiration_date": "2099-02-01T12:30:00-07:00"}],
         [ROW | {"created_at": 1709283600}],
         [ROW | {"created_at": None, "updated_at": ROW["created_at"]}],
     ],
@@ -70,8 +73,10 @@ def test_a_replaced_memory_is_kept_but_not_current(rig, imported):
         (json.dumps([ROW | {"memory": "Runs a café"}], ensure_ascii=False).encode("cp1252"), "not UTF-8"),
         ([ROW | {"created_at": "last spring"}], "Memory 1: created_at"),
         ([ROW | {"created_at": "20240301"}], "Memory 1: created_at"),
+        ([ROW | {"expiration_date": "01/02/2031"}], "Memory 1: expiration_date"),
+        (zipped({"memories.json": json.dumps([ROW])}), "Import that JSON file by itself"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_file_that_cannot_be_read_is_named_for_what_it_is(imported, content, named):
     done = imported(content)

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
+from itertools import chain
 from typing import IO, Any, NamedTuple
 
 from ijson import JSONError, ObjectBuilder, sendable_list
@@ -46,7 +47,7 @@ def items(file: IO[bytes]) -> Iterator[Any]:
     with closing(source.events()) as events:
         for event, value in events:
             if event == "start_array":
-                yield from _elements(events, source)
+                yield from chain.from_iterable(map(_item_or_its_results, _elements(events, source)))
             elif event == "start_map":
                 yield from _object_or_its_list(events, source)
             else:
@@ -106,6 +107,12 @@ def _elements(events: _Events, source: _JsonParser) -> Iterator[Any]:
         if event == "end_array":
             return
         yield _value(event, value, events, source, source.position)
+
+
+def _item_or_its_results(item: Any) -> list[Any]:
+    """Open the pages of an array, as a program saves them that has called mem0's `get_all` several times."""
+    is_page = isinstance(item, dict) and isinstance(item.get("results"), list)
+    return [*item.pop("results"), ListEnvelope(item)] if is_page else [item]
 
 
 def _object_or_its_list(events: _Events, source: _JsonParser) -> Iterator[Any]:

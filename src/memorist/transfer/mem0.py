@@ -33,7 +33,7 @@ class _Memory(BaseModel):
     categories: Tags | None = None
     created_at: Time | None = None
     updated_at: Time | None = None
-    expiration_date: Annotated[date, Field(lt=date.max)] | None = None
+    expiration_date: Annotated[date, Field(lt=date.max)] | Time | None = None
 
 
 FIELDS = {form for name in (*_Memory.model_fields, *_KEPT_IN_METADATA) for form in (name, to_camel(name))}
@@ -48,6 +48,7 @@ def normalised(given: Any) -> tuple[Any, bool]:
     for name in (*_Memory.model_fields, *_KEPT_IN_METADATA):
         if row.get(name) is None:
             row[name] = given.get(to_camel(name))
+    row |= {name: str(row[name]) for name in ("id", "user_id") if type(row[name]) is int}
     for name in _TIMES:
         # What is not a time is left for validation to name. Digits such as 20240301 are no Unix time.
         if re.fullmatch(r"\d{1,8}|\d{14}", str(row[name])):
@@ -63,8 +64,9 @@ def as_record(given: Any, into: Destination) -> MemoryRecord:
     theirs = _Memory.model_validate(given)
     user_id, created_at = theirs.user_id or into.user_id, theirs.created_at or theirs.updated_at or datetime.now(UTC)
     changed_at = theirs.updated_at or created_at
-    # mem0 shows a memory to the end of its last day.
-    expiry = theirs.expiration_date and datetime.combine(theirs.expiration_date + timedelta(days=1), time(), UTC)
+    if (expiry := theirs.expiration_date) and not isinstance(expiry, datetime):
+        # mem0 shows a memory to the end of its last day.
+        expiry = datetime.combine(expiry + timedelta(days=1), time(), UTC)
     only = VersionRecord(
         version=1,
         text_version=1,

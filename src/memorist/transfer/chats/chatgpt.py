@@ -135,14 +135,15 @@ def _read(given: Any) -> MessageContent:
     kinds = [str(piece.get("content_type") if isinstance(piece, dict) else type(piece).__name__) for piece in others]
     unknown = [Unknown.of_type(kind) for kind in kinds if not kind.endswith("asset_pointer")]
     # An uploaded image is both a part and an attachment.
-    attached = metadata.get("attachments")
-    files = max(len(kinds) - len(unknown), len(attached) if isinstance(attached, list) else 0)
+    attached = listed if isinstance(listed := metadata.get("attachments"), list) else []
+    pasted = [file for file in attached if isinstance(file, dict) and file.get("is_big_paste")]
+    files = max(len(kinds) - len(unknown), len(attached) - len(pasted))
     left_out: list[SkipReason | Unknown] = [SkipReason.ATTACHMENT] * files
     left_out += unknown + Unknown.in_fields(given, _Message.model_fields)
-    return (
-        MessageText("user", text, left_out)
-        if role == "user"
-        else MessageText("assistant", plain_chatgpt(text), left_out)
+    if role == "assistant":
+        return MessageText("assistant", plain_chatgpt(text), left_out)
+    return MessageText(
+        "user", text, left_out, (), [(str(file.get("name") or ""), str(file.get("id"))) for file in pasted]
     )
 
 

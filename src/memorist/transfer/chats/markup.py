@@ -17,8 +17,11 @@ _CHATGPT = re.compile(
         |:{{1,2}}contentReference\[[^\]\n]{{0,40}}\](?:\{{[^}}\n]{{0,40}}\}})?
         |\[oai_citation:[^\]\n]{{0,300}}\]\([^)\s]{{0,2000}}\)
         |(?:file)?cite(?:turn\d+[a-z]+\d+)+
+        |<(?:File)?Cite\ ref[^<>\n]{{0,500}}/>
         |\{{\{{file:file[-_]\w+\}}\}}
     )(?:&\#8203;|\u200b)?
+    |<Entity\ [^<>\n]{{0,200}}?\bvalue="(?P<entity>[^"\n]{{0,200}})"[^<>\n]{{0,500}}/>
+    |(?P<block><WritingBlock\ [^<>\n]{{0,500}}>)\n?|</WritingBlock>
     |^[ ]*(?P<opening>:::\w+\{{.*\}}|:::(?:writing|contextList))[ \t]*(?:\n|\Z)
     |^[ ]*(?P<closing>:::)[ \t]*(?:\n|\Z)""",
     re.VERBOSE | re.MULTILINE,
@@ -42,7 +45,7 @@ def plain_chatgpt(text: str) -> str:
         if found["closing"] and not open_blocks:
             return found[0]
         open_blocks += bool(found["opening"]) - bool(found["closing"])
-        return _title_in(found["opening"])
+        return found["entity"] or _title_in(found["opening"] or found["block"])
 
     return _outside_code(_CHATGPT, shown, _WIDGET.sub(_label, text))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from operator import itemgetter
 
 from memorist.models.fields import UNSTORABLE
 from memorist.transfer.chats.saved_memories import after_update
@@ -52,10 +51,16 @@ class MemoryLists:
 
     def _updated(self, snapshot: MemoryList | None) -> tuple[MemoryList, list[ForgottenMemory]]:
         """Replay the changes. The snapshot takes the place of what those before it had saved."""
-        changes = [(update.said_at, update) for update in self._updates]
+        events: list[MemoryList | SavedMemory] = [snapshot, *self._updates] if snapshot else [*self._updates]
         known, forgotten = list[SavedMemory](), list[ForgottenMemory]()
-        events = sorted([(snapshot.as_of, snapshot), *changes] if snapshot else changes, key=itemgetter(0))
-        for _, event in events:
+        events.sort(key=_time_of)
+        for event in events:
             known, gone = (event.memories, []) if isinstance(event, MemoryList) else after_update(known, event)
             forgotten += gone
-        return MemoryList(_UPDATED, known, events[-1][0], is_partial=snapshot is None), forgotten
+        return MemoryList(_UPDATED, known, _time_of(events[-1]), is_partial=snapshot is None), forgotten
+
+
+def _time_of(event: MemoryList | SavedMemory) -> datetime:
+    moment = event.as_of if isinstance(event, MemoryList) else event.said_at
+    assert moment, "The reader dates whatever a conversation holds"
+    return moment

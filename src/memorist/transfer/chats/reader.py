@@ -16,7 +16,7 @@ from memorist.text.secrets.detection import mask
 from memorist.text.secrets.fingerprints import Fingerprints
 from memorist.text.secrets.scanner import Scanner
 from memorist.transfer.chats import chatgpt, claude, saved_memories
-from memorist.transfer.chats.archives import ConversationFiles
+from memorist.transfer.chats.archives import ConversationFiles, Uploads
 from memorist.transfer.chats.attachments import as_messages
 from memorist.transfer.chats.memory_lists import MemoryLists
 from memorist.transfer.chats.report import ImportReport, Note, SkipReason
@@ -40,6 +40,7 @@ from memorist.transfer.text import UnreadableFile
 _TITLE_CHARACTERS = 1000
 # A fault in one of these is an error. Any other file is read only if it turns out to hold something known.
 _EXPECTED = re.compile(r"(conversations|memories).*\.json", re.IGNORECASE)
+_MISSING_PASTE = Unknown("Pasted texts whose files are missing or unreadable")
 _ID = TypeAdapter[str](Id)
 _READERS = {"chatgpt": chatgpt.tree_of, "claude": claude.tree_of}
 
@@ -63,10 +64,12 @@ class ChatReader:
         self.files_read = 0
         self.memory_lists = MemoryLists()
         self._account: str | None = None
+        self._uploads = Uploads({}, report)
 
     def read(self, files: ConversationFiles, *, only_file: str | None = None) -> Iterator[Chat]:
         """Read what each file holds, whatever its name. `only_file` is the name of one that was given by itself."""
-        for name, file in files:
+        for name, file, uploads in files:
+            self._uploads = uploads
             is_expected = name == only_file or bool(_EXPECTED.fullmatch(PureWindowsPath(name).name))
             yield from self._of_file(name, items(file), is_expected=is_expected)
 
@@ -92,7 +95,7 @@ class ChatReader:
         except UnreadableFile as error:
             faults.append((f"{name}, after conversation {number}" if number else name, str(error)))
         if not (is_known or is_expected):
-            return self._report.unread_files.append(name)
+            return self._report.unread_files.add(name)
         self.files_read += 1
         self._report.unread_content.update(f"The field {field[:80]!r}" for field in unread)
         for fault in faults:
@@ -203,7 +206,9 @@ class ChatReader:
         return []
 
     def _as_messages(self, said: MessageText, node: Node, said_at: datetime) -> list[MessageInput]:
-        self._count(said.left_out)
+        texts = [(name, self._uploads.text_of(upload_id)) for name, upload_id in said.pasted_files]
+        self._count([*said.left_out, *(_MISSING_PASTE for _, text in texts if not text)])
+        said = said._replace(attachments=[*said.attachments, *(Attachment(name, text) for name, text in texts if text)])
         if not (said.text.strip() or said.attachments):
             self._count([SkipReason.EMPTY_MESSAGE])
             return []

@@ -56,7 +56,7 @@ class ImportReport:
     runs: int = 0
     skipped: Counter[SkipReason] = field(default_factory=Counter)
     notes: Counter[Note] = field(default_factory=Counter)
-    unread_files: list[str] = field(default_factory=list)
+    unread_files: set[str] = field(default_factory=set)
     unread_content: Counter[str] = field(default_factory=Counter)
     """The types and fields that no reader knows, by name."""
     errors: list[str] = field(default_factory=list)

@@ -49,6 +49,8 @@ class MessageText(NamedTuple):
     left_out: Sequence[SkipReason | Unknown] = ()
     """The message's other parts."""
     attachments: Sequence[Attachment] = ()
+    pasted_files: Sequence[tuple[str, str]] = ()
+    """The name and id of each upload that holds text which the user pasted."""
 
 
 class SavedMemory(NamedTuple):
