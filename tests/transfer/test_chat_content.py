@@ -189,6 +189,12 @@ def test_a_memory_that_was_saved_twice_is_forgotten_with_both_of_its_messages(hi
     assert recalled(history, "What did I say about Faro?") == recalled(history, "What did I say about Porto?") == ""
 
 
+def test_no_run_learns_again_what_chatgpt_forgot_however_the_user_asked(history):
+    turns = ["I keep bees.", saving("User keeps bees."), user("That I keep bees is off your list, I hope.")]
+    history.load([chatgpt("c", [*turns, saving("Forget that the user keeps bees."), user("I sail.")])], "--remember")
+    assert contents(history.memories()) == ["I sail."] and "bees" not in recalled(history, "Do I keep bees?")
+
+
 def test_the_news_that_makes_chatgpt_forget_a_memory_is_still_recalled(history):
     turns = ["I live in Paris.", saving("User lives in Paris."), user("We moved to Lyon.")]
     history.load([chatgpt("c", [*turns, saving("Forget that the user lives in Paris.")])])

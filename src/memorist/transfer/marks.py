@@ -2,7 +2,7 @@
 
 from typing import Any
 
-_STATES = ("state", "status", "lifecycle_state", "lifecycleState", "event")
+_STATES = ("state", "status", "event")
 _WITHDRAWN = ("delete", "deleted", "archived", "paused", "disabled")
 _DELETIONS = ("is_deleted", "isDeleted", "deleted", "deleted_at", "deletedAt")
 

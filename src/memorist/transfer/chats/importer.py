@@ -19,6 +19,7 @@ from memorist.transfer.chats.memory_writer import MemoryWriter, is_fitting, topi
 from memorist.transfer.chats.reader import Chat, ChatReader
 from memorist.transfer.chats.report import ImportReport, SkipReason
 from memorist.transfer.chats.run_scheduler import RunScheduler
+from memorist.transfer.chats.trees import MemoryList
 from memorist.transfer.chats.writer import ChatWriter
 from memorist.transfer.destination import open_project, telling_how_to_resume
 from memorist.transfer.erasures import watching_erasures
@@ -103,10 +104,19 @@ def import_chats(
                 else:
                     report.skipped[SkipReason.NO_TOPIC] += len(listed.memories)
             if into.remember:
-                scheduler.queue(oldest_first("Queuing runs"))
+                scheduler.queue(_without_forgotten(oldest_first("Queuing runs"), lists))
             with transaction():
                 return
         raise SetupError("The user was erased during the import, so it has stopped. What it had stored was erased too.")
+
+
+def _without_forgotten(chats: Iterable[Chat], lists: list[MemoryList]) -> Iterator[Chat]:
+    """Leave out the messages from which a run would learn again what the source was told to forget."""
+    forgotten = [entry for listed in lists for entry in listed.forgotten]
+    unwanted = {entry.memory.source for entry in forgotten}
+    unwanted |= {entry.note.source for entry in forgotten if entry.is_repeated and not entry.is_requested}
+    for chat in chats:
+        yield chat._replace(messages=[message for message in chat.messages if (chat.id, message.id) not in unwanted])
 
 
 def _topic(work: UnitOfWork, into: ChatDestination) -> str | None:

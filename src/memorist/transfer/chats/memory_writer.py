@@ -26,14 +26,11 @@ from memorist.storage.queries import (
     selection,
     sources,
 )
-from memorist.storage.queries.conversations import StoredMessage
 from memorist.storage.queries.groups import StoredGroup
 from memorist.storage.queries.memories import Body, IndexedText, NewMemory, Precedence, Scope, Status, StoredMemory
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.selection import Selection
 from memorist.storage.queries.sources import Origin
-from memorist.text import sentences
-from memorist.text.forgetting import request_in
 from memorist.transfer.chats.report import ImportReport, Note, SkipReason
 from memorist.transfer.chats.trees import ForgottenMemory, MemoryList, SavedMemory, as_time
 from memorist.transfer.pacer import Pacer
@@ -136,9 +133,8 @@ class MemoryWriter:
             asked_at = min(entries[-1].note.said_at or now, now)
             for memory in memories.find_by_fingerprints(tx, scope, [prepared.new.text.fingerprint]).values():
                 if _AS_OF in memory.body.metadata and not memory.body.pinned and memory.when.said_at <= asked_at:
-                    # The message that led to a note may be no request, but the news that replaces the memory.
-                    said = [note for _, note in entries if _asks_to_forget(self._message(tx, note))]
-                    said += [saved for saved, _ in entries if saved.source]
+                    said = [entry.note for entry in entries if entry.is_requested or entry.is_repeated]
+                    said += [entry.memory for entry in entries if entry.memory.source]
                     echoes = filter(None, (self._origin(tx, scope, saved) for saved in said))
                     sources.link(tx, [(memory, list(echoes), "echo")])
                     ended = replace(memory, status=memory.status._replace(current_until=asked_at))
@@ -147,15 +143,13 @@ class MemoryWriter:
 
     def _origin(self, tx: Transaction, scope: Scope, saved: SavedMemory) -> Origin | None:
         """Return where a memory came from, so that an erasure finds it, or None if that is no longer here."""
-        origin = direct_origin(tx, scope.group, self._work.user_id, saved.source[0] if saved.source else None)
-        if saved.source is None:
+        conversation_id, message_id = saved.source or (None, "")
+        origin = direct_origin(tx, scope.group, self._work.user_id, conversation_id)
+        if conversation_id is None:
             return origin
-        return message.as_origin(origin) if (message := self._message(tx, saved)) and not message.withheld else None
-
-    def _message(self, tx: Transaction, saved: SavedMemory) -> StoredMessage | None:
-        conversation_id, message_id = saved.source or ("", "")
         log = conversations.find(tx, self._project_id, self._work.user_id, conversation_id)
-        return conversations.messages_by_id(tx, log.row, [message_id]).get(message_id) if log else None
+        message = conversations.messages_by_id(tx, log.row, [message_id]).get(message_id) if log else None
+        return message.as_origin(origin) if message and not message.withheld else None
 
     def _end_others(self, tx: Transaction, listed: MemoryList, as_of: datetime) -> None:
         """End the memories that the source has dropped, and restore those that it has again. Edited ones stay."""
@@ -194,11 +188,6 @@ class MemoryWriter:
     def _scope(self, tx: Transaction) -> Scope:
         group = self._work.group(tx)
         return scoping.for_writing(group, [scoping.find_topic(group, self._topic)], self._work.user_id, {})[0]
-
-
-def _asks_to_forget(message: StoredMessage | None) -> bool:
-    text = message.text if message else ""
-    return any(request_in(text[start:end]) for start, end in sentences.split(text))
 
 
 def _is_passing(sample: Sample, said_at: datetime) -> bool:

@@ -172,7 +172,7 @@ class ChatReader:
             )
 
     def _messages(self, tree: Tree, branch: list[Node], said_at: datetime) -> Iterator[MessageInput]:
-        scanner, ids, asked = Scanner(Fingerprints()), set[str](), ""
+        scanner, ids, asked = Scanner(Fingerprints()), set[str](), ("", "")
         for node in branch:
             said_at = node.said_at or said_at
             try:
@@ -186,12 +186,12 @@ class ChatReader:
                 continue
             for message in stored:
                 ids.add(str(message.id))
-                asked = str(message.id) if message.role == "user" else asked
+                asked = (str(message.id), message.text) if message.role == "user" else asked
                 self._report.notes[Note.BORROWED_TIME] += node.said_at is None
                 yield message
 
-    def _of_node(self, tree: Tree, node: Node, said_at: datetime, asked: str) -> list[MessageInput]:
-        """Return a node's messages. `asked` is the id of the user's latest message before it."""
+    def _of_node(self, tree: Tree, node: Node, said_at: datetime, asked: tuple[str, str]) -> list[MessageInput]:
+        """Return a node's messages. `asked` is the id and text of the user's latest message before it."""
         match said := tree.read_message(node.message):
             case MessageText():
                 return self._as_messages(said, node, said_at)
@@ -200,7 +200,8 @@ class ChatReader:
             case MemoryList():
                 self.memory_lists.add_snapshot(said._replace(as_of=said_at))
             case SavedMemory():
-                self.memory_lists.add_update(said._replace(said_at=said_at, source=(tree.conversation_id, asked)))
+                source = tree.conversation_id, asked[0]
+                self.memory_lists.add_update(said._replace(said_at=said_at, source=source, asked=asked[1]))
             case _:
                 self._count([said])
         return []

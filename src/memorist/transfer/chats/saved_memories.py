@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from memorist.models.batches import batched
+from memorist.text import sentences
 from memorist.text.forgetting import EVERYTHING, request_in
 from memorist.text.terms import content_words
 from memorist.transfer.chats.statements import statements_in
@@ -99,12 +100,18 @@ def after_update(known: list[SavedMemory], update: SavedMemory) -> tuple[list[Sa
     forgotten: list[ForgottenMemory] = []
     for place, (_, text) in enumerate(statements_in(update.text)):
         if (about := subject_to_forget(text, is_first=place == 0)) is None:
-            known = [*known, update._replace(text=text)]
+            known = [*known, update._replace(text=text, asked="")]
         else:
             meant = _meant(known, about, update)
             known = [memory for memory in known if memory not in meant]
-            forgotten += [ForgottenMemory(memory, update) for memory in meant]
+            forgotten += [_as_forgotten(memory, update) for memory in meant]
     return known, forgotten
+
+
+def _as_forgotten(memory: SavedMemory, note: SavedMemory) -> ForgottenMemory:
+    is_requested = any(request_in(note.asked[start:end]) for start, end in sentences.split(note.asked))
+    own = content_words(memory.text) - _SAY_NOTHING
+    return ForgottenMemory(memory, note, is_requested, len(own & content_words(note.asked)) > _HALF * len(own))
 
 
 def subject_to_forget(statement: str, *, is_first: bool = True) -> str | None:

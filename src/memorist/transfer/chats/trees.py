@@ -60,12 +60,18 @@ class SavedMemory(NamedTuple):
     said_at: datetime | None = None
     source: tuple[str, str] | None = None
     """The ids of the conversation and the message that it was saved from."""
+    asked: str = ""
+    """For a note that the assistant wrote during a chat, the text of that message."""
 
 
 class ForgottenMemory(NamedTuple):
     memory: SavedMemory
     note: SavedMemory
     """What the assistant told its memory, when the user asked it to forget."""
+    is_requested: bool
+    """Whether the note's message is a request to forget that a run would recognise."""
+    is_repeated: bool
+    """Whether the note's message says the memory again. If it does neither, it may be the news that replaces it."""
 
 
 class MemoryList(NamedTuple):
