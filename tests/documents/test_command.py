@@ -3,11 +3,13 @@
 import os
 import shlex
 from pathlib import Path
+from threading import Barrier
 
 import pytest
 from typer.testing import CliRunner
 
 from memorist.cli import app
+from memorist.client.documents import Documents
 
 TEXT = "# Café\n\nIt opens at nine.\n"
 
@@ -128,6 +130,22 @@ def test_nothing_is_pruned_after_a_mishap(client, monkeypatch, mishap, line, nam
     done = invoke(f"put {line} --prune --user ann")
     assert done.exit_code == 1 and named in done.stderr
     assert names(client) == ["a.md", "b.md"]
+
+
+def test_pruning_sends_its_deletions_together_so_that_they_share_a_rewrite(client, monkeypatch):
+    def delete(*arguments, real=Documents.delete, **scope):
+        together.wait()
+        real(*arguments, **scope)
+
+    together, gone = Barrier(5, timeout=20), [f"{number}.md" for number in range(5)]
+    for name in ("a.md", *gone):
+        save(f"kb/{name}")
+    invoke("put kb --user ann")
+    for name in gone:
+        Path("kb", name).unlink()
+    monkeypatch.setattr(Documents, "delete", delete)
+    assert sorted(invoke("put kb --prune --user ann").stdout.splitlines()[1:]) == [f"{name}: deleted" for name in gone]
+    assert names(client) == ["a.md"]
 
 
 def test_pruning_keeps_the_documents_of_a_subfolder_that_has_become_a_link(client):

@@ -1,6 +1,7 @@
 """`memorist documents`"""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,6 +17,8 @@ from memorist.models.errors import SetupError
 
 _FOLDER = "memorist_folder"
 """The key in a document's metadata that tells which folder it came from."""
+_DELETIONS_AT_ONCE = 20
+"""On SQLite, deletions that arrive together share one rewrite of the file."""
 
 documents = typer.Typer(help="Store, read and delete documents on a running server.", no_args_is_help=True)
 
@@ -67,11 +70,22 @@ def put_documents(
 
 def _prune(client: Memorist, paths: list[Path], files: list[DocumentFile], scope: dict[str, Any]) -> None:
     names, folders = {file.name for file in files}, {folder_id(path): path for path in paths if path.is_dir()}
-    for document in list(client.documents.iterate(**scope)):
-        folder = folders.get(str(document.metadata.get(_FOLDER)))
-        if folder and document.name not in names and not is_behind_a_link(folder, document.name):
-            client.documents.delete(document.name, **scope)
-            typer.echo(f"{shown(document.name)}: deleted")
+    gone = [
+        document.name
+        for document in client.documents.iterate(**scope)
+        if (folder := folders.get(str(document.metadata.get(_FOLDER))))
+        and document.name not in names
+        and not is_behind_a_link(folder, document.name)
+    ]
+
+    def delete(name: str) -> None:
+        client.documents.delete(name, **scope)
+        typer.echo(f"{shown(name)}: deleted")
+
+    # In waves, since a steady stream would start a rewrite for nearly each deletion.
+    with ThreadPoolExecutor(_DELETIONS_AT_ONCE) as pool:
+        for start in range(0, len(gone), _DELETIONS_AT_ONCE):
+            list(pool.map(delete, gone[start : start + _DELETIONS_AT_ONCE]))
 
 
 def _store(client: Memorist, file: DocumentFile, scope: dict[str, Any]) -> DocumentReceipt | None:
