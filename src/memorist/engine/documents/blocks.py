@@ -7,14 +7,27 @@ from typing import Any, Literal, NamedTuple
 
 from markdown_it.token import Token
 
-from memorist.engine.documents.markup import ROW_START, MarkupReader, Tag
+from memorist.engine.documents.html_tables import ROW_START, HtmlTableReader, flattened
+from memorist.engine.documents.markup import MarkupReader, Tag
 from memorist.engine.documents.parsers import block_parser
-from memorist.engine.documents.tables import Table, delimited_table, further_rows, markdown_table
+from memorist.engine.documents.tables import (
+    Table,
+    aligned_table,
+    delimited_table,
+    further_rows,
+    markdown_table,
+    with_unbroken_cells,
+)
 from memorist.models.documents import DocumentFormat
 
 _MDX_IMPORTS = re.compile(r"""(?:import [\w{}, *]++['"].*['"];?(?:\n|\Z))+""")
 _MDX_COMPONENT = re.compile(r"^ *<[A-Z][a-z]", re.MULTILINE)
 _LIST_MARKER = re.compile(r"[^>\s]")
+# What is indented after MkDocs' notes and tabs, or after the start tag of an MDX component, is not code.
+_NOTE_OR_TAB = re.compile(r"""(?:!!!|\?\?\?\+?) ?\w|===\+? ["']""")
+_COMPONENT_START = re.compile(r" *<[A-Z][a-z][^<>]*(?<!/)>")
+_DEEPEST_INDENT = 4
+_OVERLINE = re.compile(r"\A[-=]+ *\n")
 
 
 class Block(NamedTuple):
@@ -32,33 +45,48 @@ Element = Block | Table | Heading | Tag
 
 
 def elements_of(text: str, format: DocumentFormat) -> Iterator[Element]:
-    return _Reader(text, format).elements()
+    return _Reader(text if format == "markdown" else with_unbroken_cells(text), format).elements()
 
 
 class _Reader:
     def __init__(self, text: str, format: DocumentFormat) -> None:
-        env: dict[str, Any] = {}
-        self._tokens = block_parser(format).parse(text, env)
+        self._env: dict[str, Any] = {}
+        self._tokens = block_parser(format).parse(text, self._env)
         self._lines = text.split("\n")
-        self._markup = MarkupReader(text, env) if format == "markdown" else None
+        self._markup = MarkupReader(text, self._env) if format == "markdown" else None
         self._is_mdx = bool(self._markup and _MDX_COMPONENT.search(text))
         self._table: Table | None = None
         """The last element if it is a table, which later rows may join."""
-        self._is_in_html_table = False
+        self._html_tables, self._is_in_html_table = HtmlTableReader(), False
 
     def elements(self) -> Iterator[Element]:
-        starts = [at for at, token in enumerate(self._tokens) if token.level == 0 and token.nesting >= 0]
-        for start, end in pairwise([*starts, len(self._tokens)]):
-            for element in self._top_level(self._tokens[start], self._tokens[start + 1 : end]):
+        for element in self._blocks(self._tokens):
+            if not isinstance(element, Block) or element.pieces:
                 self._table = element if isinstance(element, Table) else None
-                if not isinstance(element, Block) or element.pieces:
-                    yield element
+                yield element
+
+    def _blocks(self, tokens: list[Token], depth: int = 0) -> Iterator[Element]:
+        starts = [at for at, token in enumerate(tokens) if token.level == 0 and token.nesting >= 0]
+        indents_text = False
+        for start, end in pairwise([*starts, len(tokens)]):
+            token = tokens[start]
+            if token.type == "code_block" and indents_text and depth < _DEEPEST_INDENT:
+                outer, self._lines = self._lines, token.content.split("\n")
+                yield from self._blocks(block_parser("markdown").parse(token.content, self._env), depth + 1)
+                self._lines = outer
+                continue
+            yield from self._top_level(token, tokens[start + 1 : end])
+            lines = self._source(token) if token.type in ("paragraph_open", "html_block") else [""]
+            indents_text = bool(_NOTE_OR_TAB.match(lines[0]) or _COMPONENT_START.fullmatch(lines[-1]))
 
     def _top_level(self, token: Token, inner: list[Token]) -> Iterator[Element]:
         markup = self._markup
-        if token.type == "heading_open":
-            words = inner[0].content
-            yield Heading(int(token.tag[1:]), markup.heading(words) if markup else " ".join(words.split()))
+        if token.type == "heading_open" and markup:
+            yield Heading(int(token.tag[1:]), markup.heading(inner[0].content))
+        elif token.type == "heading_open":
+            # In plain text, a line of dashes under a whole paragraph only separates it from the next.
+            words = _OVERLINE.sub("", inner[0].content)
+            yield from self._prose(words) if "\n" in words else [Heading(int(token.tag[1:]), " ".join(words.split()))]
         elif token.info.strip().lower() in ("csv", "tsv"):
             yield from self._prose(token.content)
         elif token.type in ("fence", "code_block"):
@@ -116,6 +144,7 @@ class _Reader:
                 assert isinstance(tag, Tag)
                 if tag.name == "table":
                     self._is_in_html_table, self._table = not tag.is_end, None
+                    self._html_tables.start_table()
                 else:
                     yield tag
 
@@ -123,18 +152,20 @@ class _Reader:
         """Read the rows of an HTML table, which an empty line may have cut off from its header."""
         before, *others = text.split(ROW_START)
         yield from self._prose(before)
-        rows = [" ".join(row.split()) for row in others if row.strip()]
-        if self._table:
+        is_new = not self._html_tables.header
+        rows = self._html_tables.read(others, may_extend_header=is_new)
+        header = self._html_tables.header
+        if self._table and self._table.header == header:
             self._table.rows.extend(rows)
-        elif rows:
-            yield Table(rows[0], rows[1:])
+        elif header and (rows or is_new):
+            yield Table(header, rows)
 
     def _prose(self, text: str) -> Iterator[Element]:
-        if not (lines := _filled(text.replace(ROW_START, "\n"))):
+        if not (lines := _filled(flattened(text))):
             return
         if self._table and (rows := further_rows(self._table, lines)):
             self._table.rows.extend(rows)
-        elif found := delimited_table(lines):
+        elif found := aligned_table(lines) or delimited_table(lines):
             yield from (Block("prose", found[0]), found[1])
         else:
             yield Block("prose", [line.rstrip() for line in lines])

@@ -26,9 +26,11 @@ _SMALLEST = 150
 _LONGEST_CONTEXT = 300
 _LONGEST_ANSWER = 4 * _LARGEST
 _LONGEST_TITLE = 60
+_MOST_PARENTS, _LONGEST_PARENT = 3, 200
 
 # A word is cut only if it is longer than an address can be expected to be, or is in a script without spaces.
 _STRETCH = re.compile(r"\s*(?:\S.{0,100}(?=\s|\Z)|[!-~]{1,600}(?=\s|\Z)|\S{1,100})", re.DOTALL)
+_SUB_ITEM = re.compile(r"(?=\n +(?:[-*+]|\d{1,9}[.)]) )")
 _RESPELLING = re.compile(r"\\[^\w\s]|\\_|&#?\w+;|</")
 _CLOSING = r"(?:[^\w.!?]|_|</\w+>)*$"
 _ENDS_IN_QUESTION = re.compile(rf"[?？؟]{_CLOSING}")
@@ -57,9 +59,10 @@ class _Boundary(IntEnum):
     NEW_SUBJECT = 0
     BLOCK = 1
     LINE = 2
-    SENTENCE = 3
-    WORD = 4
-    AFTER_LEAD = 5
+    SUB_ITEM = 3
+    SENTENCE = 4
+    WORD = 5
+    AFTER_LEAD = 6
     """It follows a question, a title or a table's header, which says nothing without it."""
 
 
@@ -127,8 +130,8 @@ def _parts(blocks: list[Block | Table]) -> Iterator[_Part]:
             else:
                 boundary = _Boundary.LINE if place else _Boundary.BLOCK
             gap = "\n" if place else "\n\n"
-            for text, inside in _sentences(gap + unit):
-                context = _context(subject if size_of_subject < _LONGEST_ANSWER else "", lead_in)
+            for text, inside, parents in _nested(gap + unit):
+                context = _context(subject if size_of_subject < _LONGEST_ANSWER else "", lead_in, *parents)
                 yield _Part(text, inside or boundary, context)
                 size_of_subject += len(text)
                 if (is_question or is_title) and not (inside or follows_question):
@@ -194,6 +197,23 @@ def _unwrapped(lines: list[str]) -> list[str]:
     return ["\n".join(lines[start:end]) for start, end in pairwise([*starts, len(lines)])]
 
 
+def _nested(unit: str) -> Iterator[tuple[str, _Boundary | None, list[str]]]:
+    """Yield the parts of a paragraph or list item, each with the first lines of the items that it is nested in."""
+    items = _SUB_ITEM.split(unit) if len(unit.encode()) > _LARGEST // 2 else [unit]
+    parents: list[str] = []
+    for before, item in pairwise(["", *filter(str.strip, items)]):
+        line = item.lstrip("\n").partition("\n")[0]
+        above = [parent for parent in parents if _indent(parent) < _indent(line)]
+        follows_lead = above == parents and len(before) < _SMALLEST
+        boundary = (_Boundary.AFTER_LEAD if follows_lead else _Boundary.SUB_ITEM) if before else None
+        yield from ((text, inside or boundary, above[-_MOST_PARENTS:]) for text, inside in _sentences(item))
+        parents = [*above, tables.shortened(line, _LONGEST_PARENT)]
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
 def _sentences(unit: str) -> Iterator[tuple[str, _Boundary | None]]:
     """Yield a paragraph, item or row whole if it is small, and else its sentences, with what is before each."""
     if len(unit.encode()) <= _LARGEST // 2:
@@ -247,7 +267,8 @@ def _cut(parts: list[_Part]) -> Iterator[str]:
     while pending:
         start, end = pending.pop()
         if end - start == 1 or offsets[end] - offsets[start] <= _LARGEST:
-            text = "".join(part.text for part in parts[start:end]).lstrip("\n" if start == 0 else None).rstrip()
+            keeps_indent = start == 0 or _SUB_ITEM.match(parts[start].text)
+            text = "".join(part.text for part in parts[start:end]).lstrip("\n" if keeps_indent else None).rstrip()
             yield f"{parts[start].context}\n{text}".strip("\n")
             continue
         inside = offsets[start + 1 : end]

@@ -7,9 +7,10 @@ _FENCED = re.compile(r"(---|\+\+\+)[ \t]*\n(?P<fields>(?:.*\n)*?)\1[ \t]*(?:\n|\
 _FIELD = re.compile(r"""["']?(?P<key>[\w.:-]+?(?: [\w-]+){0,2})["']? *(?::(?!\S)|=)(?P<value>.*)""")
 _CONTINUATION = re.compile(r"\s|- |[\[\]}]")
 _QUOTED = re.compile(r"""[>|][+-]? (.*)|"(.*)"|'(.*)'""")
-# These tell a site generator how to show the page, and say nothing of its subject.
+# These tell a site generator how to show the page. The value matters too: "weight: 20 kg" is a fact.
 _SETTING = re.compile(
-    r"layout|template|slug|permalink|id|weight|order|draft|icon|image|toc|(?:sidebar|nav|hide|toc|pagination)(?:[_A-Z].*)?"
+    r"(?:layout|template|slug|permalink|icon|image): \S*|(?:weight|order): -?\d{1,3}|draft: false"
+    r"|(?:sidebar|nav|hide|toc|pagination)(?:[_A-Z]\w*)?: .*"
 )
 _LONGEST_KEY = 60
 
@@ -38,12 +39,14 @@ def front_matter_of(text: str) -> FrontMatter:
     # "Important: …" and "# Leave" are a sentence and a heading, although they are valid YAML.
     if not fields or (has_comment and not all(key[0].islower() for key, *_ in fields)):
         return absent
-    values = [(key, _unquoted(" ".join(lines).strip())) for key, *lines in fields if not _SETTING.fullmatch(key)]
+    values = [(key, _unquoted(" ".join(lines).strip())) for key, *lines in fields]
     title = next((field for field in values if field[0].lower() == "title"), ("", ""))
     others = [f"{key}: {value}" for key, value in values if value and (key, value) != title]
-    return FrontMatter(title[1], others, fenced.end())
+    return FrontMatter(title[1], [field for field in others if not _SETTING.fullmatch(field)], fenced.end())
 
 
 def _unquoted(value: str) -> str:
-    quoted = _QUOTED.fullmatch(value)
-    return "".join(quoted.groups("")) if quoted else value
+    if not (quoted := _QUOTED.fullmatch(value)):
+        return value
+    block, in_double_quotes, in_single_quotes = quoted.groups("")
+    return block + re.sub(r'\\(["\\])', r"\1", in_double_quotes) + in_single_quotes.replace("''", "'")

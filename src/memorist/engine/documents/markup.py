@@ -9,20 +9,22 @@ from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 from markdown_it.utils import EnvType
 
+from memorist.engine.documents.html_tables import ROW_START, cell_start, flattened
 from memorist.engine.documents.parsers import TooIntricateError, inline_parser
-
-ROW_START = "\x1e"
-"""Stands for `<tr>`, since a cell may have line breaks."""
 
 _BASE64 = "[A-Za-z0-9+/]"
 _WRAPPED = rf"{_BASE64}{{60,}}+(?:\n *+{_BASE64}{{60,}}+)*+(?:\n *+{_BASE64}*+(?==|[)\"]))?=*+"
 _ENCODED = re.compile(rf"(?P<declared>;base64,)(?:{_WRAPPED}(?![%_-])|[\w+/%=-]{{60,}}+)|(?<!{_BASE64}){_WRAPPED}")
+# A `data:` address need not be base64: a picture in SVG often is not.
+_UNENCODED = re.compile(r"""(?<=")(data:\w+/[\w+.;=-]++,)[^"]{60,}+|(data:\w+/[\w+.;=-]++,)[^\s"'<>()]{60,}+""")
 _LONGEST_KEY = 1000
 _HAS_MARKUP = re.compile(r"[\[<&\\]|\{/\*")
 _HAS_CODE = re.compile(r"<(?:pre|code)\b", re.IGNORECASE)
 _END_TAG = re.compile(r"</([\w.-]+)\s*>")
-_CAPTION = re.compile(r"""\s(alt|title|label|caption|description)=(?:"([^"]*)"|'([^']*)')""")
-_ANCHOR = re.compile(r"\{:? *#[^{}]*\}$")
+_CAPTION = re.compile(r"""\s(alt|title|label|caption|description|text)=\{?(?:"([^"]*)"|'([^']*)'|`([^`]*)`)""")
+# An MDX component that is given a list of objects shows them, as a table or as cards.
+_RECORDS = re.compile(r"=\{\s*\[\s*\{")
+_ANCHOR = re.compile(r"\{:? *#[^{},]*\}$")
 _LINKS = ("link", "image", "autolink")
 
 _NEEDS_NO_END = frozenset(("br", "hr", "wbr", "p", "li", "tr", "td", "th", "dt", "dd"))
@@ -32,7 +34,6 @@ _OUTLINE = frozenset(("details", "summary", "table", "h1", "h2", "h3", "h4", "h5
 _SIGNS = {
     **dict.fromkeys((*block_names, "pre"), ("\n", "\n")),
     **dict.fromkeys(("del", "s", "strike"), ("~~", "~~")),
-    **dict.fromkeys(("td", "th"), (" | ", "")),
     "tr": (ROW_START, ""),
     "li": ("\n- ", ""),
     "br": ("\n", "\n"),
@@ -48,13 +49,13 @@ class Tag(NamedTuple):
 
 
 def without_data(text: str) -> str:
-    """Replace base64 data with an ellipsis. Outside a `data:` address, what is short enough to be a key stays."""
+    """Replace embedded data with an ellipsis. Outside a `data:` address, what is short enough to be a key stays."""
 
     def replace(found: re.Match[str]) -> str:
         is_data = len(found[0]) > _LONGEST_KEY and all(re.search(kind, found[0]) for kind in ("[a-z]", "[A-Z]", r"\d"))
         return f"{found['declared'] or ''}…" if found["declared"] or is_data else found[0]
 
-    return _ENCODED.sub(replace, text)
+    return _UNENCODED.sub(r"\1\2…", _ENCODED.sub(replace, text))
 
 
 class MarkupReader:
@@ -71,7 +72,7 @@ class MarkupReader:
             return source
         # In a row, an escaped bar must not become the border of a cell.
         parts = self.parts(source.replace("\\|", "\0") if is_row else source)
-        text = "".join(part if isinstance(part, str) else "\n" for part in parts).replace(ROW_START, "\n")
+        text = flattened("".join(part if isinstance(part, str) else "\n" for part in parts))
         return text.replace("\n", " ").replace("\0", "\\|") if is_row else text
 
     def heading(self, source: str) -> str:
@@ -117,6 +118,10 @@ class MarkupReader:
             yield token.content  # Such as List<String>, or <your name>.
         elif name in _OUTLINE:
             yield Tag(name, is_end)
+        elif name in ("td", "th"):
+            yield "" if is_end else cell_start(name, token.info)
+        elif is_component and _RECORDS.search(token.info):
+            yield " ".join(token.content.split())
         else:
             yield _SIGNS.get(name, ("", ""))[is_end]
             for attribute, *value in _CAPTION.findall(token.info):

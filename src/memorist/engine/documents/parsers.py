@@ -1,6 +1,7 @@
 """Sets up markdown-it so that no document costs much more than prose of its size."""
 
 import re
+from bisect import bisect_right
 from functools import cache
 
 from markdown_it import MarkdownIt, rules_block, rules_inline
@@ -20,6 +21,8 @@ _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _VALUE = rf"""(?:"[^"]*+"|'[^']*+'|{_BRACES}|[^\s"'<>`]+?(?=\s|/?>))"""
 _TAG = re.compile(rf"<(?P<end>/?)(?P<name>[A-Za-z][\w.-]*+)(?P<rest>(?:\s++[\w:.@-]++(?:\s*+=\s*+{_VALUE})?)*+\s*+/?)>")
 _COMMENT_ENDS = {"<!--": "-->", "{/*": "*/}"}
+_UNSEEN_ENDS = {"<!--": "-->", "<svg": "</svg>", "<style": "</style>", "<script": "</script>"}
+_UNSEEN_START = re.compile(r"(?:^|>) *+(<!--|<(?:svg|style|script)\b(?![^<>]*/>))", re.MULTILINE)
 
 
 class TooIntricateError(Exception):
@@ -34,6 +37,7 @@ def block_parser(format: DocumentFormat) -> MarkdownIt:
     else:
         parser = _taking_any_address(MarkdownIt("commonmark", {"inline_definitions": True})).disable("inline")
         parser.block.ruler.before("code", "rows", _rows, {"alt": ["paragraph", "reference"]})
+        parser.block.ruler.at("html_block", _html, {"alt": ["paragraph", "reference", "blockquote"]})
     parser.block.ruler.before("table", "lines", _lines, {"alt": ["paragraph", "reference", "blockquote", "list"]})
     return parser
 
@@ -71,6 +75,23 @@ def _rows(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             break
         line += 1
     return _push(state, "table", start, line)
+
+
+def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Read a block of HTML. An empty line does not end it inside a comment or a drawing, which a browser would hide."""
+    if not (is_html := rules_block.html_block(state, start, end, silent)) or silent:
+        return is_html
+    at = state.bMarks[start]
+    # Inside a list or a quotation, the end that is found could be another block's.
+    while not state.level and (opening := _UNSEEN_START.search(state.src, at, state.eMarks[state.line - 1])):
+        at = state.src.find(_UNSEEN_ENDS[opening[1]], opening.end())
+        if at < 0 or (line := bisect_right(state.bMarks, at)) > end:
+            _count(state.env, "block_steps", len(state.src) // _CHARACTERS_SEARCHED_IN_A_STEP)
+            break
+        state.line = max(state.line, line)
+    state.tokens[-1].map = [start, state.line]
+    state.tokens[-1].content = state.getLines(start, state.line, state.blkIndent, True)
+    return True
 
 
 def _lines(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memorist.engine.documents.blocks import Block, Element, Heading, elements_of
 from memorist.engine.documents.front_matter import front_matter_of
 from memorist.engine.documents.markup import Tag, without_data
-from memorist.engine.documents.tables import Table
+from memorist.engine.documents.tables import Table, shortened
 from memorist.models.documents import DocumentFormat
 
 _LONGEST_HEADING = 150
@@ -68,7 +68,7 @@ class _Outline:
             while len(headings) > start and (is_summary or _SUMMARY > headings[-1].level >= element.level):
                 headings.pop()
             headings[_DEEPEST_PATH:] = []
-            headings.append(element._replace(text=_shortened(element.text)))
+            headings.append(element._replace(text=shortened(element.text, _LONGEST_HEADING)))
         elif not element.is_end:
             self._folds.append(len(headings))
         elif self._folds:
@@ -103,7 +103,3 @@ def _with_html_headings(elements: Iterator[Element]) -> Iterator[Element]:
             level = None
         elif not isinstance(element, Heading) or element.text:
             yield element
-
-
-def _shortened(heading: str) -> str:
-    return heading if len(heading) <= _LONGEST_HEADING else f"{heading[: _LONGEST_HEADING - 1]}…"

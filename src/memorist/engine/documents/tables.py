@@ -16,6 +16,9 @@ _BORDER = re.compile(r"(?<!\\)\|")
 _PADDING = re.compile(r"  +")
 _RULE = re.compile(r"-{4,}")
 _DIGIT = re.compile(r"\d")
+_COLUMN_RULES = re.compile(r" *[-=]{2,}+(?: ++[-=]{2,}+)++")
+_QUOTED_CELL = re.compile(r"""(?<=[,;\t])"(?=\S)(?:[^"]++|"")*+"(?=[,;\t\n]|\Z)""")
+_EMPTY_LINES = re.compile(r"\n\s*\n")
 
 
 class Table(NamedTuple):
@@ -34,24 +37,46 @@ class Table(NamedTuple):
         return [f"{shortened(name)}: {cell}" if name else cell for name, cell in pairs if cell]
 
 
-def shortened(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 1]}…"
+def shortened(text: str, longest: int = _LONGEST_NAME) -> str:
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
 def markdown_table(lines: list[str]) -> Table:
     """Read a table without the spaces and dashes that align its columns."""
     names, rule, *rows = (_PADDING.sub(" ", line).strip() for line in lines)
+    # Markdown demands a header, so a converter adds an empty one above the real names.
+    if rows and not names.strip("| "):
+        names = rows.pop(0)
     return Table(f"{names}\n{_RULE.sub('-', rule)}", rows)
 
 
 def further_rows(table: Table, lines: list[str]) -> list[str]:
-    """Return the rows of lines that continue CSV after an empty line. Another table would start with names."""
-    if table.delimiter == "|" or len(table.header) > 100 * len(lines[0]) or not _DIGIT.search(lines[0]):
+    """Return the rows of lines that continue a table after an empty line. Another CSV would start with names."""
+    if len(table.header) > 100 * len(lines[0]):
         return []
     is_as_wide = len(table.cells(lines[0])) == len(table.cells(table.header))
+    if table.delimiter == "|":
+        # A Markdown table of its own would have a rule.
+        is_more = is_as_wide and "\n" in table.header and all(line.startswith("|") for line in lines)
+        return [_PADDING.sub(" ", line) for line in lines] if is_more else []
+    if not _DIGIT.search(lines[0]):
+        return []
     return (
         [row for _, row in _records(lines, table.delimiter)] if is_as_wide and not _DIGIT.search(table.header) else []
     )
+
+
+def with_unbroken_cells(text: str) -> str:
+    """Remove the empty lines inside CSV's quoted cells, which would end the table."""
+    return _QUOTED_CELL.sub(lambda cell: _EMPTY_LINES.sub("\n", cell[0]), text)
+
+
+def aligned_table(lines: list[str]) -> tuple[list[str], Table] | None:
+    """Return the title lines and the table of lines that are aligned by spaces, with dashes under each name."""
+    for at, line in enumerate(lines[1 : _MOST_TITLE_ROWS + 2], 1):
+        if _COLUMN_RULES.fullmatch(line):
+            return lines[: at - 1], Table(lines[at - 1], lines[at + 1 :])
+    return None
 
 
 def delimited_table(lines: list[str]) -> tuple[list[str], Table] | None:
