@@ -11,7 +11,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from memorist.pipeline import forgetting, revisions
+from memorist.pipeline import forgetting, rivals
 from memorist.pipeline.backfill import backfiller, labelling
 from memorist.storage import tables
 from memorist.storage.queries import backfills
@@ -160,7 +160,7 @@ def test_runs_go_on_during_the_backfill(old, monkeypatch):
     assert total - 8 < left(old) < total
 
 
-@pytest.mark.parametrize(("module", "name"), [(revisions, "find_rivals"), (forgetting, "plan")])
+@pytest.mark.parametrize(("module", "name"), [(rivals, "find_rivals"), (forgetting, "plan")])
 def test_two_workers_do_nothing_twice(old, location, afresh, module, name, monkeypatch):
     with opened(location) as other:
         before_first_call(monkeypatch, module, name, other.work)
@@ -170,7 +170,7 @@ def test_two_workers_do_nothing_twice(old, location, afresh, module, name, monke
     assert prompts(old) == afresh
 
 
-@pytest.mark.parametrize(("module", "name"), [(revisions, "find_rivals"), (forgetting, "plan")])
+@pytest.mark.parametrize(("module", "name"), [(rivals, "find_rivals"), (forgetting, "plan")])
 @pytest.mark.parametrize("how", ["user", "conversation", "rewind"])
 def test_words_that_are_removed_in_the_middle_do_not_come_back(tmp_path, module, name, how, monkeypatch, caplog):
     with opened(path := load(tmp_path / "db")) as rig:
@@ -208,7 +208,7 @@ def test_a_failure_is_logged_and_tried_again_and_progress_is_shown(tmp_path, afr
     monkeypatch.setenv("MEMORIST_EMBEDDER", "none")
     with opened(path := load(tmp_path / "db")) as rig:
         assert f"backfill has {left(rig)} old memories and messages left" in done("doctor", "--db", path)
-        before_first_call(monkeypatch, revisions, "find_rivals", lambda: 1 / 0)
+        before_first_call(monkeypatch, rivals, "find_rivals", lambda: 1 / 0)
         monkeypatch.setattr(backfiller.log, "handlers", [caplog.handler])
         caplog.set_level(logging.INFO, "memorist")
         rig.work()

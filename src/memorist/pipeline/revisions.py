@@ -1,77 +1,14 @@
-"""Links memories to the later ones that revise them.
-
-The rivals are found before the transaction, in the index. Runs of one user apply in order, so none can be missed.
-"""
+"""Links memories to the later ones that revise them."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
-from typing import NamedTuple
+from datetime import datetime
 
-import numpy as np
-
-from memorist.models.times import microseconds
-from memorist.pipeline.context import Dependencies
-from memorist.pipeline.rules.changes import Claim, fits_better, may_revise, only_kind_revised_by, revised_by
+from memorist.pipeline.rivals import Rivals, Statement
+from memorist.pipeline.rules.changes import Claim, fits_better, revised_by
 from memorist.pipeline.rules.labels import names_allergy
-from memorist.search.encoding import Query
-from memorist.search.ranking.candidates import CandidateSet, Places, Scores
-from memorist.search.ranking.relevance import keyword_shares
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, retractions
-from memorist.storage.queries.memories import Scope, StoredMemory
-from memorist.storage.queries.searchable import MemoryLabel
-from memorist.text.subjects import bits_of
-from memorist.text.traits import KINDS
-
-_NEAREST = 12
-_LATE = timedelta(minutes=10)
-# With no embedder, shared words decide alone.
-_UNKNOWN_COSINE = 0.4
-
-
-class Statement(NamedTuple):
-    """What is about to be stored, or to be said again."""
-
-    scope: Scope
-    claim: Claim
-    query: Query
-    speaker: str | None
-    said_at: datetime
-    current_until: datetime | None
-
-
-class Rivals(NamedTuple):
-    """The cosines of what a statement may revise, or be revised by."""
-
-    stored: dict[int, float]
-    """By row."""
-    new: dict[int, float]
-    """By place among the statements."""
-
-
-def find_rivals(dependencies: Dependencies, statements: Sequence[Statement]) -> list[Rivals]:
-    """Find, for each statement, the same speaker's memories and earlier statements that are nearest to it."""
-    found = [Rivals({}, {}) for _ in statements]
-    places = [
-        at
-        for at, statement in enumerate(statements)
-        if may_revise(statement.claim) or _is_late(statement, dependencies)
-    ]
-    if not places:
-        return found
-    vectors = [statement.query.vector for statement in statements]
-    with dependencies.database.read() as tx:
-        for at in places:
-            statement, vector = statements[at], vectors[at]
-            found[at].stored.update(stored_rivals(tx, dependencies, statement))
-            for before, (other, own) in enumerate(zip(statements[:at], vectors, strict=False)):
-                if (other.speaker, other.scope.digest) == (statement.speaker, statement.scope.digest):
-                    found[at].new[before] = (
-                        _UNKNOWN_COSINE
-                        if vector is None or own is None
-                        else statement.query.scale.calibrated(float(vector @ own))
-                    )
-    return found
+from memorist.storage.queries.memories import StoredMemory
 
 
 def link(tx: Transaction, written: Sequence[tuple[Statement, Rivals, int | None]], now: datetime) -> list[StoredMemory]:
@@ -166,48 +103,3 @@ def claim_of(memory: StoredMemory) -> Claim | None:
     if body.kind is None or body.archived or status.forgotten_at:
         return None
     return Claim(body.content, body.kind, status.subject or "other", status.is_change)
-
-
-def _is_late(statement: Statement, dependencies: Dependencies) -> bool:
-    return dependencies.clock() - statement.said_at > _LATE
-
-
-def stored_rivals(tx: Transaction, dependencies: Dependencies, statement: Statement) -> dict[int, float]:
-    """Return the cosine of each memory in a statement's scope that it may revise or be revised by, by row."""
-    scope, query = statement.scope, statement.query
-    if (partition := scope.partition(tx)) is None:
-        return {}
-    wanted = (scope.topic.topic_name, frozenset(scope.properties.items()), statement.speaker)
-
-    def is_rival(label: MemoryLabel) -> bool:
-        return (label.topic, label.properties, label.name) == wanted and not (label.archived or label.pinned)
-
-    segments, now = dependencies.indexes.segments(tx, "memories", partition, query), dependencies.clock().timestamp()
-    masks = []
-    for segment in segments:
-        is_later_change = (segment.trait("is_change") > 0) & (segment.trait("moment") > microseconds(statement.said_at))
-        is_current = (segment.trait("kind") > 0) & (segment.trait("superseded_at") == 0)
-        masks.append(segment.candidates(is_rival, now) & (is_later_change | (is_current & may_revise(statement.claim))))
-    if not (pool := CandidateSet(segments, masks)).size:
-        return {}
-    cosines = (
-        np.full(pool.size, _UNKNOWN_COSINE)
-        if query.vector is None
-        else query.scale.calibrated(pool.cosines(query.vector))
-    )
-    assert query.terms is not None
-    shares = keyword_shares(pool.size, pool.postings(query.terms), query.terms)
-    is_on_subject = (pool.trait("subject_bits") & bits_of(statement.claim.subjects)) > 0
-    places = np.union1d(_highest(cosines + shares), _highest(cosines + is_on_subject))
-    # Reading a memory costs more than finding it, so leave out the earlier ones that the rules would pass over.
-    if (kind := only_kind_revised_by(statement.claim)) and not _is_late(statement, dependencies):
-        is_later = pool.trait("moment")[places] > microseconds(statement.said_at)
-        places = places[is_later | (pool.trait("kind")[places] == KINDS.index(kind))]
-    return dict(zip(pool.rows[places].tolist(), cosines[places].tolist(), strict=True))
-
-
-def _highest(scores: Scores) -> Places:
-    """Return the places of the highest scores, and of equal ones the first, without sorting them all."""
-    last = min(_NEAREST, len(scores))
-    places = np.flatnonzero(scores >= np.partition(scores, -last)[-last])
-    return places[np.argsort(-scores[places], kind="stable")[:last]]

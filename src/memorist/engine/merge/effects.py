@@ -12,6 +12,7 @@ from memorist.engine.merge.memories import Placement
 from memorist.models.scopes import CONVERSATION_ID
 from memorist.pipeline import merged_requests, revisions
 from memorist.pipeline.context import Dependencies
+from memorist.pipeline.rivals import Rivals, Statement, stored_rivals
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import (
     conversations,
@@ -28,7 +29,7 @@ from memorist.storage.queries.memories import Scope, StoredMemory
 from memorist.storage.queries.partitions import Partition
 from memorist.storage.queries.searchable import Encoded
 
-_Statement = tuple[revisions.Statement, revisions.Rivals, int]
+_Statement = tuple[Statement, Rivals, int]
 
 
 class Effects(NamedTuple):
@@ -99,12 +100,12 @@ def _statements(tx: Transaction, dependencies: Dependencies, visitors: list[int]
             query = dependencies.encoder.stored_as_query(claim.text, Encoded(b"", vectors.get(memory.row)))
             speaker = next((source.origin.speaker for source in linked[memory.row, memory.text_version]), None)
             until = memory.status.current_until
-            statement = revisions.Statement(scope, claim, query, speaker, memory.when.said_at, until)
-            rivals = revisions.stored_rivals(tx, dependencies, statement)
+            statement = Statement(scope, claim, query, speaker, memory.when.said_at, until)
+            rivals = stored_rivals(tx, dependencies, statement)
             if memory.body.pinned:  # Nothing revises it.
                 earlier = [row for row, other in memories.by_rows(tx, list(rivals)).items() if other.when < memory.when]
                 rivals = {row: rivals[row] for row in earlier}
-            yield statement, revisions.Rivals(rivals, {}), memory.row
+            yield statement, Rivals(rivals, {}), memory.row
 
 
 def _deleted_twins(tx: Transaction, owner: str, own: list[int], others: list[int]) -> dict[int, datetime]:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from memorist.pipeline import revisions
+from memorist.pipeline import revisions, rivals
 from memorist.pipeline.backfill.evidence import Evidence, Examiner, Verdict, gather
 from memorist.pipeline.context import Dependencies
+from memorist.pipeline.rivals import Rivals, Statement
 from memorist.pipeline.rules.changes import Claim
 from memorist.pipeline.rules.labels import Labels, labels_of
 from memorist.search.encoding import fingerprint, noise_fingerprint
@@ -24,7 +25,7 @@ class _Labelled(NamedTuple):
     memory: StoredMemory
     labels: Labels
     verdict: Verdict
-    statement: revisions.Statement
+    statement: Statement
 
 
 def label_next(dependencies: Dependencies, owner: Owner) -> bool:
@@ -43,7 +44,7 @@ def label_next(dependencies: Dependencies, owner: Owner) -> bool:
         for memory, scope in chosen
     ]
     facts = [item for item in labelled if item.verdict.is_statement]
-    rivals = revisions.find_rivals(dependencies, [item.statement for item in facts])
+    nearest = rivals.find_rivals(dependencies, [item.statement for item in facts])
     with dependencies.write(Locks.of_user(*owner)) as tx:
         current = memories.by_rows(tx, rows)
         # Another worker, an edit or an erasure came between. What is left of the batch is read again.
@@ -51,7 +52,7 @@ def label_next(dependencies: Dependencies, owner: Owner) -> bool:
             return True
         backfills.take(tx, entries)
         _store(tx, labelled)
-        _link(tx, facts, rivals, dependencies.clock())
+        _link(tx, facts, nearest, dependencies.clock())
     return True
 
 
@@ -80,7 +81,7 @@ def _label(
     labels = labels_of(sample, said_at, may_instruct=verdict.may_instruct)
     if not verdict.is_statement:
         labels = labels._replace(kind="event", is_change=False, current_until=memory.when.said_at)
-    statement = revisions.Statement(
+    statement = Statement(
         scope,
         Claim(content, labels.kind, labels.subject, labels.is_change),
         dependencies.encoder.stored_as_query(content, Encoded(b"", vectors)),
@@ -101,16 +102,16 @@ def _store(tx: Transaction, labelled: Sequence[_Labelled]) -> None:
     memories.set_statuses(tx, statuses)
 
 
-def _link(tx: Transaction, facts: Sequence[_Labelled], rivals: Sequence[revisions.Rivals], now: datetime) -> None:
+def _link(tx: Transaction, facts: Sequence[_Labelled], nearest: Sequence[Rivals], now: datetime) -> None:
     written = []
-    for item, found in zip(facts, rivals, strict=True):
+    for item, found in zip(facts, nearest, strict=True):
         # Nothing revises a pinned memory, whether that is labelled before it or after it.
         new = {at: cosine for at, cosine in found.new.items() if not facts[at].memory.body.pinned}
         stored = found.stored
         if item.memory.body.pinned:
             others = memories.by_rows(tx, list(stored))
             stored = {row: stored[row] for row, other in others.items() if other.when < item.memory.when}
-        written.append((item.statement, revisions.Rivals(stored, new), item.memory.row))
+        written.append((item.statement, Rivals(stored, new), item.memory.row))
     revisions.link(tx, written, now)
     # An old correction does not quote what it corrects, so that stays current, and never appears without it.
     for memory, _, verdict, statement in facts:

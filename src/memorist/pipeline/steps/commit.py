@@ -10,9 +10,10 @@ from memorist.models.groups import Step
 from memorist.models.problems import Cause, Problem
 from memorist.models.runs import CommittedOperation, CommittedOperations
 from memorist.models.traces import TraceItem
-from memorist.pipeline import revisions
+from memorist.pipeline import revisions, rivals
 from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, Plan, Task, by_topic, in_order, stored
+from memorist.pipeline.rivals import Statement
 from memorist.pipeline.rules.changes import Claim
 from memorist.pipeline.steps.base import Execution, Progress, StepHandler
 from memorist.pipeline.steps.transform import transform_with_context
@@ -43,11 +44,11 @@ class Commit(StepHandler):
                     drafts = transform_with_context(context, stale) + unplanned
                 texts, operations = prepare(context, drafts), CommittedOperations()
                 statements = _statements(context, drafts)
-                rivals = revisions.find_rivals(context.dependencies, list(statements.values()))
+                nearest = rivals.find_rivals(context.dependencies, list(statements.values()))
                 try:
                     with progress.transaction() as tx:
                         changed, trace.output, rows = commit(tx, context, drafts, texts, operations)
-                        written = list(zip(statements.values(), rivals, map(rows.get, statements), strict=True))
+                        written = list(zip(statements.values(), nearest, map(rows.get, statements), strict=True))
                         now = context.dependencies.clock()
                         revised = revisions.link(tx, written, now)
                         revised += revisions.link_as_decided(tx, _decided_revisions(drafts, rows))
@@ -82,7 +83,7 @@ def prepare(context: StepContext, drafts: list[Draft]) -> dict[str, IndexedText]
     return texts
 
 
-def _statements(context: StepContext, drafts: list[Draft]) -> dict[int, revisions.Statement]:
+def _statements(context: StepContext, drafts: list[Draft]) -> dict[int, Statement]:
     """Return the labelled drafts in the order of their saying, each under its object's id."""
     labelled = [(draft, draft.labels) for draft in in_order(drafts) if draft.labels]
     encoded, found = context.encode_all([draft.content for draft, _ in labelled]), {}
@@ -90,7 +91,7 @@ def _statements(context: StepContext, drafts: list[Draft]) -> dict[int, revision
         claim = Claim(draft.content, labels.kind, labels.subject, labels.is_change)
         query = context.dependencies.encoder.stored_as_query(draft.content, encoding)
         scope, said_at = context.scope(draft.topic), draft.when.said_at
-        found[id(draft)] = revisions.Statement(scope, claim, query, draft.speaker, said_at, labels.current_until)
+        found[id(draft)] = Statement(scope, claim, query, draft.speaker, said_at, labels.current_until)
     return found
 
 

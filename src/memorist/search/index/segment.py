@@ -107,6 +107,10 @@ class Segment:
         arrays = sum(value.nbytes for value in vars(self).values() if isinstance(value, np.ndarray))
         return int(arrays) + _LABEL_BYTES * len(self.labels)
 
+    @property
+    def is_narrowed(self) -> bool:
+        return self.known_cosines is not None
+
     def has(self, trait: str) -> bool:
         """Tell whether a trait is set for any of its texts. Most traits are rare, which spares a search the look."""
         return trait in self._traits_in_use

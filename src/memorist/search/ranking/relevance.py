@@ -40,7 +40,7 @@ _HIGHEST_BAR = 0.38
 _SHARE_OF_NEAREST = 0.4
 _CLEAR_MATCH = 0.3
 _IN_PERIOD = 0.5
-_SMALL_NUMBERS = np.frombuffer(hashed([*map(str, range(100))]), TERM)
+_SMALL_NUMBERS = frozenset(np.frombuffer(hashed([*map(str, range(100))]), TERM).tolist())
 
 
 class Matches(NamedTuple):
@@ -107,7 +107,7 @@ def keyword_shares(texts: int, postings: list[Postings], terms: NDArray[np.uint6
     """Return the share of a query's terms that each of the `texts` has, with the rare ones counting more."""
     held, total = np.zeros(texts), (len(terms) - len(postings)) * rarity(1, texts)
     # "What is 2+2?" is not about every text with a 2 in it.
-    if np.isin(terms, _SMALL_NUMBERS).all():
+    if _SMALL_NUMBERS.issuperset(terms.tolist()):
         return held
     for places, _ in postings:
         held[places] += (weight := rarity(len(places), texts))
