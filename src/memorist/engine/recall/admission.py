@@ -32,7 +32,7 @@ class Admission:
 
     def __init__(self, scope: RecallScope, need: Need, items: Sequence[Item], *, is_automatic: bool) -> None:
         self._need, self._is_automatic = need, is_automatic
-        self._asks_back = need.recollects or need.looks_up
+        self._asks_back, self._subject_bits = need.recollects or need.looks_up, need.bits()
         bare = [(item, item.message) for item in items if item.message and not (item.memories or item.is_assistants)]
         pending = runs.unfinished_among(scope.quoter.tx, {message.run_id for _, message in bare if message.run_id})
         self._unread = {item for item, message in bare if message.run_id is None or message.run_id in pending}
@@ -104,11 +104,11 @@ class Admission:
         need, cosine = self._need, passage.cosine
         is_clear = cosine >= _CLEAR_MEMORY or passage.keyword_share > _MOST_KEYWORDS or not self._is_automatic
         is_near = is_clear or cosine >= _NEAR or passage.keyword_share > _SOME_KEYWORDS
-        bears = standing.subject_bits & need.bits() or need.asks_for_everything
+        bears = standing.subject_bits & self._subject_bits or need.asks_for_everything
         is_asked_about = need.recollects and (bears or is_near or cosine >= _FAINT)
-        is_called_for = bool(need.calls_for(standing.subject_bits)) or cosine >= VERY_NEAR or not self._is_automatic
         is_plainly_asked_about = is_asked_about and (is_near or need.is_about_past or need.asks_for_everything)
-        if standing.is_sensitive and not (is_plainly_asked_about or is_called_for or need.names_speaker):
+        is_open = is_plainly_asked_about or need.names_speaker or cosine >= VERY_NEAR or not self._is_automatic
+        if standing.is_sensitive and not (is_open or need.calls_for(standing.subject_bits)):
             return "sensitive"
         if standing.kind is None or need.is_about_past:
             return None

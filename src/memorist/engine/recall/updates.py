@@ -107,7 +107,7 @@ class Updates:
         return [
             memory
             for memory, (held, names) in zip(self._revised, self._words, strict=True)
-            if len(held & words) > _ECHO_SHARE * len(held) or names & words
+            if not held.isdisjoint(words) and (len(held & words) > _ECHO_SHARE * len(held) or names & words)
         ]
 
     @cached_property

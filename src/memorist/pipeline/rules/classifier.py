@@ -57,7 +57,7 @@ class Regression(NamedTuple):
     bias: Vectors
 
     def probabilities(self, features: set[str], vector: Vectors) -> dict[str, float]:
-        rows = sorted(self.rows[feature] for feature in features if feature in self.rows)
+        rows = sorted(map(self.rows.__getitem__, self.rows.keys() & features))
         scores = self.bias + vector @ self.embedding + self.surface[rows].sum(axis=0)
         odds = np.exp(scores - scores.max())
         return dict(zip(self.labels, (odds / odds.sum()).tolist(), strict=True))

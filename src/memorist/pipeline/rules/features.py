@@ -105,5 +105,6 @@ def _tokens(text: str) -> list[str]:
 
 
 def _class_of(word: str) -> str:
-    ending = next((ending for ending in ("ed", "ing") if word.endswith(ending)), "")
-    return _CLASS_OF.get(word) or f"W_{ending if word.isascii() else 'x'}"
+    if name := _CLASS_OF.get(word):
+        return name
+    return "W_x" if not word.isascii() else "W_ed" if word.endswith("ed") else "W_ing" if word.endswith("ing") else "W_"
