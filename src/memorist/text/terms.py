@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal
 
 import snowballstemmer
@@ -35,6 +35,8 @@ _LETTERS = re.compile(r"[^\W\d_]{4,}")
 _HUMP = re.compile(r"(?=[A-Z])(?:(?<=[a-z])|(?<=[A-Z])(?=.[a-z]{2}))")
 _PART = re.compile(r"a+|0+")
 
+_LONGEST_WORD = 32
+"""A word of this length or more is neither stemmed nor cached."""
 _STOP_WORDS = frozenset(
     """a about am an and any are as at be been but by can could did do does for from had has have he her
     him his how i if in is it its me my of on or our she should so that the their them then there these
@@ -52,7 +54,8 @@ def document_terms(text: str) -> list[str]:
 
 def identifiers(text: str) -> list[str]:
     """Return a text's words in camelCase. Random letters, as in a token, change case too often to count."""
-    words = _LETTERS.findall(text) if _HUMP.search(text) else []
+    mixed = " ".join(word for word in text.split() if not word[1:].islower())
+    words = _LETTERS.findall(mixed) if _HUMP.search(mixed) else []
     return [word for word in words if 1 < len(_HUMP.split(word)) <= min(len(word) / 2.5, 8)]
 
 
@@ -86,7 +89,18 @@ def content_words(text: str) -> set[str]:
 
 
 def _terms(text: str) -> Iterator[tuple[str, bool]]:
-    """Yield each term, and whether it tells texts apart."""
+    """Yield each term, and whether it tells texts apart. No term spans a space."""
+    return chain.from_iterable(
+        _terms_of_word(word) if len(word) < _LONGEST_WORD else _split(word) for word in text.split()
+    )
+
+
+@lru_cache(maxsize=16_384)
+def _terms_of_word(word: str) -> tuple[tuple[str, bool], ...]:
+    return tuple(_split(word))
+
+
+def _split(text: str) -> Iterator[tuple[str, bool]]:
     text = _CONTRACTION.sub("", fold(text))
     outline = text.translate({ord(character): _kind(character) for character in set(text)})
     for match in _PIECE.finditer(outline):
@@ -147,7 +161,7 @@ def _kind(character: str) -> str:
 
 
 def _stem(word: str) -> str:
-    return _english_stem(word) if 2 < len(word) < 32 and word.isascii() and word.isalpha() else word
+    return _english_stem(word) if 2 < len(word) < _LONGEST_WORD and word.isascii() and word.isalpha() else word
 
 
 @lru_cache(maxsize=65_536)
@@ -157,5 +171,6 @@ def _english_stem(word: str) -> str:
 
 
 def forget_words() -> None:
-    """Empty the cache of stems, which holds words that users wrote."""
+    """Empty the caches of terms and stems, which hold words that users wrote."""
+    _terms_of_word.cache_clear()
     _english_stem.cache_clear()
