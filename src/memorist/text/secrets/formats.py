@@ -38,7 +38,7 @@ _PROVIDERS = re.compile(
 )
 SHORTEST_RUN = 16
 """Every provider's key has this many letters, digits, hyphens and underscores in a row."""
-_LONG_WORD = re.compile(rf"[\w-]{{{SHORTEST_RUN}}}", re.ASCII)
+_LONG_WORD = re.compile(rf"(?<!\S)\S{{{SHORTEST_RUN},}}", re.ASCII)
 # The secret half of an AWS key has no prefix, and is known by its id nearby.
 _AWS_KEY_ID = re.compile(r"A[KS]IA[A-Z0-9]{16}")
 _AWS_SECRET = re.compile(r"(?<![\w/+.])(?![a-f\d]{40}|[a-z/]{12})[A-Za-z\d/+]{40}(?![\w/+=])")
@@ -82,12 +82,12 @@ CLUES = (*(clue for clue, _, _ in _IN_CONTEXT), *_LOGIN_CLUES, "bearer ", "basic
 
 
 def find(text: str, lowered: str) -> Iterator[Span]:
-    if _LONG_WORD.search(text):
-        for match in _PROVIDERS.finditer(text):
+    for word in _LONG_WORD.finditer(text):
+        for match in _PROVIDERS.finditer(text, *word.span()):
             if not (is_placeholder(match[0]) or _NAME.fullmatch(match[0][:200])):
                 yield Span(*match.span(), Kind[str(match.lastgroup)])
-        if _AWS_KEY_ID.search(text):
-            yield from (Span(*match.span(), Kind.API_KEY) for match in _AWS_SECRET.finditer(text))
+    if _AWS_KEY_ID.search(text):
+        yield from (Span(*match.span(), Kind.API_KEY) for match in _AWS_SECRET.finditer(text))
     for clue, kind, pattern in _IN_CONTEXT:
         if clue in lowered:
             matches = pattern.finditer(text)

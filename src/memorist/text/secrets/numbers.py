@@ -11,7 +11,7 @@ _START = r"(?<![A-Za-z\d_+#])(?<![A-Za-z\d][-./])"
 _END = r"(?![A-Za-z\d_]|[-.]\d|-[A-Za-z\d]{4})"
 _GAP = r"(?:[ \t\u00a0\u2009\u202f\u3000]{1,2}| ?[-–.] ?)"
 _CARD = re.compile(
-    rf"{_START}(?=(\d{{13,19}}|\d{{4}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}|\d{{4}}(?:{_GAP}\d{{4}}){{2}}{_GAP}\d{{1,4}}"
+    rf"(?=\d){_START}(?=(\d{{13,19}}|\d{{4}}{_GAP}\d{{6}}{_GAP}\d{{4,5}}|\d{{4}}(?:{_GAP}\d{{4}}){{2}}{_GAP}\d{{1,4}}"
     rf"|\d{{8}} \d{{8}}|\d{{6}} \d{{13}}){_END}({_GAP}\d{{3}}{_END})?)"
 )
 # Each issuer's prefixes, and the lengths of its numbers.
