@@ -34,8 +34,11 @@ RESULT_CHARACTERS = 100_000
 EXPORTS, EXPORTED_MESSAGES = 10, 50_000
 ERASURES, FILE_MB = 20, 500
 
-PROSE = "\n".join(path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("docs/guides/*.md")))
-WORDS = PROSE.split()
+_LINES = (line for path in sorted(ROOT.glob("benchmarks/histories/*.jsonl")) for line in path.read_bytes().splitlines())
+CHAT = [message for line in _LINES for message in json.loads(line).get("messages", [])]
+WORDS = " ".join(message["content"] for message in CHAT).split()
+GUIDES = "\n".join(path.read_text(encoding="utf-8") for path in sorted(ROOT.glob("docs/guides/*.md")))
+"""The slowest text to scan for secrets, since it names a key or a token every few lines."""
 _chance, _numbers = random.Random(0), count()
 
 
@@ -65,7 +68,12 @@ def json_rows() -> str:
 
 def tool_results(folder: Path) -> Iterator[Row]:
     code = inspect.getsource(argparse) + inspect.getsource(inspect)
-    kinds = {"prose": partial(excerpt, PROSE), "code": partial(excerpt, code), "JSON": json_rows}
+    kinds = {
+        "prose": lambda: words(RESULT_CHARACTERS // 4)[:RESULT_CHARACTERS],
+        "code": partial(excerpt, code),
+        "JSON": json_rows,
+        "text about keys and tokens": partial(excerpt, GUIDES),
+    }
     with running("serve", "--db", folder / "tools.db") as server, Memorist(server.url) as client:
 
         def append(name: str, messages: list[dict[str, Any]]) -> float:
@@ -87,9 +95,7 @@ def tool_results(folder: Path) -> Iterator[Row]:
 
 def adds(folder: Path) -> Iterator[Row]:
     """`speed.py` has these on a public data set, and beside mem0, whose add embeds its text before it answers."""
-    lines = (line for path in sorted(ROOT.glob("benchmarks/histories/*.jsonl")) for line in path.open(encoding="utf-8"))
-    said = (message for line in lines for message in json.loads(line).get("messages", []))
-    texts = [message["content"] for message in said if message["role"] == "user"]
+    texts = [message["content"] for message in CHAT if message["role"] == "user"]
     embed = partial(milliseconds, load_minilm().embed)
     with Memorist.embedded(folder / "adds.db") as client:
 
