@@ -10,8 +10,9 @@ import httpx
 import pytest
 
 from memorist.engine import reembed, users
+from memorist.engine.erasure import service as erasures
 from memorist.server.app import create_app
-from memorist.storage.database.locks import Locks
+from memorist.storage.database.locks import FairLock, Locks
 from memorist.storage.database.sqlite import SQLite
 from memorist.storage.queries import searchable, settings
 from memorist.text.secrets import detection
@@ -118,6 +119,36 @@ def test_erasures_that_queue_behind_a_rewrite_share_the_next(tmp_path, monkeypat
         monkeypatch.setattr(SQLite, "scrub", queue_the_others_first)
         assert [erase(0), *(reply.result() for reply in replies)] == [False] * 20
     assert len(rewrites) == 2
+
+
+def test_an_erasure_that_a_rewrite_has_covered_does_not_wait_for_later_ones(tmp_path, monkeypatch):
+    rewrites, scrub, turns = [], SQLite.scrub, FairLock()
+
+    def erase_more_meanwhile(database, compact):
+        scrub(database, compact=compact)
+        rewrites.append(None)
+        with database.write() as tx:
+            erasures.remind_to_scrub(tx, rig.engine.services)
+
+    class QueueingLock:
+        def __enter__(self):
+            (turn := turns.hold()).__enter__()
+            self.turn = turn
+
+        def __exit__(self, *error):
+            self.turn.__exit__(*error)
+
+    with Rig(tmp_path / "db", embeds=False) as rig, ThreadPoolExecutor(3) as pool:
+        for number in range(3):
+            put(rig.client, f"secret{number}x", user_id=f"u{number}")
+        monkeypatch.setattr(SQLite, "scrub", erase_more_meanwhile)
+        monkeypatch.setitem(vars(rig.engine.services), "scrub_lock", QueueingLock())
+        with turns.hold():
+            replies = [pool.submit(rig.client.erase, user_id=f"u{number}") for number in range(3)]
+            wait_until(lambda: len(turns._turns) == 4)
+        assert [reply.result().memories for reply in replies] == [1, 1, 1]
+        assert b"secret0x" not in (left := file_bytes(rig.path)) and b"secret2x" not in left
+    assert len(rewrites) == 1
 
 
 @pytest.mark.anyio

@@ -82,10 +82,8 @@ def _prune(client: Memorist, paths: list[Path], files: list[DocumentFile], scope
         client.documents.delete(name, **scope)
         typer.echo(f"{shown(name)}: deleted")
 
-    # In waves, since a steady stream would start a rewrite for nearly each deletion.
     with ThreadPoolExecutor(_DELETIONS_AT_ONCE) as pool:
-        for start in range(0, len(gone), _DELETIONS_AT_ONCE):
-            list(pool.map(delete, gone[start : start + _DELETIONS_AT_ONCE]))
+        list(pool.map(delete, gone))
 
 
 def _store(client: Memorist, file: DocumentFile, scope: dict[str, Any]) -> DocumentReceipt | None:

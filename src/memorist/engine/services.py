@@ -58,6 +58,8 @@ class Services(Dependencies):
     wakeups: Queue[None] = field(default_factory=lambda: Queue(maxsize=8))
     """Gets an item when a run may have been queued, so that whoever drives the worker need not poll fast."""
     writes_in_flight: KeyedSemaphore = field(default_factory=KeyedSemaphore)
+    scrubbed_from: dict[str, int] = field(default_factory=dict)
+    """For each reminder to scrub, the monotonic time at which its last finished scrub began."""
     scrub_lock: Lock = field(default_factory=Lock)
 
     def fold(self, user_id: str | None) -> str | None:

@@ -1,5 +1,6 @@
 """Erases a user, a conversation or a message, with all that came of it."""
 
+import time
 from uuid import uuid4
 
 from memorist.engine.erasure.stores import empty_receipt, erase_from_stores
@@ -65,12 +66,17 @@ def scrub(services: Services, reminder: str = _SCRUB_DUE) -> bool:
     database = services.database
     if not database.needs_scrub:
         return False
+    asked_at = time.monotonic_ns()
     with services.scrub_lock:
+        if services.scrubbed_from.get(reminder, 0) > asked_at:
+            return True  # What has been erased since is left to those who erased it.
         # Writers take turns, so this waits for the erasures that are queued already, and one rewrite serves them all.
         with database.write() as tx:
             if not (erasure_id := settings.get(tx, reminder)):
                 return False
+        began_at = time.monotonic_ns()
         database.scrub(compact=services.compacts_on_erase)
+        services.scrubbed_from[reminder] = began_at
         with database.write() as tx:
             # Something may have been erased since, which this scrub did not cover.
             settings.clear_if(tx, reminder, erasure_id)
