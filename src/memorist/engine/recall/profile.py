@@ -80,7 +80,6 @@ def find_profile(scope: RecallScope, need: Need, turns: Turns | None) -> list[Pa
         is_needed = is_fact & (bearing >= _ASKED_FOR_FROM) & (_IDENTITY_SCORES[subjects] > 0)
         wanted = need.bits(_ASKED_FOR_FROM) & bits_of("allergy partner family" if need.recollects else "allergy")
         is_needed |= is_fact & ((bits & wanted) > 0)
-        is_needed |= is_of_kind(pool, "plan") & (bearing >= _ASKED_FOR_FROM) & need.recollects
     is_offered = is_current & (pool.trait("kind") > 0) & ~is_of_kind(pool, "instruction")
     is_offered &= (pool.trait("is_sensitive") == 0) | need.calls_for(bits) | is_vital | (cosines >= VERY_NEAR)
     is_offered &= is_needed | (is_fact & (need.greets or (need.is_personal and not need.lists_plans)))
