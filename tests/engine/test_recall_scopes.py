@@ -112,6 +112,14 @@ def test_a_models_memory_stands_for_its_message_and_what_it_supersedes_is_gone()
         assert client.recall(WHERE, user_id="ann").text.splitlines()[1:] == ["- 2026-03-01 Lives in Berlin."]
 
 
+def test_a_reworded_memory_is_found_by_a_word_that_its_message_lacks():
+    model = ScriptedModel().extracts("The accountant is Mirela Voss.")
+    with MockServer(model=model, embedder="none") as server, Memorist() as client:
+        client.conversations.append("a", [said("Yes, she does my books.")], user_id="ann", remember=True)
+        server.finish_runs()
+        assert "The accountant is Mirela Voss." in client.recall("Mirela", user_id="ann").text
+
+
 def test_one_users_deletion_does_not_touch_anothers_excerpts(rig):
     chat(rig, "a", "2025-05-04", "I live in Lisbon.")
     chat(rig, "a", "2025-05-04", "I live in Lisbon.", user_id="bob", remember=False)

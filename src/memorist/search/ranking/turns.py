@@ -49,7 +49,7 @@ class Turns:
         self._is_log = bool(self.is_message.all())
         self.is_logged: Mask = self.is_message[self.lead]
         self.is_alone: Mask = self.trait("turn") == 0
-        # A logged message has all its memories' words, so they are not counted again.
+        # A logged message mostly has its memories' words, so they are not counted again.
         self._counts: Mask = self.is_message | ~self.is_logged[self.of_candidate]
         self.words = self._sum(pool.lengths)
         self.postings = pool.postings(query.terms)
@@ -229,8 +229,11 @@ class Turns:
         return np.bincount(self.of_candidate, values * self._counts, self.size).astype(np.float64, copy=False)
 
     def _by_turn(self, postings: Postings) -> Postings:
-        counted = self._counts[postings.places]
-        return _summed(self.of_candidate[postings.places[counted]], postings.counts[counted])
+        """Count a term in each turn. One that only a reworded memory has counts once."""
+        turns, counted = self.of_candidate[postings.places], self._counts[postings.places]
+        totals = np.bincount(turns, postings.counts * counted)
+        places = np.unique(turns)
+        return Postings(places, np.maximum(totals[places], 1))
 
     def _of_neighbours(self, values: Scores, steps: Sequence[int] = _REACH) -> Scores:
         padded = np.append(values, 0)
