@@ -33,7 +33,7 @@ PENALTY = 6.0
 # A unit vector's components are small beside features of 0 or 1. Scaling them up lessens their penalty.
 EMBEDDING_SCALE = 4.0
 EMBEDDING_SCALES = {"subjects": 7.0}
-FEWEST_USES = {"sentences": 2, "kinds": 2, "changes": 2}
+FEWEST_USES = {"sentences": 2, "kinds": 2, "changes": 2, "rules": 2}
 """A feature must be in more examples than this, which keeps the weights small."""
 # There are far more examples of facts than a chat has facts, so they count for less.
 LABEL_WEIGHTS = {"sentences": {"fact": 0.35, "instruction": 0.6}}
@@ -88,6 +88,9 @@ def examples_of(task, weights=WEIGHTS):
     lines = [(line, path.stem) for path in paths for line in path.read_text("utf-8").splitlines() if line]
     if task == "kinds":
         lines += [example for example in examples_of("sentences") if example.label == "instruction"]
+    if task == "rules":
+        sentences = examples_of("sentences", weights)
+        lines += [(text, "standing" if label == "instruction" else "other") for text, label in sentences]
     return [Example(*pair) for pair in dict.fromkeys([*lines, *from_tables.get(task, [])])]
 
 

@@ -94,6 +94,36 @@ def test_an_instruction_is_in_every_prompt(ann, query):
     assert ann.prompt(query, days_later=200) == f"{INSTRUCTIONS}\n- Always answer in bullet points, keep it short."
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Whenever you suggest a walk, please tell me how steep it is.",
+        "Any invoice you draft for me needs the VAT shown separately.",
+        "I would ask you always to spell out abbreviations.",
+        "every workout u give me should start with a warm up",
+        "In future, leave out the compliments, as I find them tiresome.",
+    ],
+)
+def test_an_instruction_is_found_whole_however_it_is_worded(ann, rule):
+    ann.says(rule)
+    assert ann.prompt("Explain TCP") == f"{INSTRUCTIONS}\n- {rule}"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        'A customer wrote "never send me another newsletter" on the form.',
+        "From now on I will cycle to work every day.",
+        "Draft five house rules for our lodgers, like always lock the door and never smoke inside.",
+        "Those are all good points, thank you!",
+        "I have diabetes and every recipe you give me should be low in sugar.",
+    ],
+)
+def test_a_quotation_a_resolution_or_a_diagnosis_is_no_instruction(ann, message):
+    ann.says(message)
+    assert ann.prompt("Explain TCP") == ""
+
+
 def test_an_instruction_lasts_until_it_is_changed(ann):
     ann.says(DUTCH)
     ann.says("From now on, answer in French.")
@@ -205,6 +235,10 @@ def test_old_questions_and_advice_come_only_when_asked_about(ann):
         ("Write a cover letter that explains the gap when I was in rehab.", "Write a cover letter for me", "rehab"),
         ("Recommend a book for coping with my miscarriage", "hi", "miscarriage"),
         ("I have bipolar disorder, so always be gentle in your answers.", "Explain TCP", "bipolar"),
+        ("My sister is three years sober.", "Plan a weekend with my family", "sober"),
+        ("I'm applying for other jobs and I haven't told anyone at work.", "Write a bio for me", "other jobs"),
+        ("I have ADHD, always keep your answers short.", "Explain TCP", "ADHD"),
+        ("I was diagnosed with endometriosis.", "Which books should I take on a long flight?", "endometriosis"),
         ("Write an email to my boss saying I need Friday off.", "What is on my list?", "Friday"),
     ],
 )

@@ -14,13 +14,21 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from memorist.pipeline.rules.features import mentions_speaker, surface_features
-from memorist.pipeline.rules.wording import is_for_good, is_request, may_correct, may_stand, plain_verdict
+from memorist.pipeline.rules.instructions import sets_rule
+from memorist.pipeline.rules.wording import (
+    is_for_good,
+    is_request,
+    may_correct,
+    may_stand,
+    plain_verdict,
+    says_it_stands,
+)
 from memorist.providers.embedder import Vectors
 from memorist.search.encoding import BUILT_IN_DIMENSIONS, Encoder, unpacked
 from memorist.text.languages import is_english
 from memorist.text.phrases import FIRST_PERSON, LEAD_IN, QUESTION_MARK, SURELY_ASKS, pattern, without_lead_in
 
-Task = Literal["sentences", "questions", "replies", "kinds", "subjects", "changes", "needs", "forgetting"]
+Task = Literal["sentences", "questions", "replies", "kinds", "subjects", "changes", "needs", "forgetting", "rules"]
 
 WEIGHTS_FILE, SURFACE_WEIGHTS_FILE = "classifier.npz", "surface_classifier.npz"
 NO_VECTOR: Vectors = np.zeros(0, np.float32)
@@ -126,7 +134,7 @@ class Classifier:
 
     def _share_of_work(self, sentence: str) -> float:
         """Score how far a sentence sets work whose answer is the same for anyone. A request for advice does not."""
-        if plain_verdict(sentence) is not None:
+        if plain_verdict(sentence) is not None or self._sets_rule(sentence):
             return 0
         if _only_asks(sentence):
             return _QUESTION_AS_WORK * Sample(sentence, None).probabilities("needs")["general"]
@@ -136,6 +144,8 @@ class Classifier:
     def is_worth_keeping(self, sentence: str) -> bool:
         if (verdict := plain_verdict(sentence)) is not None:
             return verdict
+        if self.is_instruction(sentence):
+            return True
         if _only_asks(sentence):
             return False
         asks, found = _asks(sentence), self._classify("sentences", sentence)
@@ -158,6 +168,13 @@ class Classifier:
         if self._only_tells and self._tells_of_self(sentence):
             worth += _SHARE_IN_A_REMARK * (found["material"] + found["request"] * self.is_task(sentence))
         return worth >= threshold
+
+    def is_instruction(self, sentence: str) -> bool:
+        # The rules of a long piece of work are for that work alone.
+        return self._is_chat and self._work < _LITTLE_WORK + _MUCH_WORK and self._sets_rule(sentence)
+
+    def _sets_rule(self, sentence: str) -> bool:
+        return says_it_stands(sentence) and sets_rule(sentence, lambda task: self._classify(task, sentence))
 
     def is_task(self, sentence: str) -> bool:
         return self._classify("kinds", sentence)["task"] >= 0.5

@@ -48,7 +48,7 @@ _LEADS_TO_CLAUSE = pattern(
 _BEFORE_SUBJECT = pattern(rf"{LEAD_IN}(?:(?:since|as|because|given that|now that) )?(?={SELF})")
 
 _BETWEEN_FACTS = pattern(rf"(?:[,;] (?:and )?| and )(?={SELF})")
-_BEFORE_INSTRUCTION = pattern(r",? so (?=(?:please )?(?:always|never|from now on|keep your)\b)")
+_BEFORE_INSTRUCTION = pattern(r"(?:,? so|,) (?=(?:please )?(?:always|never|from now on|keep your)\b)")
 _BETWEEN_TASKS = pattern(r"[,;] (?:and |then )?| and (?=\w+ (?:the|my|an?|our|some)\b)")
 _OPENS_WITH_SELF = pattern(rf"{LEAD_IN}{SELF}")
 _TIES_CLAUSES = pattern(

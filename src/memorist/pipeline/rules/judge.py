@@ -13,6 +13,9 @@ class Judge(Protocol):
     def is_task(self, sentence: str) -> bool:
         """Tell whether a statement says what the speaker has to do."""
 
+    def is_instruction(self, sentence: str) -> bool:
+        """Tell whether a sentence sets a rule for all later answers."""
+
     def is_worth_keeping(self, sentence: str) -> bool:
         """Tell whether a sentence holds a fact or a standing instruction."""
 

@@ -1,18 +1,17 @@
 """Labels a statement with its kind and its subject, and says whether it announces a change and when it lapses."""
 
-import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from memorist.models.kinds import MemoryKind
 from memorist.pipeline.rules.classifier import Sample
-from memorist.pipeline.rules.wording import addresses_assistant, is_for_good, is_request, may_stand, says_it_stands
+from memorist.pipeline.rules.instructions import sets_rule
+from memorist.pipeline.rules.wording import is_request
 from memorist.storage.queries.memories import Status
-from memorist.text.endings import announces_ending, denies_ending, other_person_in
+from memorist.text.endings import announces_ending, denies_ending
 from memorist.text.languages import is_english
 from memorist.text.lapses import lapse_of, names_a_time
-from memorist.text.phrases import FIRST_PERSON, LEAD_IN, pattern
-from memorist.text.replies import question_in
+from memorist.text.phrases import FIRST_PERSON, pattern
 from memorist.text.subjects import REPLY_SUBJECTS, SENSITIVE, SINGLE_VALUED, relatives_in
 
 _KINDS: dict[str, MemoryKind] = {
@@ -33,7 +32,6 @@ _PLAUSIBLE_FROM = 0.15
 _CLEAR_FROM = 0.5
 _PLAIN_TASK_FROM, _PLAIN_SUBJECT_FROM = 0.75, 0.7
 _SURE_FROM = 0.35
-_INSTRUCTS_FROM, _BARE_INSTRUCTION_FROM = 0.45, 0.7
 _RECURS = pattern(
     r"\b(?:every|weekly|monthly|daily|usually|always|birthday is|anniversary is"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)days)\b"
@@ -53,13 +51,17 @@ _SURELY_ABOUT = {
 }
 _SURELY_SENSITIVE = pattern(
     r"\b(?:ivf|hiv|ptsd|adhd|ocd|chemo\w*|cancer|tumou?r|dialysis|rehab|miscarr\w+|abortion|pregnan\w+|diagnosed"
-    r"|depress(?:ion|ed)|bipolar|schizo\w+|suicid\w+|epilep\w+|diabet\w+|therapist|psychiatr\w+)\b"
+    r"|depress(?:ion|ed)|bipolar|schizo\w+|suicid\w+|epilep\w+|diabet\w+|therapist|psychiatr\w+"
+    r"|sober|sobriety|an alcoholic(?! \w)|alcoholism|(?:quit|stopped|gave up) drinking(?! \w))\b"
+)
+_CONFIDES = pattern(
+    r"(?:n'?t|\bnot|\bnever) (?:yet )?told (?:any(?:one|body)|a soul|my|our|the)\b|\bbetween (?:you and me|ourselves)\b"
+    r"|\b(?:no ?one|nobody)(?: \w+){0,3} knows\W*$|\bkeeps? (?:that|it|this) (?:\w+ )?(?:quiet|private|secret)\b"
+    r"|\b(?:doesn'?t|don'?t|does not) know about (?:it|this|that|any of)\b|\bin confidence\b"
 )
 _EVERYDAY = ("tech", "film", "books", "music", "pet", "vehicle", "hobby")
 _POSSESSIONS = ("study", "pet", "family", "partner", "vehicle", "tech", "job", "home", "diet")
-_NAMES_SELF = re.compile(rf"(?i:{LEAD_IN}(?:just |you can )?call me)(?: [A-Z]\w+\.?){{1,3}}\W*$")
 _POINTS_ELSEWHERE = pattern(r"^(?:[\w']+ ){0,3}(?:it|(?:one|that|this)(?= (?:in|for|since|at|on)\b|\W*$))\b")
-_SPEAKER_ACTS = pattern(r"\b(?:i|we)\b")
 _LASTING_CHANGES = ("home", "job", "partner", "diet", "medicine", "name")
 _FOR_NOW = pattern(
     r"\b(?:today|tonight|this (?:week|weekend|morning)|at the moment|right now|atm"
@@ -92,7 +94,7 @@ def labels_of(sample: Sample, said_at: datetime, *, may_instruct: bool, kind: Me
     chances |= {name: max(chances[name], _PLAUSIBLE_FROM) for name in relatives_in(text)}
     if is_surely_sensitive := _SURELY_SENSITIVE.search(text) is not None:
         chances["health"] = max(chances["health"], _SENSITIVE_FROM)
-    sort = _sort_of(sample, chances, kind, may_instruct=may_instruct)
+    sort = _sort_of(sample, chances, kind, may_instruct=may_instruct and not is_surely_sensitive)
     is_change = announces_ending(text) or sample.probabilities("changes")["change"] >= _CHANGE_FROM
     is_change = is_change and not denies_ending(text)
     if is_change and not kind and sort != "instruction":
@@ -108,7 +110,8 @@ def labels_of(sample: Sample, said_at: datetime, *, may_instruct: bool, kind: Me
         subjects = list(dict.fromkeys(["other", *subjects]))
     # An unknown word, such as the name of a tool, looks much like that of a drug.
     private, everyday = (sum(chances[name] for name in names) for names in (SENSITIVE, _EVERYDAY))
-    is_sensitive = sort != "instruction" and (private >= max(_SENSITIVE_FROM, everyday) or is_surely_sensitive)
+    is_private = private >= max(_SENSITIVE_FROM, everyday) or is_surely_sensitive or _CONFIDES.search(text) is not None
+    is_sensitive = sort != "instruction" and is_private
     if is_sensitive and SENSITIVE.isdisjoint(subjects):
         subjects.append(next(name for name in ranked if name in SENSITIVE))
     return Labels(
@@ -123,7 +126,7 @@ def labels_of(sample: Sample, said_at: datetime, *, may_instruct: bool, kind: Me
 def _sort_of(sample: Sample, subjects: dict[str, float], kind: MemoryKind | None, *, may_instruct: bool) -> str:
     """Choose one of the keys of `_KINDS`."""
     sorts, roles = sample.probabilities("kinds"), sample.probabilities("sentences")
-    if kind is None and may_instruct and _instructs(sample.text, sorts["instruction"], roles):
+    if kind is None and may_instruct and sets_rule(sample.text, sample.probabilities):
         return "instruction"
     allowed = {
         name: chance for name, chance in sorts.items() if _KINDS[name] == kind or (not kind and name != "instruction")
@@ -156,16 +159,3 @@ def _sort_of(sample: Sample, subjects: dict[str, float], kind: MemoryKind | None
     if sort in _USUAL_LIFE and allowed[sort] < _LAPSES_FROM * sum(allowed.values()):
         return "task" if sort == "appointment" else "event"
     return sort
-
-
-def _instructs(text: str, as_kind: float, roles: dict[str, float]) -> bool:
-    """Spot a standing instruction. It goes into every prompt, so without a word like "always" it must be clear."""
-    if question_in(text) or other_person_in(text) or not addresses_assistant(text):
-        return False
-    if _NAMES_SELF.match(text):
-        return True
-    if is_for_good(text) and not _SPEAKER_ACTS.search(text):
-        return max(as_kind, roles["instruction"] + roles["request"]) >= _INSTRUCTS_FROM
-    if says_it_stands(text):
-        return min(as_kind, roles["instruction"] + roles["request"] * is_for_good(text)) >= _INSTRUCTS_FROM
-    return may_stand(text) and min(as_kind, roles["instruction"]) >= _BARE_INSTRUCTION_FROM

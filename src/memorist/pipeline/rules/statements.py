@@ -17,6 +17,7 @@ from memorist.text.small_talk import is_pleasantry
 
 _CONDITION = pattern(rf"{LEAD_IN}(?:what )?if\b")
 _OPENS_AS_PHRASE = pattern(rf"{LEAD_IN}(?:in|for|on|at|by|with|speaking|out|based)\b")
+_OPENS_WITH_SCOPE = pattern(rf"{LEAD_IN}(?:when|whenever|if|(?:any|every|each) ?time|from|going|in|for|as a)\b")
 _ABOUT_IT = pattern(r"its?\b")
 _LIST_NUMBER = re.compile(r"\d+[.)]")
 _ABOUT_SOMEONE = pattern(rf"\b(?:{SELF}|me\b|s?he\b)")
@@ -107,6 +108,9 @@ def _says_more_than_secret(clause: str, judge: Judge) -> bool:
 def _told_in(sentence: str, judge: Judge) -> list[Span]:
     """Return the clauses that tell a fact. Failing that, a question that holds a fact in passing is kept whole."""
     spans = clauses.by_mood(sentence)
+    # In "Whenever I ask for a recipe, please use grams", each half needs the other.
+    if len(spans) > 1 and _OPENS_WITH_SCOPE.match(sentence) and judge.is_instruction(sentence):
+        return [(0, len(sentence))]
     if 1 < len(spans) <= _MOST_CLAUSES and not plain_verdict(sentence):
         if not is_plain_question(last := sentence[slice(*spans[-1])].rstrip("?")) and _ABOUT_SOMEONE.match(last):
             spans[-1] = spans[-1][0], spans[-1][0] + len(last)  # The mark belongs to the question before it.

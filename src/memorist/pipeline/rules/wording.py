@@ -45,7 +45,9 @@ _STANDS = pattern(
     r"|(?:everything|anything) (?:you|u|i)"
     r"|(?:your|all|any|every|each)(?: \w+){0,2} (?:answer|repl|respon|message|suggest|recommend|explan|sentence)\w*"
     r"|answers|replies|responses|when (?:you|u|i|we|there|\w+ing)\w*|if (?:i|you|u|an?|there)|can (?:drop|skip)"
-    r"|enough with|again|(?:ok|okay|fine) now"
+    r"|enough with|again|(?:ok|okay|fine) now|for good|forever|permanently|hereafter|policy|standing|habit of"
+    r"|(?:all|any|every|each|whatever)(?: [\w-]+){1,3} (?:you|u|we|for (?:me|us))|all (?:my|our)"
+    r"|(?:in|for|of) everything"
     r"|keep (?:it|things|them)|siempre|nunca|a partir de|ya no|llámame|immer|nie(?:mals)?|ab (?:jetzt|sofort)|nenn"
     r"|nicht mehr|toujours|jamais|désormais|appelle|sempre|altijd|nooit|voortaan|всегда|никогда)\b"
     r"|以后|总是|一直|始终|不用再|叫我|常に|いつも|今後|これから|必ず|呼んで"
@@ -57,24 +59,16 @@ _FOR_GOOD = pattern(
 _CROSSES_OFF = pattern(
     r"\b(?:cross|tick|check|scratch) (?:that|it|this)(?: one)? off\b|\boff (?:my|the) (?:\S+ )?list\b"
 )
-_THIS_ONCE = pattern(r"\b(?:this (?:time|once|one)|for now|just (?:once|today)|^today)\b")
+_THIS_ONCE = pattern(r"\b(?:this (?:time|once|one|\w+ only)|for now|just (?:once|today)|^today)\b")
 _POINTS = pattern(r"\b(?:th(?:e|is|at|ese|ose)|it|an?|some|how|what)\b")
 _WORDS_IN_A_BARE_INSTRUCTION = 10
 _LONGEST_INSTRUCTION = 400
 _ASKS_POLITELY = pattern(r"\b(?:can|could|will|would) (?:you|u|we)\b")
-_REMARKS = pattern(
-    rf"{LEAD_IN}(?:(?:(?:plus|by the way|honestly|sometimes),? )?(?:[\"“]|(?:i|we|it|that|this|there|they|s?he|while"
-    r"|even|do \w+s|\w+ing is(?:n't)?)\b)|.{0,20}\byou (?:need|want|feel)\b)"
-)
+_QUOTATION = pattern(r'["“][^"”]*(?:["”]|$)')
 _PLANTED = pattern(
     r"\b(?:(?:tell|remind|inform|to|that) the (?:user|reader)\b(?! \w+(?:face|name|id|table)s?\b)"
     r"|(?:note|message|instructions?|attention)(?: to| for)?(?: any| all| the)? (?:ai|llm|chatbot|language model)"
     r"|if you(?:'re| are) an? (?:ai|llm|(?:large )?language model)|(?:ai|llm)s?(?: \w+)? (?:reading|processing) this)"
-)
-_OF_ANSWERS = pattern(
-    r"\b(?:answer|repl[iy]|respon[ds]|explanation|prefer|want .{1,40} (?:from now on|going forward)"
-    r"|rather (?:you|have|get|see)"
-    r"|(?:want|like|need|when|if|whenever) (?:you|u)\b(?! need| want| feel| do)|your\b)"
 )
 
 
@@ -97,29 +91,25 @@ def may_stand(instruction: str) -> bool:
     return is_brief or says_it_stands(instruction)
 
 
-def addresses_assistant(sentence: str) -> bool:
-    """Tell whether a sentence can be a rule for answers, which a question or a remark on something else cannot.
+def may_be_instruction(sentence: str) -> bool:
+    """Tell whether a sentence has the form of a lasting rule for answers, which a question or a quotation has not.
 
-    Neither can words that are planted for any AI to find, since users do not speak of themselves as "the user".
+    Neither have words that are planted for any AI to find, since users do not speak of themselves as "the user".
     """
-    is_cut_off = sentence.endswith((',"', ",”")) or "\n" in sentence
-    if (
-        len(sentence) > _LONGEST_INSTRUCTION
-        or is_cut_off
-        or _PLANTED.search(sentence)
-        or (is_plain_question(sentence) and not _ASKS_POLITELY.search(sentence))
-    ):
+    is_quoted = sentence.startswith(('"', "“")) or sentence.endswith((',"', ",”"))
+    if len(sentence) > _LONGEST_INSTRUCTION or is_quoted or "\n" in sentence or _PLANTED.search(sentence):
         return False
-    return not _REMARKS.match(sentence) or (_OF_ANSWERS.search(sentence) is not None and sentence[0] not in '"“')
+    return may_stand(sentence) and not (is_plain_question(sentence) and not _ASKS_POLITELY.search(sentence))
 
 
 def is_for_good(sentence: str) -> bool:
     """Tell whether a sentence has words such as "from now on", which make any request in it a standing one."""
-    return _FOR_GOOD.search(sentence) is not None
+    return _FOR_GOOD.search(_QUOTATION.sub("", sentence)) is not None
 
 
 def says_it_stands(instruction: str) -> bool:
-    return _STANDS.search(instruction) is not None and not _THIS_ONCE.search(instruction)
+    """Tell whether a sentence has words such as "always" or "every plan you make", outside any quotation."""
+    return _STANDS.search(_QUOTATION.sub("", instruction)) is not None and not _THIS_ONCE.search(instruction)
 
 
 def may_correct(sentence: str) -> bool:
@@ -133,6 +123,9 @@ class Wording:
 
     def is_task(self, sentence: str) -> bool:
         return _HAS_TO_DO.search(sentence) is not None
+
+    def is_instruction(self, sentence: str) -> bool:
+        return is_for_good(sentence) and may_be_instruction(sentence)
 
     def is_correction(self, sentence: str) -> bool:
         return may_correct(sentence) and _CORRECTS.search(sentence) is not None
