@@ -48,7 +48,8 @@ bench-recall: install
 	$(BIN)/python -m benchmarks.recall $(DATA) --plot docs/assets/recall.svg $(ARGS)
 
 bench-prompts: install  ## Measure what prompts hold, on benchmarks/histories. ARENA, MEMORA and IKAT (with LONGMEMEVAL) add those sets.
-	$(BIN)/python -m benchmarks.prompts --users benchmarks/histories/*.jsonl $(if $(ARENA),--arena "$(ARENA)") \
+	$(BIN)/python -m benchmarks.prompts --users benchmarks/histories/*.jsonl --held-out benchmarks/histories/held-out/*.jsonl \
+		$(if $(ARENA),--arena "$(ARENA)") \
 		$(if $(MEMORA),--memora "$(MEMORA)") $(if $(IKAT),--ikat "$(IKAT)") $(if $(LONGMEMEVAL),--longmemeval "$(LONGMEMEVAL)") $(ARGS)
 
 bench-recall-speed: install

@@ -190,6 +190,7 @@ def main() -> None:
     parser.add_argument("--ikat", type=Path, help="TREC iKAT's conversations; needs --longmemeval")
     parser.add_argument("--longmemeval", type=Path, help="LongMemEval-S, for the unrelated chats of --ikat")
     parser.add_argument("--users", type=Path, nargs="+", metavar="FILE", help="files in the format of `memorist eval`")
+    parser.add_argument("--held-out", type=Path, nargs="+", metavar="FILE", help="more such files, scored apart")
     parser.add_argument("--keep", type=Path, help="a database to keep Arena-Hard and Memora in, to load them once")
     parser.add_argument("--save", type=Path, help="a JSON file for each question's prompt and misses")
     given = parser.parse_args()
@@ -197,15 +198,16 @@ def main() -> None:
         parser.error("--ikat needs --longmemeval.")
     if given.save and not (given.memora or given.ikat or given.users):
         parser.error("--save needs a set with questions: --memora, --ikat or --users.")
-    # Turns are asked while their conversation is loaded, so the last two sets always get a new database.
+    # Turns are asked while their conversation is loaded, so the last three sets always get a new database.
     sets: list[tuple[str, Callable[..., Outcome], object, Path | None]] = [
         ("Arena-Hard", measure_arena, given.arena, given.keep),
         ("Memora", measure_memora, given.memora, given.keep),
         ("iKAT", partial(measure_ikat, longmemeval=given.longmemeval), given.ikat, None),
         ("Histories", measure_histories, given.users, None),
+        ("Held-out", measure_histories, given.held_out, None),
     ]
     if not any(source for _, _, source, _ in sets):
-        parser.error("Give --arena, --memora, --ikat or --users.")
+        parser.error("Give --arena, --memora, --ikat, --users or --held-out.")
     if given.save:
         reports.check_destination(given.save)
     results: list[Result] = []
@@ -218,7 +220,8 @@ def main() -> None:
                     Memorist.embedded(database or Path(folder) / "db") as client,
                 ):
                     outcome = measure(client, source)
-                results.extend(outcome.results)
+                # Reading the held-out users' misses would make them one more set that was tuned on.
+                results.extend(outcome.results if source is not given.held_out else ())
                 yield from ((name, label, f"{value:,.1f}", str(count)) for label, value, count in outcome.figures)
 
     print_table(("Set", "Measure", "Result", "Of"), rows())

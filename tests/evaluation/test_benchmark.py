@@ -10,7 +10,7 @@ from memorist.evaluation import cases
 from memorist.evaluation.errors import EvaluationError
 from memorist.evaluation.evidence import ResolvedQuestion, resolve_in_file
 
-HISTORIES = sorted(Path(prompts.__file__).with_name("histories").glob("*.jsonl"))
+HISTORIES = sorted(Path(prompts.__file__).with_name("histories").rglob("*.jsonl"))
 
 
 def written(path, *records):
