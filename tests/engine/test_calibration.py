@@ -182,3 +182,14 @@ def test_keywords_are_found_in_text_without_spaces(tmp_path):
             put(rig.client, fact)
         for query, fact in facts.items():
             assert contents(rig.client.recall(query, user_id="ann").memories) == [fact]
+
+
+def test_a_faint_match_is_enough_in_a_language_whose_subjects_are_not_known(server, tmp_path, monkeypatch):
+    """In English, the fact would come by its subject."""
+    fact, query = "Hace diez años que no como carne.", "Sugiere un plato principal para la cena."
+    own, other = narrowed(FACTS[0]), narrowed(UNRELATED[2])
+    vectors = {fact: own, query: np.average([own, other], axis=0, weights=[1, 7]).tolist()}
+    monkeypatch.setitem(globals(), "narrowed", lambda text, usual=narrowed: vectors.get(text) or usual(text))
+    with Memorist.embedded(tmp_path / "db") as client:
+        client.runs.wait(client.conversations.append("c", [said(fact)], user_id="ann", remember=True).run_id)
+        assert fact in client.recall(query, user_id="ann").text

@@ -120,6 +120,8 @@ class Admission:
             is_listed = standing.kind == "plan" or cosine >= _CLEAR_BESIDE_PLANS or is_on_subject
             return None if is_listed else "not_asked_for"
         is_needed = is_asked_about or (need.is_personal and cosine >= _NEAR)
+        # Subjects cannot bring in the fainter matches of another language, so there the relevance floor decides alone.
+        is_needed = is_needed or (need.is_foreign and (need.recollects or need.is_personal))
         return None if is_clear or is_needed else "below_floor"
 
 
