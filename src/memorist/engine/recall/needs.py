@@ -52,7 +52,7 @@ class Need(NamedTuple):
     asks_the_assistant: bool = False
     asks_for_everything: bool = False
     is_foreign: bool = False
-    """It is not in English, so its subjects are little more than a guess."""
+    """It is in another language than English, which the embedder may know better than the classifier of subjects."""
     is_unsure: bool = False
     """It is a question in another language than English, whose purpose the classifier often mistakes."""
 
@@ -120,7 +120,7 @@ def read_question(services: Services, caller: Caller, request: RecallRequest) ->
         is_personal=purposes["advice"] + in_doubt >= _ADVICE_FROM,
         greets=purposes["greeting"] >= _GREETS_FROM and not turns,
         lists_plans=purposes["tasks"] >= _TASKS_FROM,
-        is_foreign=not is_english(text),
+        is_foreign=encoder.calibration is not None and not is_english(text),
         is_unsure=not (is_english(text) or own.is_follow_up) and is_plain_question(text),
     )
     return Question(text, query, need, is_searched=True)
