@@ -36,7 +36,8 @@ def section(figures: Figures, name: str) -> str:
     output = _TABLE.sub(lambda found: f"\n{_without_targets(found[0])}\n\n", run["output"])
     # Lines of text that follow each other are separate results.
     output = re.sub(r"(?m)(?:^[^|\n].*\n){2,}", lambda found: re.sub(r"(?m)^(?=.)", "- ", found[0]), output)
-    return f"{output}\n*`make bench-{name}`, {run['date']:%B %Y}, on two cores of an {run['processor']}.*"
+    target = run.get("target", f"bench-{name}")
+    return f"{output}\n*`make {target}`, {run['date']:%B %Y}, on two cores of an {run['processor']}.*"
 
 
 def headline(figures: Figures, name: str) -> str:
