@@ -39,10 +39,11 @@ def _stacked_if_wide(table: str) -> str:
 
 
 def _least_width(cell: str) -> int:
-    """Return the length of what cannot wrap: a cell that is all code, or else its longest word."""
+    """Return the length of what cannot wrap: a cell that is all code, or else its longest run between spaces."""
     text = _text(cell)
     is_code = cell.startswith("<code>") and cell.endswith("</code>") and cell.count("<code>") == 1
-    return max(map(len, [text] if is_code else text.split()), default=0) + 2 * ("<code>" in cell)
+    # Not `text.split()`, which would also part a number from its unit at a no-break space.
+    return max(map(len, [text] if is_code else re.split("[ \n]", text))) + 2 * ("<code>" in cell)
 
 
 def _text(html: str) -> str:
