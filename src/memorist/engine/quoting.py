@@ -27,7 +27,7 @@ from memorist.search.retractions import Quotation, Retractions
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, derivations, fingerprints, partitions, sources
 from memorist.storage.queries.conversations import StoredMessage
-from memorist.storage.queries.memories import Content, StoredMemory
+from memorist.storage.queries.memory_records import Content, StoredMemory
 from memorist.storage.queries.searchable import Encoded, MessageLabel, whole_terms
 from memorist.storage.queries.selection import Selection
 from memorist.text import sentences

@@ -10,7 +10,7 @@ from memorist.models.scopes import CONVERSATION_ID
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import groups
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import Scope
+from memorist.storage.queries.memory_records import Scope
 
 
 def find_group(tx: Transaction, project_id: str, name: str | None) -> StoredGroup:

@@ -15,7 +15,7 @@ from memorist.storage.database.base import Transaction
 from memorist.storage.queries import bulk, conversations, sources, versions
 from memorist.storage.queries.conversations import StoredMessage
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import StoredMemory, Version
+from memorist.storage.queries.memory_records import StoredMemory, Version
 from memorist.storage.queries.sources import StoredSource
 
 

@@ -23,7 +23,7 @@ from memorist.storage.database.base import Database, Transaction
 from memorist.storage.database.locks import Locks
 from memorist.storage.queries import changes, preload, settings
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import Scope, StoredMemory
+from memorist.storage.queries.memory_records import Scope, StoredMemory
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.traces import NewTrace
 from memorist.text.secrets import Masking

@@ -11,7 +11,7 @@ from memorist.models.traces import Action, TraceItem
 from memorist.pipeline.chunking import Position
 from memorist.pipeline.rules.labels import Labels
 from memorist.search.encoding import fingerprint
-from memorist.storage.queries.memories import Precedence, StoredMemory
+from memorist.storage.queries.memory_records import Precedence, StoredMemory
 from memorist.storage.queries.sources import Origin
 
 DerivationKind = Literal["summary", "concatenation"]

@@ -25,7 +25,15 @@ from memorist.search.ranking.candidates import CandidateSet, Scores
 from memorist.search.ranking.relevance import keyword_shares
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, memories, partitions, retractions, sources
-from memorist.storage.queries.memories import Body, IndexedText, NewMemory, Precedence, Scope, Status, StoredMemory
+from memorist.storage.queries.memory_records import (
+    Body,
+    IndexedText,
+    NewMemory,
+    Precedence,
+    Scope,
+    Status,
+    StoredMemory,
+)
 from memorist.storage.queries.searchable import MemoryLabel, MessageLabel
 from memorist.storage.queries.sources import Origin
 from memorist.text.forgetting import EVERYTHING

@@ -10,7 +10,7 @@ from memorist.pipeline.drafts import Holdings
 from memorist.pipeline.rules.off_record import Withholding, withholding_in
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, sources
-from memorist.storage.queries.memories import Precedence, Scope, StoredMemory
+from memorist.storage.queries.memory_records import Precedence, Scope, StoredMemory
 from memorist.storage.queries.sources import Origin
 from memorist.text.forgetting import EVERYTHING
 

@@ -8,7 +8,7 @@ from memorist.pipeline.rules.changes import Claim, fits_better, revised_by
 from memorist.pipeline.rules.labels import names_allergy
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, retractions
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 
 
 def link(tx: Transaction, written: Sequence[tuple[Statement, Rivals, int | None]], now: datetime) -> list[StoredMemory]:

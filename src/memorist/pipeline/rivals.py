@@ -17,7 +17,7 @@ from memorist.search.encoding import Query
 from memorist.search.ranking.candidates import CandidateSet, Places, Scores
 from memorist.search.ranking.relevance import keyword_shares
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries.memories import Scope
+from memorist.storage.queries.memory_records import Scope
 from memorist.storage.queries.searchable import MemoryLabel
 from memorist.text.subjects import bits_of
 from memorist.text.traits import KINDS

@@ -15,7 +15,7 @@ from memorist.search.ranking.candidates import Scores
 from memorist.search.ranking.scoring import faded
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, selection
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.storage.queries.selection import Match, Place, Selection
 
 

@@ -20,7 +20,7 @@ from memorist.search.ranking.turns import Turns, dated
 from memorist.search.ranking.weights import WEIGHTS, weighted
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, versions
-from memorist.storage.queries.memories import Content, StoredMemory
+from memorist.storage.queries.memory_records import Content, StoredMemory
 from memorist.storage.queries.searchable import MemoryLabel
 from memorist.storage.queries.selection import Match, Selection, matches
 from memorist.text.mentions import Mentions

@@ -235,7 +235,7 @@ memories = _numbered(
     Column("document_row", BigInteger),
     Column("position", Integer),
     Column("citation", JSON(none_as_null=True)),
-    # These six are described in memories.Status.
+    # These six are described in memory_records.Status.
     Column("subject", Text),
     Column("is_change", Boolean, nullable=False, server_default=false()),
     Column("current_until", Moment),

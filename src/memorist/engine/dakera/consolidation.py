@@ -13,7 +13,7 @@ from memorist.models.memories import PutItem
 from memorist.models.problems import Cause, Problem
 from memorist.search.ranking.similarity import most_alike
 from memorist.storage.queries import field_sources, memories, searchable, selection, sources
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 
 _COMPARED = 1000
 _PICKED = 5

@@ -19,7 +19,7 @@ from memorist.models.filters import Filter
 from memorist.search import filtering
 from memorist.search.memories import search_memories, searchable_memories
 from memorist.storage.queries import memories, selection
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 
 
 def get(caller: Caller, services: Services, agent_id: str | None, memory_id: str) -> Memory:

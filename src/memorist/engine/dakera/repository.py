@@ -21,7 +21,7 @@ from memorist.models.problems import Cause, Problem
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import groups, memories, partitions
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import IndexedText, Scope, StoredMemory
+from memorist.storage.queries.memory_records import IndexedText, Scope, StoredMemory
 from memorist.storage.queries.selection import Selection
 
 GROUP = "dakera"

@@ -29,7 +29,7 @@ from memorist.models.memories import PutItem
 from memorist.models.problems import Cause, Problem
 from memorist.search import filtering
 from memorist.storage.queries import memories, selection, sources
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 
 SessionState = Literal["active", "ended"]
 

@@ -9,7 +9,7 @@ from memorist.models.dakera.memories import BatchFilter, Memory, MemoryListing, 
 from memorist.models.filters import Filter
 from memorist.models.memories import PutItem
 from memorist.search import filtering
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 
 TYPE, SESSION = f"{RESERVED}type", f"{RESERVED}session"
 _USUAL_TYPE = "episodic"

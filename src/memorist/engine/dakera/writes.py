@@ -28,7 +28,7 @@ from memorist.models.dakera.memories import (
 from memorist.models.filters import Filter
 from memorist.models.problems import Cause, Problem
 from memorist.storage.queries import memories, retractions, selection
-from memorist.storage.queries.memories import IndexedText, StoredMemory
+from memorist.storage.queries.memory_records import IndexedText, StoredMemory
 
 
 def store(caller: Caller, services: Services, request: StoreRequest) -> Stored:

@@ -25,7 +25,7 @@ from memorist.storage.database.base import Transaction
 from memorist.storage.queries import documents
 from memorist.storage.queries.documents import StoredDocument
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import Body, Scope
+from memorist.storage.queries.memory_records import Body, Scope
 from memorist.storage.queries.searchable import Encoded
 
 _CURSOR = "d"

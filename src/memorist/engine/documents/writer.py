@@ -13,7 +13,7 @@ from memorist.search.encoding import fingerprint, stored_terms
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import documents, memories
 from memorist.storage.queries.documents import StoredChunk, StoredDocument
-from memorist.storage.queries.memories import Body, ChunkPlace, IndexedText, NewMemory, Precedence, Scope
+from memorist.storage.queries.memory_records import Body, ChunkPlace, IndexedText, NewMemory, Precedence, Scope
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.sources import Origin
 

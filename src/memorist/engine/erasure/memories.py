@@ -23,7 +23,7 @@ from memorist.storage.queries import (
     versions,
 )
 from memorist.storage.queries.erasure import Link, Target
-from memorist.storage.queries.memories import StoredMemory, Version
+from memorist.storage.queries.memory_records import StoredMemory, Version
 from memorist.storage.queries.versions import Revision
 
 _Remains = dict[tuple[int, str | None], list[Draft]]

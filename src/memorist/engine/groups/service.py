@@ -13,7 +13,7 @@ from memorist.pipeline.steps import buffer
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import groups, memories, run_states, runs
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import Scope
+from memorist.storage.queries.memory_records import Scope
 from memorist.storage.queries.runs import StoredRun
 
 

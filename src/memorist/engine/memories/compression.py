@@ -19,7 +19,7 @@ from memorist.pipeline.steps.summaries import SUMMARY_CHARACTERS
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import derivations, partitions, selection, sources, versions
 from memorist.storage.queries.derivations import Derivation
-from memorist.storage.queries.memories import Precedence, StoredMemory
+from memorist.storage.queries.memory_records import Precedence, StoredMemory
 from memorist.storage.queries.selection import Selection
 from memorist.storage.queries.sources import StoredSource
 

@@ -11,7 +11,7 @@ from memorist.search.encoding import fingerprint
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories, partitions, versions
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import Body, IndexedText, Precedence, StoredMemory
+from memorist.storage.queries.memory_records import Body, IndexedText, Precedence, StoredMemory
 from memorist.storage.queries.sources import Origin
 
 

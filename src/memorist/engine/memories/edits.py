@@ -24,7 +24,7 @@ from memorist.models.problems import Cause, Problem
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import field_sources, memories, retractions, sources, versions
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import IndexedText, StoredMemory, Version
+from memorist.storage.queries.memory_records import IndexedText, StoredMemory, Version
 from memorist.storage.queries.sources import Origin
 from memorist.storage.queries.versions import Revision
 

@@ -35,7 +35,15 @@ from memorist.storage.queries import (
     versions,
 )
 from memorist.storage.queries.conversations import StoredMessage
-from memorist.storage.queries.memories import Body, IndexedText, NewMemory, Precedence, Scope, Status, StoredMemory
+from memorist.storage.queries.memory_records import (
+    Body,
+    IndexedText,
+    NewMemory,
+    Precedence,
+    Scope,
+    Status,
+    StoredMemory,
+)
 from memorist.storage.queries.sources import Contribution, Origin
 from memorist.storage.queries.versions import Revision
 

@@ -25,7 +25,7 @@ from memorist.storage.queries import (
     searchable,
     sources,
 )
-from memorist.storage.queries.memories import Scope, StoredMemory
+from memorist.storage.queries.memory_records import Scope, StoredMemory
 from memorist.storage.queries.partitions import Partition
 from memorist.storage.queries.searchable import Encoded
 

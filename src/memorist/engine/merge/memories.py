@@ -21,7 +21,7 @@ from memorist.storage.queries import (
     traces,
     versions,
 )
-from memorist.storage.queries.memories import Scope, StoredMemory
+from memorist.storage.queries.memory_records import Scope, StoredMemory
 
 
 @dataclass

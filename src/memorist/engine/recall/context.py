@@ -27,7 +27,7 @@ from memorist.models.scopes import CONVERSATION_ID
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, selection, sources
 from memorist.storage.queries.conversations import Properties, StoredConversation, StoredMessage
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.storage.queries.selection import Selection
 from memorist.text import sentences
 

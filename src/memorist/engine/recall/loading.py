@@ -10,7 +10,7 @@ from memorist.models.times import microseconds
 from memorist.search.ranking.candidates import CandidateSet, Places, Scores
 from memorist.search.ranking.recall import Ranking
 from memorist.storage.queries import searchable
-from memorist.storage.queries.memories import Content, StoredMemory
+from memorist.storage.queries.memory_records import Content, StoredMemory
 
 
 def load_pinned(scope: RecallScope, pinned: list[StoredMemory]) -> list[Passage]:

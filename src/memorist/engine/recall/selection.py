@@ -22,7 +22,7 @@ from memorist.search.ranking.candidates import CandidateSet, Places, Scores
 from memorist.search.ranking.scoring import faded
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, partitions, selection
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.storage.queries.selection import Selection
 from memorist.text.replies import answer_in
 from memorist.text.traits import checksum, log_thread_of

@@ -31,7 +31,7 @@ from memorist.search.encoding import shortened
 from memorist.search.ranking.candidates import CandidateSet
 from memorist.search.ranking.recall import rank, turns_of
 from memorist.storage.database.base import Transaction
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.text.highlighting import Highlighter
 from memorist.text.terms import query_terms
 

@@ -16,7 +16,7 @@ from memorist.providers.embedder import Vectors
 from memorist.search.encoding import Encoder
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import conversations, runs, sources, traces
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.storage.queries.sources import Origin
 from memorist.text.phrases import FIRST_PERSON, QUESTION_MARK, without_lead_in
 from memorist.text.replies import answer_in

@@ -15,7 +15,7 @@ from memorist.storage.database.base import Transaction
 from memorist.storage.database.locks import Locks
 from memorist.storage.queries import backfills, derivations, memories, partitions, searchable
 from memorist.storage.queries.housekeeping import Owner
-from memorist.storage.queries.memories import Scope, StoredMemory
+from memorist.storage.queries.memory_records import Scope, StoredMemory
 from memorist.storage.queries.searchable import Encoded
 
 MEMORIES_AT_A_TIME = 32

@@ -18,7 +18,7 @@ from memorist.storage.queries import backfills, conversations, groups, memories,
 from memorist.storage.queries.backfills import Pending
 from memorist.storage.queries.groups import StoredGroup
 from memorist.storage.queries.housekeeping import Owner
-from memorist.storage.queries.memories import Precedence
+from memorist.storage.queries.memory_records import Precedence
 from memorist.storage.queries.sources import Origin
 from memorist.text.replies import answer_in
 

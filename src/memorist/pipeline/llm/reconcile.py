@@ -17,7 +17,7 @@ from memorist.search.ranking.candidates import CandidateSet
 from memorist.search.ranking.scoring import matched
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import memories
-from memorist.storage.queries.memories import Precedence, Scope, StoredMemory
+from memorist.storage.queries.memory_records import Precedence, Scope, StoredMemory
 from memorist.storage.queries.searchable import MemoryLabel
 from memorist.storage.tables import NEVER
 from memorist.text.endings import announces_ending

@@ -7,7 +7,7 @@ from memorist.models.kinds import MemoryKind
 from memorist.pipeline.rules.classifier import Sample
 from memorist.pipeline.rules.instructions import sets_rule
 from memorist.pipeline.rules.wording import is_request
-from memorist.storage.queries.memories import Status
+from memorist.storage.queries.memory_records import Status
 from memorist.text.endings import announces_ending, denies_ending
 from memorist.text.languages import is_english
 from memorist.text.lapses import lapse_of, names_a_time

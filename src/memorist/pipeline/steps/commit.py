@@ -20,7 +20,7 @@ from memorist.pipeline.steps.transform import transform_with_context
 from memorist.search.encoding import fingerprint
 from memorist.storage.database.base import Transaction
 from memorist.storage.queries import backfills, derivations, memories, retractions, sources, versions
-from memorist.storage.queries.memories import Body, IndexedText, NewMemory, Scope, Status, StoredMemory
+from memorist.storage.queries.memory_records import Body, IndexedText, NewMemory, Scope, Status, StoredMemory
 from memorist.storage.queries.versions import Revision
 
 MOST_REPLANS = 5

@@ -25,7 +25,7 @@ from memorist.providers.embedder import Vectors
 from memorist.search.index.segment import Segment
 from memorist.search.ranking.scoring import rank
 from memorist.storage.queries.housekeeping import Owner
-from memorist.storage.queries.memories import Precedence
+from memorist.storage.queries.memory_records import Precedence
 from memorist.storage.queries.searchable import Entry
 from memorist.storage.queries.sources import Origin
 from memorist.text.forgetting import request_in

@@ -8,7 +8,7 @@ from memorist.pipeline.context import StepContext
 from memorist.pipeline.drafts import Draft, in_order
 from memorist.pipeline.llm import prompts, sizes
 from memorist.search.encoding import fingerprint
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.text import sentences
 
 SUMMARY_CHARACTERS = 2000

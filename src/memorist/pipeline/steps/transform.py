@@ -9,7 +9,7 @@ from memorist.pipeline.llm.reconcile import in_requests, reconcile
 from memorist.pipeline.steps.base import Execution, Transformation
 from memorist.pipeline.steps.summaries import summarise
 from memorist.storage.queries import memories
-from memorist.storage.queries.memories import Scope
+from memorist.storage.queries.memory_records import Scope
 
 
 class TransformWithContext(Transformation):

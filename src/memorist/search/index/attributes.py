@@ -14,7 +14,7 @@ from memorist.models.filters import Condition, Filter, Scalar, as_time, bounds_o
 from memorist.models.times import microseconds
 from memorist.search.index.segment import Mask
 from memorist.storage.queries.attributes import MemoryAttributes
-from memorist.storage.queries.memories import Scope
+from memorist.storage.queries.memory_records import Scope
 
 _LARGEST_EXACT = 2**53
 _NEVER, _NO_TIME = np.iinfo(np.int64).max, np.iinfo(np.int64).min

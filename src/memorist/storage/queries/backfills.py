@@ -13,7 +13,7 @@ from memorist.models.times import microseconds
 from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import memories
 from memorist.storage.queries.housekeeping import Owner
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.storage.tables import backfills, earlier_versions, messages, partitions
 
 Stage = Literal["labels", "requests", "importing"]

@@ -25,7 +25,7 @@ from memorist.models.scopes import CONVERSATION_ID
 from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import changes, fingerprints, partitions, versions
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.sources import Origin
 from memorist.storage.tables import conversations, expired_messages, messages, runs, sources

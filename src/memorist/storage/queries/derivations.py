@@ -10,7 +10,7 @@ from memorist.models.batches import grouped
 from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import memories
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.storage.tables import ingredients, sources
 
 

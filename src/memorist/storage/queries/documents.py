@@ -11,7 +11,7 @@ from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import memories, partitions, retired_versions
 from memorist.storage.queries.erasure import Target
-from memorist.storage.queries.memories import Scope
+from memorist.storage.queries.memory_records import Scope
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.sources import Origin
 from memorist.storage.tables import documents

@@ -11,7 +11,7 @@ from sqlalchemy import delete, select
 
 from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries.erasure import Target
-from memorist.storage.queries.memories import Body, StoredMemory, Version
+from memorist.storage.queries.memory_records import Body, StoredMemory, Version
 from memorist.storage.queries.sources import Origin
 from memorist.storage.tables import field_sources
 

@@ -9,7 +9,7 @@ from sqlalchemy import Column, delete, func, literal, select, union, update
 from memorist.models.batches import grouped
 from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import partitions
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.storage.queries.searchable import whole_terms
 from memorist.storage.tables import (
     NEVER,

@@ -27,7 +27,7 @@ from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import memories, partitions
 from memorist.storage.queries.erasure import Target
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.storage.queries.searchable import Entry, retraction_entry, whole_terms
 from memorist.storage.tables import retractions, sources
 

@@ -29,15 +29,8 @@ from sqlalchemy import (
 
 from memorist.models.filters import Filter, Order, accepts, bounds_of, reads_json
 from memorist.storage.database.base import Transaction, in_batches
-from memorist.storage.queries.memories import (
-    IS_NO_CHUNK,
-    IS_REMEMBERED,
-    Scope,
-    StoredMemory,
-    by_rows,
-    from_columns,
-    selecting,
-)
+from memorist.storage.queries.memories import IS_NO_CHUNK, IS_REMEMBERED, by_rows, from_columns, selecting
+from memorist.storage.queries.memory_records import Scope, StoredMemory
 from memorist.storage.tables import Moment, backfills, earlier_versions, memories
 
 _Query = Select[*tuple[Any, ...]]

@@ -10,7 +10,7 @@ from memorist.models.batches import grouped
 from memorist.storage.database.base import Transaction, in_batch, in_batches
 from memorist.storage.queries import searchable
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import StoredMemory
+from memorist.storage.queries.memory_records import StoredMemory
 from memorist.storage.tables import groups, partitions, sources
 
 

@@ -14,15 +14,8 @@ from memorist.models.batches import grouped
 from memorist.storage import tables
 from memorist.storage.database.base import Transaction, in_batch
 from memorist.storage.queries import changes, memories, partitions, retractions, traces
-from memorist.storage.queries.memories import (
-    VERSION_COLUMNS,
-    Body,
-    IndexedText,
-    Status,
-    StoredMemory,
-    Version,
-    columns_of,
-)
+from memorist.storage.queries.memories import VERSION_COLUMNS, columns_of
+from memorist.storage.queries.memory_records import Body, IndexedText, Status, StoredMemory, Version
 from memorist.storage.queries.searchable import Encoded, Entry, MemoryLabel
 from memorist.storage.tables import earlier_versions
 from memorist.text.traits import lone_memory_traits, times_of

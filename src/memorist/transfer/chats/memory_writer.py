@@ -27,7 +27,15 @@ from memorist.storage.queries import (
     sources,
 )
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import Body, IndexedText, NewMemory, Precedence, Scope, Status, StoredMemory
+from memorist.storage.queries.memory_records import (
+    Body,
+    IndexedText,
+    NewMemory,
+    Precedence,
+    Scope,
+    Status,
+    StoredMemory,
+)
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.selection import Selection
 from memorist.storage.queries.sources import Origin

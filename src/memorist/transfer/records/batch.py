@@ -12,7 +12,7 @@ from memorist.storage.queries import conversations, partitions
 from memorist.storage.queries.bulk import Row
 from memorist.storage.queries.conversations import StoredConversation
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import Scope
+from memorist.storage.queries.memory_records import Scope
 from memorist.text.secrets.scanner import Scanner
 
 ImportOutcome = Literal["added", "kept", "differs", "passed", "skipped"]

@@ -5,7 +5,7 @@ from memorist.engine.documents.chunker import chunks_of
 from memorist.engine.documents.writer import NewDocument, with_name, write_document
 from memorist.engine.exports.records import DocumentRecord
 from memorist.storage.queries import documents
-from memorist.storage.queries.memories import Body
+from memorist.storage.queries.memory_records import Body
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.sources import Origin
 from memorist.transfer.records.batch import Batch, ImportOutcome

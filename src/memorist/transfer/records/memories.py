@@ -19,7 +19,7 @@ from memorist.storage.queries import (
 )
 from memorist.storage.queries.bulk import Row
 from memorist.storage.queries.groups import StoredGroup
-from memorist.storage.queries.memories import Body, IndexedText, NewMemory, Precedence, Scope, Status, Version
+from memorist.storage.queries.memory_records import Body, IndexedText, NewMemory, Precedence, Scope, Status, Version
 from memorist.storage.queries.retractions import Retraction
 from memorist.storage.queries.searchable import Encoded
 from memorist.storage.queries.sources import Origin
