@@ -11,10 +11,10 @@ from memorist import PreExtractedItem
 from memorist.models.tokens import estimate
 from memorist.providers.language_model import CompletionRequest, ModelError
 from memorist.providers.served_model import ServedModel
-from tests.pipeline.test_language_model import add, decided, facts, stored
 from tests.support.engines import Rig
 from tests.support.helpers import put, said
 from tests.support.model_server import ModelServer, Raw, data_of
+from tests.support.scripted_runs import add, decided, facts, stored
 
 SENTENCES = {"English": "My goat number {} lives in the old barn. ", "Chinese": "我的第{}只山羊住在旧谷仓里面。"}
 either_language = pytest.mark.parametrize("sentence", SENTENCES.values(), ids=SENTENCES)
