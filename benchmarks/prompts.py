@@ -22,6 +22,7 @@ from memorist.evaluation.reports import PROMPT_MEASURES, Measure, Options, Repor
 from memorist.evaluation.runner import run
 from memorist.evaluation.scorer import is_shown
 from memorist.models.memories import Memory
+from memorist.testing import SampleUser
 
 # The type of the histories' questions that expect an ended fact, which is rightly superseded.
 PAST = "past"
@@ -45,15 +46,19 @@ class Answer(NamedTuple):
 
 
 def measure_arena(client: Memorist, path: Path) -> Outcome:
-    """Count the memories that one-off requests leave in the default list."""
-    counts = []
+    """Count the memories that one-off requests leave, and the requests that get notes when a known user makes them."""
+    counts, have_notes, known = [], [], SampleUser("arena-known")
+    known.store(client)
     for conversation in prompt_data.arena(path):
+        recalled = client.recall(conversation.messages[0].content, user_id=known.user_id, asked_at=known.asked_at)
+        have_notes.append(bool(matcher.parse(recalled.text).notes))
         load(client, conversation)
         wait_for_runs(client, conversation.user_id)
         counts.append(sum(1 for _ in client.memories.iterate(user_id=conversation.user_id)))
     figures = [
         *percentage("Memories per 100 requests", counts),
         *percentage("Requests with a memory, %", map(bool, counts)),
+        *percentage("Requests that get notes about the user, %", have_notes),
     ]
     return Outcome(figures, [])
 
