@@ -2,6 +2,7 @@
 
 import re
 
+from memorist.text.endings import names_in
 from memorist.text.phrases import LEAD_IN, SELF, pattern
 from memorist.text.small_talk import is_pleasantry
 
@@ -28,6 +29,7 @@ _AFFIRMS = pattern(
 _HE_OR_SHE = pattern(r"\b(?:s?hes?|his|him|her)\b")
 _PERSON = re.compile(r"\b(?i:my|our|m[ou]m|dad)\b|[a-z] [A-Z][a-z]")
 _YOUR = pattern(r"\byour\b")
+_BRINGS_UP = pattern(r"\b(?:your|you(?:'ve| have| had| \w+ed)|try|recommend|suggest|how about|go for)\b")
 _LONGEST_REFERENT = 200
 
 
@@ -65,6 +67,14 @@ def opens_with_other(reply: str) -> bool:
 def may_name_referent(sentence: str) -> bool:
     """Tell whether a sentence is worth quoting for what a later pronoun stands for."""
     return len(sentence.split()) > 1 and len(sentence) <= _LONGEST_REFERENT and not is_pleasantry(sentence)
+
+
+def may_point_at(sentence: str, remark: str) -> bool:
+    """Tell whether a sentence's pronoun may stand for something that an assistant's remark brought up.
+
+    Most remarks only go on about what the user brought up. An allergen is never left out on that guess.
+    """
+    return bool(names_in(remark) or _BRINGS_UP.search(remark) or _LEAVES_OUT_ALLERGEN.search(sentence))
 
 
 def is_vague(question: str) -> bool:

@@ -210,6 +210,8 @@ def _back_reference(
         return None
     if previous.speaker == utterance.speaker:
         return span, Statement(f"{referent} … {utterance.text[slice(*span)]}", [previous, utterance])
+    if previous.role == "assistant" and own and not references.may_point_at(utterance.text[slice(*span)], referent):
+        return None
     return span, _in_reply(referent, previous, utterance, span)
 
 
