@@ -41,7 +41,7 @@ _WISHES = pattern(rf"{LEAD_IN}(?:if (?:i|we) were|i wish)\b")
 _BACK_TO_FACT = pattern(r",\s+(?:but\s)?(?=i (?!would|could|might))")
 _OPENS_AS_REQUEST = pattern(rf"{LEAD_IN}(?:{_POLITE_REQUEST}|{ORDER})")
 _WH_PHRASE = rf"{WH}(?: (?!{SELF})\w+){{0,3}}"
-_LEADS_TO_VERB = pattern(rf"\b(?:{_WH_PHRASE}|so|nor|neither|to|if|{SELF})$")
+_LEADS_TO_VERB = pattern(rf"\b(?:{_WH_PHRASE}|so|nor|neither|to|if|will|would|should|might|{SELF})$")
 _LEADS_TO_CLAUSE = pattern(
     rf"\b(?:{_WH_PHRASE}|think|that|if|whether|like|say|said|know|mean|sure|while|unless|do|can)$"
 )

@@ -118,7 +118,12 @@ def _told_in(sentence: str, judge: Judge) -> list[Span]:
         # In "is this safe for Bo, he has asthma", the question names who "he" is.
         for at, (one, other) in enumerate(pairwise(sentence[slice(*span)] for span in spans)):
             are_kept[at] |= are_kept[at + 1] and references.needs_referent(other) and not _CONDITION.match(one)
-        if told := _joined(spans, are_kept):
+        # An instruction stays apart from its reason, which may be too private for every prompt.
+        instructs = [
+            is_kept and judge.is_instruction(sentence[slice(*span)])
+            for span, is_kept in zip(spans, are_kept, strict=True)
+        ]
+        if told := _joined(spans, are_kept, instructs):
             return told
     return [(0, len(sentence))] if judge.is_worth_keeping(sentence) else []
 
@@ -129,12 +134,13 @@ def _tells(clause: str, judge: Judge) -> bool:
     return not is_empty and judge.is_worth_keeping(clause)
 
 
-def _joined(spans: list[Span], are_kept: list[bool]) -> list[Span]:
-    """Return the kept spans, with neighbours made one."""
+def _joined(spans: list[Span], are_kept: list[bool], instructs: list[bool]) -> list[Span]:
+    """Return the kept spans, with neighbours made one unless just one of them is an instruction."""
     joined: list[Span] = []
     for at, (start, end) in enumerate(spans):
         if are_kept[at]:
-            joined.append((joined.pop()[0] if at and are_kept[at - 1] else start, end))
+            goes_on = at and are_kept[at - 1] and instructs[at - 1] == instructs[at]
+            joined.append((joined.pop()[0] if goes_on else start, end))
     return joined
 
 
