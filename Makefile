@@ -67,8 +67,9 @@ bench-extraction: install  ## Measure the built-in extractor. With LOCOMO and LO
 bench-languages: install  ## Measure recall and extraction in five languages. ARGS="MODEL ..." names the embedders.
 	$(BIN)/python -m benchmarks.languages $(ARGS)
 
-classifier: install  ## Train the built-in extractor's classifier on training/, and write its weights.
+classifier: install  ## Train the classifiers on training/, and then the map from requests to facts. Write their weights.
 	$(BIN)/python -m training.train $(ARGS)
+	$(if $(ARGS),,$(BIN)/python -m training.bearing)
 
 fit: install  ## Fit the ranking's weights to LOCOMO and LONGMEMEVAL, and print them.
 	$(BIN)/python -m benchmarks.fit $(DATA) $(ARGS)

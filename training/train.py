@@ -1,109 +1,40 @@
-"""Trains the built-in extractor's classifier, and writes its weights into the package.
-
-Each folder of text files is a task, each file in it a label, and each line an example. `statements` and `requests` have
-tables, whose columns label each line for several tasks. All are model-written and model-labelled.
-`other-languages` has more sentences, for the classifier that reads no embedding and so has only their words to go by.
-"""
+"""Trains the built-in classifiers on their examples, and writes their weights into the package."""
 
 import argparse
 import hashlib
-import random
-import re
 from collections import Counter
 from functools import cache
 from itertools import pairwise
-from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import get_args
 
 import numpy as np
 
-from memorist.pipeline.rules import classifier
 from memorist.pipeline.rules.classifier import NO_VECTOR, Regression, Task
 from memorist.pipeline.rules.features import surface_features
 from memorist.providers.minilm import load_minilm
 from memorist.text.phrases import without_lead_in
-
-FOLDER = Path(__file__).parent
-WEIGHTS = Path(classifier.__file__).with_name(classifier.WEIGHTS_FILE)
-SURFACE_WEIGHTS = WEIGHTS.with_name(classifier.SURFACE_WEIGHTS_FILE)
+from training.examples import SURFACE_WEIGHTS, WEIGHTS, Example, examples_of, variants
 
 STEPS = 120
 LEARNING_RATE = 0.1
 PENALTY = 6.0
 # A unit vector's components are small beside features of 0 or 1. Scaling them up lessens their penalty.
 EMBEDDING_SCALE = 4.0
-EMBEDDING_SCALES = {"subjects": 7.0}
-FEWEST_USES = {"sentences": 2, "kinds": 2, "changes": 2, "rules": 2}
+EMBEDDING_SCALES = {"subjects": 7.0, "privacy": 7.0}
+FEWEST_USES = {"sentences": 2, "kinds": 2, "changes": 2, "instructions": 2, "privacy": 2}
 """A feature must be in more examples than this, which keeps the weights small."""
 # There are far more examples of facts than a chat has facts, so they count for less.
 LABEL_WEIGHTS = {"sentences": {"fact": 0.35, "instruction": 0.6}}
+# A sentence from a chat has no variants, and counts for as much as those would. But chats leave so many true remarks
+# unmarked that, at that weight, plain facts would be dropped.
+CHAT_WEIGHT = 3.0
+CHAT_WEIGHTS = {"sentences": 1.2}
 FOLDS = 5
-
-# People put these around any kind of sentence, so they must not decide its label.
-OPENERS = [
-    "lol ",
-    "ok so ",
-    "yeah ",
-    "haha ",
-    "oh ",
-    "hey ",
-    "btw ",
-    "Well, ",
-    "Wow, ",
-    "Thanks, ",
-    "Oh, and ",
-    "Also, ",
-]
-CLOSERS = [" lol", " haha", " tho", " btw", " :)", "!", ", Sam!", ", thanks."]
-
-
-class Example(NamedTuple):
-    text: str
-    label: str
 
 
 def tasks_of(weights):
     """Requests to forget are told by their words alone, so that every embedder finds the same ones."""
     return [task for task in get_args(Task) if task != "forgetting" or weights == SURFACE_WEIGHTS]
-
-
-def table(folder):
-    lines = (line for path in sorted((FOLDER / folder).glob("*.tsv")) for line in path.read_text("utf-8").splitlines())
-    return [line.split("\t") for line in lines if line]
-
-
-def examples_of(task, weights=WEIGHTS):
-    statements, requests = table("statements"), table("requests")
-    told = [row for row in statements if row[2] != "correction"]
-    from_tables = {
-        "kinds": [(text, kind) for kind, _, _, text in told],
-        "subjects": [(row[-1], row[1]) for row in told + [row for row in requests if row[0] != "followup"]],
-        "changes": [(text, change) for _, _, change, text in statements],
-        "needs": [(text, need) for need, _, text in requests],
-        "sentences": [(text, "instruction" if kind == "instruction" else "fact") for kind, _, _, text in told],
-    }
-    paths = sorted((FOLDER / task).glob("*.txt"))
-    if (task, weights) == ("sentences", SURFACE_WEIGHTS):
-        paths += sorted((FOLDER / "other-languages").glob("*.txt"))
-    lines = [(line, path.stem) for path in paths for line in path.read_text("utf-8").splitlines() if line]
-    if task == "kinds":
-        lines += [example for example in examples_of("sentences") if example.label == "instruction"]
-    if task == "rules":
-        sentences = examples_of("sentences", weights)
-        lines += [(text, "standing" if label == "instruction" else "other") for text, label in sentences]
-    return [Example(*pair) for pair in dict.fromkeys([*lines, *from_tables.get(task, [])])]
-
-
-def variants(text):
-    """Return a sentence as written, as it is typed in a chat, and with a filler word or a typo."""
-    chance = random.Random(text)
-    bare = re.sub(r"[.,!?'’¿¡。！？،؟।]", "", text).lower().strip() or text
-    if not text.isascii():
-        return [text, bare]
-    at = chance.randrange(len(bare))
-    misspelt = bare[:at] + bare[at + 1 :] if len(bare) > 15 else bare
-    closed = text if text.endswith("?") else text.rstrip(".!") + chance.choice(CLOSERS)
-    return [text, misspelt, chance.choice([chance.choice(OPENERS) + text, closed])]
 
 
 features_of = cache(surface_features)
@@ -125,36 +56,51 @@ def in_pairs(examples):
 
 
 def fit(task, examples, file=WEIGHTS):
-    """Fit a multinomial logistic regression with an L2 penalty, by full-batch Adam."""
+    """Fit a multinomial logistic regression with an L2 penalty."""
     examples = examples + in_pairs(examples)
-    labels = sorted({example.label for example in examples})
-    seen = Counter(name for each in examples for name in set().union(*map(features_of, variants(each.text))))
+    labels = sorted({label for example in examples for label in example.label.split("|")})
+    seen = Counter(name for each in examples for name in set().union(*map(features_of, variants(each))))
     if task == "subjects":  # Grammar says nothing of the subject.
         seen = {name: count for name, count in seen.items() if name.isalpha() and name == name.lower()}
     rows = {
         name: row
         for row, name in enumerate(sorted(name for name, count in seen.items() if count > FEWEST_USES.get(task, 1)))
     }
-    texts, targets = zip(*((text, each.label) for each in examples for text in variants(each.text)), strict=True)
+    texts, sources = zip(*((text, each) for each in examples for text in variants(each)), strict=True)
+    weight_of = LABEL_WEIGHTS.get(task, {}).get
     scale = EMBEDDING_SCALES.get(task, EMBEDDING_SCALE)
-    wanted = np.eye(len(labels), dtype=np.float32)[[labels.index(label) for label in targets]]
+    allowed = np.array([[label in each.label.split("|") for label in labels] for each in sources])
     dense = np.array([[*vector_for(text, file) * scale, 1] for text in texts], np.float32)
-    shares = np.array([[LABEL_WEIGHTS.get(task, {}).get(label, 1)] for label in targets], np.float32)
+    shares = np.array(
+        [[CHAT_WEIGHTS.get(task, CHAT_WEIGHT) if each.is_from_chat else weight_of(each.label, 1)] for each in sources],
+        np.float32,
+    )
     # The surface features are sparse: a pair for each one that a text has.
     pairs = [(at, rows[name]) for at, text in enumerate(texts) for name in sorted(features_of(text) & rows.keys())]
     text_at, row_at = np.array(pairs).T
 
-    weights = np.zeros((len(rows) + dense.shape[1], len(labels)), np.float32)
-    mean, square = np.zeros_like(weights), np.zeros_like(weights)
-    for step in range(1, STEPS + 1):
+    def gradient(weights):
         scores = dense @ weights[len(rows) :] + _summed(weights[row_at], text_at, len(texts))
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        errors = (odds / odds.sum(axis=1, keepdims=True) - wanted) * shares
-        gradient = np.vstack([_summed(errors[text_at], row_at, len(rows)), dense.T @ errors]) + PENALTY * weights
-        mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
-        rate = LEARNING_RATE * (1 - step / STEPS)
-        weights -= rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+        errors = (softmax(scores) - softmax(np.where(allowed, scores, -np.inf))) * shares
+        return np.vstack([_summed(errors[text_at], row_at, len(rows)), dense.T @ errors]) + PENALTY * weights
+
+    weights = adam(gradient, (len(rows) + dense.shape[1], len(labels)), STEPS, LEARNING_RATE)
     return Regression(labels, rows, weights[: len(rows)], weights[len(rows) : -1] * scale, weights[-1])
+
+
+def adam(gradient_at, shape, steps, first_rate):
+    """Return the weights that full-batch Adam reaches from zero, with a rate that falls to nothing."""
+    weights, mean, square = np.zeros((3, *shape), np.float32)
+    for step in range(1, steps + 1):
+        gradient, rate = gradient_at(weights), first_rate * (1 - step / steps)
+        mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
+        weights -= rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+    return weights
+
+
+def softmax(scores):
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return odds / odds.sum(axis=-1, keepdims=True)
 
 
 def _summed(values, groups, count):
@@ -164,7 +110,7 @@ def _summed(values, groups, count):
 def digest(weights=WEIGHTS):
     """Hash all that the weights are made from, so that a test can tell when they are stale."""
     examples = [each for task in tasks_of(weights) for each in examples_of(task, weights)]
-    inputs = [(each.label, text, sorted(features_of(text))) for each in examples for text in variants(each.text)]
+    inputs = [(each.label, text, sorted(features_of(text))) for each in examples for text in variants(each)]
     settings = (
         load_minilm().name,
         STEPS,
@@ -174,6 +120,8 @@ def digest(weights=WEIGHTS):
         EMBEDDING_SCALES,
         FEWEST_USES,
         LABEL_WEIGHTS,
+        CHAT_WEIGHT,
+        CHAT_WEIGHTS,
     )
     return hashlib.sha256(ascii((inputs, settings)).encode()).hexdigest()
 
@@ -184,10 +132,15 @@ def write_weights(weights):
         fitted = fit(task, examples := examples_of(task, weights), weights)
         arrays |= {f"{task}.labels": _as_array(fitted.labels), f"{task}.features": _as_array(fitted.rows)}
         for name in ("surface", "embedding", "bias"):
-            arrays[f"{task}.{name}"] = getattr(fitted, name).astype("<f2")
+            arrays[f"{task}.{name}"] = rounded(getattr(fitted, name))
         print(f"{task}: {len(examples):,} examples, {len(fitted.rows):,} surface features")
     np.savez_compressed(weights, **arrays)
     print(f"Wrote {weights.stat().st_size:,} bytes to {weights}")
+
+
+def rounded(weights):
+    """Drop the digits that change no result, so that the file compresses. A browser downloads it."""
+    return (np.round(weights * 128) / 128).astype("<f2")
 
 
 def _as_array(lines):
@@ -200,9 +153,9 @@ def cross_validate(weights):
         examples, right = examples_of(task, weights), Counter()
         for fold in range(FOLDS):
             fitted = fit(task, [each for at, each in enumerate(examples) if at % FOLDS != fold], weights)
-            for text, label in examples[fold::FOLDS]:
+            for text, label, _ in examples[fold::FOLDS]:
                 found = fitted.probabilities(features_of(text), vector_for(text, weights))
-                right[label] += max(found, key=found.get) == label
+                right[label] += max(found, key=found.get) in label.split("|")
         for label, count in Counter(each.label for each in examples).items():
             print(f"{task:10} {label:15} {right[label] / count:6.1%} of {count}")
 

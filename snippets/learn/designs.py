@@ -50,7 +50,7 @@ for design in [whole_history, window, message_search, fact_search, profile_recal
     #> whole_history      100%          100%      0%      100%    5100
     #> window              38%            0%      0%        7%    1147
     #> message_search      72%            8%     27%       37%     451
-    #> fact_search         59%           22%      9%        2%     128
-    #> profile_recall      90%          100%     18%        2%     292
+    #> fact_search         69%           25%      9%        2%     137
+    #> profile_recall      83%          100%     18%        5%     275
 
 client.erase(**user)  # Clean up.

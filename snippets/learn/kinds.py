@@ -9,7 +9,7 @@ noor.store(client)
 
 kept = list(client.memories.iterate(**user))[::-1]
 print(f"{len(noor.messages())} messages gave {len(kept)} memories.")
-#> 146 messages gave 59 memories.
+#> 146 messages gave 53 memories.
 
 for kind in ["instruction", "profile", "plan", "event"]:
     found = [memory.content for memory in kept if memory.kind == kind]
@@ -20,11 +20,11 @@ for kind in ["instruction", "profile", "plan", "event"]:
         #> profile      I'm pescatarian, so no chorizo.
         #> profile      And I'm allergic to walnuts.
         #> profile      My name is Noor Pendry.
-        #> plan         I need two lines about myself for the staff newsletter [...]
         #> plan         I need to cancel my gym membership.
         #> plan         I have to get Dad's watch repaired.
+        #> plan         oh and I've got the dentist on 14 April at twenty past three
+        #> event        In reply to "Keep them for now, but try having the last [...]
         #> event        Need a dinner for tonight, nothing fiddly
         #> event        I've got a stinking cold and no voice.
-        #> event        Bit of a money worry.
 
 client.erase(**user)  # Clean up.

@@ -20,7 +20,7 @@ memorist eval questions.jsonl --save before.json
 #> Unrelated, and nothing recalled            1  100.0
 #> Recall@10 of memories.search               2  100.0
 #> Recall@10 of conversations.search          2  100.0
-#> Mean size of the prompt, in bytes          5    109
+#> Mean size of the prompt, in bytes          5    118
 
 # What would be lost without an embedder?
 MEMORIST_EMBEDDER=none memorist eval questions.jsonl --compare before.json
@@ -34,4 +34,4 @@ MEMORIST_EMBEDDER=none memorist eval questions.jsonl --compare before.json
 #> Unrelated, and nothing recalled            1   100.0  100.0    +0.0
 #> Recall@10 of memories.search               2   100.0   50.0   -50.0
 #> Recall@10 of conversations.search          2   100.0   50.0   -50.0
-#> Mean size of the prompt, in bytes          5     109     86     -23
+#> Mean size of the prompt, in bytes          5     118     96     -23

@@ -44,6 +44,8 @@ class Query(NamedTuple):
     """Puts the cosines with `vector` on the scale that the floor and the ranking's constants are in."""
     for_documents: "Query | None" = None
     """The query with the text that was pasted into it, such as an error message, which a manual may explain."""
+    needed_direction: Vectors | None = None
+    """Where the facts that a recall's query needs tend to lie."""
 
 
 class Encoder:

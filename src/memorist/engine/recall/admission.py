@@ -15,7 +15,7 @@ from memorist.text.phrases import FIRST_PERSON, LEAD_IN, SELF, pattern
 from memorist.text.subjects import bits_of
 
 _FAINT, _NEAR = 0.2, 0.3
-_FEW, _FEW_FOR_A_QUESTION = 6, 10
+_FEW, _FEW_FOR_A_QUESTION = 4, 10
 _OPENS_WITH_SELF = pattern(rf"{LEAD_IN}(?!i (?:was )?wonder){SELF}")
 _CLEAR_MEMORY = 0.38
 _CLEAR_BESIDE_PLANS = 0.45
@@ -106,7 +106,7 @@ class Admission:
         is_near = is_clear or cosine >= _NEAR or passage.keyword_share > _SOME_KEYWORDS
         bears = standing.subject_bits & self._subject_bits or need.asks_for_everything
         is_asked_about = need.recollects and (bears or is_near or cosine >= _FAINT)
-        is_plainly_asked_about = is_asked_about and (is_near or need.is_about_past or need.asks_for_everything)
+        is_plainly_asked_about = is_asked_about and (is_near or need.asks_for_everything)
         is_open = is_plainly_asked_about or need.names_speaker or cosine >= VERY_NEAR or not self._is_automatic
         if standing.is_sensitive and not (is_open or need.calls_for(standing.subject_bits)):
             return "sensitive"

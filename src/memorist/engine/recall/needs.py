@@ -12,6 +12,7 @@ from memorist.models.recall import RecallRequest
 from memorist.pipeline.rules.wording import is_request
 from memorist.search.encoding import Query
 from memorist.search.index.segment import Mask
+from memorist.search.ranking.bearing import needed_direction
 from memorist.text.dates import looks_back
 from memorist.text.languages import is_english
 from memorist.text.mentions import Mentions
@@ -20,7 +21,8 @@ from memorist.text.small_talk import opens_chat
 from memorist.text.subjects import SENSITIVE_BITS, bits_of, relatives_in
 
 _BEARS_FROM, _HEALTH_BEARS_FROM = 0.2, 0.4
-_RECOLLECTS_FROM, _ADVICE_FROM, _TASKS_FROM, _GREETS_FROM = 0.3, 0.25, 0.45, 0.5
+_RECOLLECTS_FROM, _ADVICE_FROM, _TASKS_FROM, _GREETS_FROM = 0.3, 0.15, 0.45, 0.5
+_GENERAL_FROM = 0.85
 _WORDS_IN_A_SEARCH = 3
 _LOOKS_UP = pattern(r"\b(?:what|where|when|who|which)\b[^.?!]{0,30}\b(?:the|my|our)\b")
 _ASKS_TO_MAKE = pattern(r"\W*(?:make|write)(?! .*\b(?:to.?do|tasks|my list))")
@@ -43,6 +45,8 @@ class Need(NamedTuple):
     """It asks what was said, or for a fact about the user."""
     is_personal: bool = False
     """It asks for advice, a plan or a piece of writing, which depends on who the user is."""
+    is_general: bool = False
+    """Its answer is surely the same for anyone, even if it is worded like "When should I use a colon?"."""
     greets: bool = False
     lists_plans: bool = False
     is_about_past: bool = False
@@ -65,7 +69,7 @@ class Need(NamedTuple):
         # Health bears a little on most requests, and a diagnosis is the most private of facts.
         wanted = self.bits() & ~bits_of("health") | self.bits(_HEALTH_BEARS_FROM)
         bits = np.asarray(subject_bits, np.int64)  # The default has only 32 bits in a browser.
-        is_called_for: Mask = (np.where(bits & SENSITIVE_BITS, bits & SENSITIVE_BITS, bits) & wanted) > 0
+        is_called_for: Mask = (bits & SENSITIVE_BITS & wanted) > 0
         return is_called_for
 
     def given(self, mentions: Mentions) -> "Need":
@@ -75,6 +79,7 @@ class Need(NamedTuple):
         recollects = not mentions.asks_for_advice if self.is_unsure else self.recollects
         recollects = recollects or asks_back or bool(mentions.speakers) or mentions.asks_for_everything
         recollects = recollects or (_ASKS_BACK.search(text) is not None and not mentions.asks_for_advice)
+        asks_for_advice = mentions.asks_for_advice and not (recollects or self.is_general)
         is_past = asks_back or (looks_back(text) and not self.lists_plans)
         is_past = is_past or bool(mentions.speakers or _ABOUT_THE_PAST.search(text))
         is_search = len(text.split()) <= _WORDS_IN_A_SEARCH and not (is_plain_question(text) or is_request(text))
@@ -82,7 +87,7 @@ class Need(NamedTuple):
         return self._replace(
             subjects=self.subjects | dict.fromkeys(relatives_in(text) if recollects else (), 1),
             recollects=recollects,
-            is_personal=(self.is_personal and not self.is_unsure) or (mentions.asks_for_advice and not recollects),
+            is_personal=(self.is_personal and not self.is_unsure) or asks_for_advice,
             lists_plans=self.lists_plans and not (mentions.speakers or _ASKS_TO_MAKE.match(text)),
             is_about_past=recollects and is_past,
             looks_up=names_a_thing or (recollects and (is_past or not FIRST_PERSON.search(text))),
@@ -118,9 +123,12 @@ def read_question(services: Services, caller: Caller, request: RecallRequest) ->
         subjects,
         recollects=purposes["recollection"] >= _RECOLLECTS_FROM,
         is_personal=purposes["advice"] + in_doubt >= _ADVICE_FROM,
+        is_general=purposes["general"] >= _GENERAL_FROM and is_english(text),
         greets=purposes["greeting"] >= _GREETS_FROM and not turns,
         lists_plans=purposes["tasks"] >= _TASKS_FROM,
         is_foreign=encoder.calibration is not None and not is_english(text),
         is_unsure=not (is_english(text) or own.is_follow_up) and is_plain_question(text),
     )
+    if encoder.is_built_in and query.vector is not None:
+        query = query._replace(needed_direction=needed_direction(query.vector))
     return Question(text, query, need, is_searched=True)

@@ -1,5 +1,7 @@
 """Chooses the standing instructions, and the part of a user's profile that a message needs."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from memorist.engine.query import speakers_in
@@ -9,9 +11,11 @@ from memorist.engine.recall.needs import Need
 from memorist.engine.recall.selection import RecallScope
 from memorist.models.kinds import MemoryKind
 from memorist.search.index.segment import Mask
-from memorist.search.ranking.candidates import CandidateSet, Places, Scores
-from memorist.search.ranking.relevance import keyword_shares
+from memorist.search.ranking.bearing import bearing_score, bearing_signals
+from memorist.search.ranking.candidates import CandidateSet, Places
 from memorist.search.ranking.turns import Turns
+from memorist.search.ranking.weights import BEARING, PLAIN_BEARING
+from memorist.text.endings import other_person_in
 from memorist.text.phrases import FIRST_PERSON
 from memorist.text.subjects import IDENTITY, SUBJECTS, bits_of
 from memorist.text.traits import KINDS
@@ -22,18 +26,16 @@ VERY_NEAR = 0.5
 _MOST_INSTRUCTIONS = 20
 _MOST_FACTS = 40
 _LONGEST_FACT, _LONGEST_ASIDE = 600, 180
-_SUBJECT_WEIGHT = 0.3
 _BY_ANOTHER_SUBJECT = 0.3
-_KEYWORD_WEIGHT = 0.2
 _ASKED_FOR_FROM = 0.6
-_VITAL_FROM = 0.1
-_IDENTITY_WEIGHT = 0.08
-_PASSING_PENALTY = 0.05
-_NEEDED_FROM = 0.22
+_VITAL_FROM, _ALLERGY_FROM = 0.1, 0.3
+_NEEDED_FROM = 1.8
+_PLAINLY_BEARS_FROM = 2.2
 _ENTRY_CHARACTERS = 14
 # What bears on the message may fill the first, and the rest of the profile only the second.
 _CHARACTERS_NEEDED, _CHARACTERS_IN_ANY_CASE = 1550, 1000
 _IDENTITY_SCORES = np.array([1 - IDENTITY.index(name) / 20 if name in IDENTITY else 0 for name in SUBJECTS])
+_OF_THE_BODY = bits_of("health medicine allergy access")
 _NEVER_CUT = bits_of("allergy diet")
 
 
@@ -61,54 +63,57 @@ def find_profile(scope: RecallScope, need: Need, turns: Turns | None) -> list[Pa
     pool = scope.memory_pool
     if not pool.size:
         return []
-    is_current, subjects = scope.is_current(pool), pool.trait("subject")
-    plans = newest_first(pool, is_current & is_of_kind(pool, "plan") & need.lists_plans)[:_MOST_FACTS]
-    cosines, near = _matches(pool, turns)
+    signals = bearing_signals(pool, turns)
+    cosines, is_current, is_fact = signals["meaning"], scope.is_current(pool), is_of_kind(pool, "profile")
     if need.asks_for_everything:
         return list(load_memories(scope, pool, whole_profile(scope, pool)[:_MOST_FACTS], cosines).values())
-    bits = pool.trait("subject_bits")
-    is_vital = is_of_kind(pool, "profile") & ((bits & need.bits(_VITAL_FROM) & _NEVER_CUT) > 0)
-    bears = ((bits & need.bits()) > 0) | is_vital
-    bearing = np.maximum(
-        np.array([need.subjects.get(name, 0) for name in SUBJECTS])[subjects], bears * _BY_ANOTHER_SUBJECT
-    )
-    is_fact = is_of_kind(pool, "profile")
-    scores = near + _SUBJECT_WEIGHT * bearing - _PASSING_PENALTY * ~is_fact
-    if need.is_personal and not need.lists_plans:
-        is_needed = ((scores >= _NEEDED_FROM) & (is_fact | (near >= _NEEDED_FROM))) | (is_fact & bears)
+    subjects, bits = pool.trait("subject"), pool.trait("subject_bits")
+    is_vital = is_fact & ((bits & need.bits(_VITAL_FROM) & _NEVER_CUT) > 0)
+    by_subject = np.array([need.subjects.get(name, 0) for name in SUBJECTS])[subjects]
+    signals["subject"] = np.maximum(by_subject, (((bits & need.bits()) > 0) | is_vital) * _BY_ANOTHER_SUBJECT)
+    signals["identity"] = _IDENTITY_SCORES[subjects]
+    scores = bearing_score(signals, BEARING)
+    if is_advice := need.is_personal and not need.lists_plans:
+        is_needed = (scores >= _NEEDED_FROM) | is_vital
     else:
-        is_needed = is_fact & (bearing >= _ASKED_FOR_FROM) & (_IDENTITY_SCORES[subjects] > 0)
-        wanted = need.bits(_ASKED_FOR_FROM) & bits_of("allergy partner family" if need.recollects else "allergy")
-        is_needed |= is_fact & ((bits & wanted) > 0)
-    is_offered = is_current & (pool.trait("kind") > 0) & ~is_of_kind(pool, "instruction")
-    is_offered &= (pool.trait("is_sensitive") == 0) | need.calls_for(bits) | is_vital | (cosines >= VERY_NEAR)
-    is_offered &= is_needed | (is_fact & (need.greets or (need.is_personal and not need.lists_plans)))
-    scores += _IDENTITY_WEIGHT * _IDENTITY_SCORES[subjects] + is_needed + is_vital
-    offered = np.flatnonzero(is_offered)
-    places = offered[np.lexsort((-pool.trait("moment")[offered], -scores[offered].round(4)))][:_MOST_FACTS]
-    loaded, used = load_memories(scope, pool, np.concatenate([plans, places[~np.isin(places, plans)]]), cosines), 0
-    chosen = [loaded[row] for row in pool.rows[plans].tolist() if row in loaded]
+        wanted = need.bits(_ASKED_FOR_FROM) & bits_of("partner family" if need.recollects else "")
+        wanted |= need.bits(_ALLERGY_FROM) & bits_of("allergy")
+        is_who = (signals["subject"] >= _ASKED_FOR_FROM) & (signals["identity"] > 0)
+        is_needed = is_fact & (is_who | ((bits & wanted) > 0))
+    is_discreet = (pool.trait("is_sensitive") == 0) | need.calls_for(bits) | is_vital | (cosines >= VERY_NEAR)
+    # A deaf ear or a bad knee bears on requests that have nothing to do with health.
+    is_a_limit = ((bits & _OF_THE_BODY) > 0) & (bearing_score(signals, PLAIN_BEARING) >= _PLAINLY_BEARS_FROM)
+    is_offered = is_current & (pool.trait("kind") > 0) & ~is_of_kind(pool, "instruction") & (is_discreet | is_a_limit)
+    is_offered &= is_needed | (is_fact & (need.greets or is_advice))
+    order = np.lexsort((-pool.trait("moment"), -scores.round(4), ~is_needed, ~is_vital))
+    places = order[is_offered[order]][:_MOST_FACTS]
+    plans = newest_first(pool, is_current & is_of_kind(pool, "plan") & need.lists_plans)[:_MOST_FACTS]
+    places = places[~np.isin(places, plans)]
+    loaded = load_memories(scope, pool, np.concatenate([plans, places]), cosines)
+    # "My son has autism" is near to any request about that son.
+    for row in pool.rows[places[~is_discreet[places]]].tolist():
+        if row in loaded and other_person_in(loaded[row].text):
+            del loaded[row]
+    listed = [loaded[row] for row in pool.rows[plans].tolist() if row in loaded]
+    return [*listed, *_fitting(pool, places, loaded, is_needed, is_vital)]
+
+
+def _fitting(
+    pool: CandidateSet, places: Places, loaded: dict[int, Passage], is_needed: Mask, is_vital: Mask
+) -> Iterator[Passage]:
+    """Yield the facts in order while they fit the profile's share of a prompt. An allergy always fits."""
+    used = 0
     for place, row in zip(places.tolist(), pool.rows[places].tolist(), strict=True):
-        if row in loaded and loaded[row] not in chosen and len(loaded[row].text) <= _LONGEST_FACT:
-            size = len(loaded[row].text) + _ENTRY_CHARACTERS
-            # A fact that does not bear on the message is worth a line only if it is brief, and clearly about something.
-            is_vague = SUBJECTS[subjects[place]] == "other" and not FIRST_PERSON.match(loaded[row].text)
-            if not is_needed[place] and (size > _LONGEST_ASIDE or is_vague):
-                continue
-            if is_vital[place] or used + size <= (_CHARACTERS_NEEDED if is_needed[place] else _CHARACTERS_IN_ANY_CASE):
-                chosen.append(loaded[row])
-                used += size
-    return chosen
-
-
-def _matches(pool: CandidateSet, turns: Turns | None) -> tuple[Scores, Scores]:
-    """Return each memory's cosine with the query, and that with a little added for the query's keywords."""
-    if turns is None or turns.query.terms is None:
-        return np.zeros(pool.size), np.zeros(pool.size)
-    # The memories come first among all the candidates.
-    cosines = np.zeros(pool.size) if turns.cosines is None else turns.cosines[: pool.size]
-    shares = keyword_shares(turns.pool.size, turns.postings, turns.query.terms)[: pool.size]
-    return cosines, cosines + _KEYWORD_WEIGHT * np.sqrt(shares)
+        if row not in loaded or len(text := loaded[row].text) > _LONGEST_FACT:
+            continue
+        size = len(text) + _ENTRY_CHARACTERS
+        # A fact that does not bear on the message is worth a line only if it is brief, and clearly about something.
+        is_vague = SUBJECTS[pool.trait("subject")[place]] == "other" and not FIRST_PERSON.match(text)
+        if not is_needed[place] and (size > _LONGEST_ASIDE or is_vague):
+            continue
+        if is_vital[place] or used + size <= (_CHARACTERS_NEEDED if is_needed[place] else _CHARACTERS_IN_ANY_CASE):
+            used += size
+            yield loaded[row]
 
 
 def whole_profile(scope: RecallScope, pool: CandidateSet) -> Places:

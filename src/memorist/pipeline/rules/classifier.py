@@ -14,9 +14,8 @@ from typing import Literal, NamedTuple, Self
 import numpy as np
 
 from memorist.pipeline.rules.features import mentions_speaker, surface_features
-from memorist.pipeline.rules.instructions import sets_rule
+from memorist.pipeline.rules.instructions import is_standing_instruction
 from memorist.pipeline.rules.wording import (
-    is_for_good,
     is_request,
     may_correct,
     may_stand,
@@ -28,7 +27,18 @@ from memorist.search.encoding import BUILT_IN_DIMENSIONS, Encoder, unpacked
 from memorist.text.languages import is_english
 from memorist.text.phrases import FIRST_PERSON, LEAD_IN, QUESTION_MARK, SURELY_ASKS, pattern, without_lead_in
 
-Task = Literal["sentences", "questions", "replies", "kinds", "subjects", "changes", "needs", "forgetting", "rules"]
+Task = Literal[
+    "sentences",
+    "questions",
+    "replies",
+    "kinds",
+    "subjects",
+    "changes",
+    "needs",
+    "forgetting",
+    "instructions",
+    "privacy",
+]
 
 WEIGHTS_FILE, SURFACE_WEIGHTS_FILE = "classifier.npz", "surface_classifier.npz"
 NO_VECTOR: Vectors = np.zeros(0, np.float32)
@@ -45,11 +55,11 @@ _QUESTION_AS_WORK = 0.8
 _UNASKED_WORK, _REQUEST_FROM = 0.4, 0.3
 _SENTENCES_IN_A_REMARK = 2
 _SHARE_IN_A_REMARK = 0.3
-_MATERIAL_FROM = 0.4
 _CORRECTION_FROM = 0.35
 _LONG_SENTENCE_WORDS = 6
 _OPENS_WITH_SELF = pattern(
-    rf"{LEAD_IN}(?:i|we)\b(?!(?: would|'d) like| need (?!to)| want (?:you|an?|the|to (?:write|make|create))\b)"
+    rf"{LEAD_IN}(?:(?:today|yesterday|recently|(?:last|this) \w+),? )?(?:i|we)\b"
+    r"(?!(?: would|'d) like| need (?!to)| want (?:you|an?|the|to (?:write|make|create))\b)"
 )
 _OPENS_WITH_VERB = re.compile(r"(?i)(?:is|are|does) (?!an? |also |not |allergic |\w+ing )\w+ \w")
 # Chinese and Japanese ask by a last particle, and may then close with a full stop. A comma may follow a fact.
@@ -116,7 +126,7 @@ class Classifier:
         # "I have an iPhone 12" sets the scene only where something is asked.
         judge._only_tells = not has_paste and len(sentences) <= _SENTENCES_IN_A_REMARK
         judge._only_tells &= all(
-            self._tells_of_self(sentence) or not share > 0.1 for sentence, share in zip(sentences, shares, strict=False)
+            opens_with_self(sentence) or not share > 0.1 for sentence, share in zip(sentences, shares, strict=False)
         )
         judge._work = 0 if judge._only_tells else sum(shares) / max(len(shares), 1)
         # A story has sentences like those of a task's background, and asks for nothing.
@@ -129,12 +139,9 @@ class Classifier:
             return False
         return _asks(sentence) or self._classify("sentences", sentence)["request"] >= _REQUEST_FROM
 
-    def _tells_of_self(self, sentence: str) -> bool:
-        return _OPENS_WITH_SELF.match(without_lead_in(sentence)) is not None and not _asks(sentence)
-
     def _share_of_work(self, sentence: str) -> float:
         """Score how far a sentence sets work whose answer is the same for anyone. A request for advice does not."""
-        if plain_verdict(sentence) is not None or self._sets_rule(sentence):
+        if plain_verdict(sentence) is not None or self._states_instruction(sentence):
             return 0
         if _only_asks(sentence):
             return _QUESTION_AS_WORK * Sample(sentence, None).probabilities("needs")["general"]
@@ -149,8 +156,6 @@ class Classifier:
         if _only_asks(sentence):
             return False
         asks, found = _asks(sentence), self._classify("sentences", sentence)
-        if self._is_chat and is_for_good(sentence) and not asks and found["material"] < _MATERIAL_FROM:
-            return True
         # Beyond English, words alone find a fact in a question or a request only in a clear case.
         if self._embed is None and not is_english(sentence):
             if asks or sentence.startswith("¿") or _ASKS_BY_PARTICLE.fullmatch(sentence):
@@ -165,16 +170,20 @@ class Classifier:
         # An application's string may be a lesson in the form of a command: "Retry an upload once."
         if not (self._is_chat or asks or is_request(sentence)):
             worth += found["request"] + found["instruction"]
-        if self._only_tells and self._tells_of_self(sentence):
-            worth += _SHARE_IN_A_REMARK * (found["material"] + found["request"] * self.is_task(sentence))
+        # "I walked" is chatter in the middle of a story, and news when it is all that is said.
+        if (self._only_tells or not self._is_chat) and opens_with_self(sentence):
+            others = found["chatter"] + found["material"] + found["request"] * self.is_task(sentence)
+            worth += _SHARE_IN_A_REMARK * others
         return worth >= threshold
 
     def is_instruction(self, sentence: str) -> bool:
         # The rules of a long piece of work are for that work alone.
-        return self._is_chat and self._work < _LITTLE_WORK + _MUCH_WORK and self._sets_rule(sentence)
+        return self._is_chat and self._work < _LITTLE_WORK + _MUCH_WORK and self._states_instruction(sentence)
 
-    def _sets_rule(self, sentence: str) -> bool:
-        return says_it_stands(sentence) and sets_rule(sentence, lambda task: self._classify(task, sentence))
+    def _states_instruction(self, sentence: str) -> bool:
+        return says_it_stands(sentence) and is_standing_instruction(
+            sentence, lambda task: self._classify(task, sentence)
+        )
 
     def is_task(self, sentence: str) -> bool:
         return self._classify("kinds", sentence)["task"] >= 0.5
@@ -197,6 +206,11 @@ class Classifier:
         if text not in self._samples:
             self._samples[text] = Sample(text, self._embed and self._embed(text))
         return self._samples[text].probabilities(task)
+
+
+def opens_with_self(sentence: str) -> bool:
+    """Tell whether a sentence opens with "I" or "we", and neither asks a question nor sets work."""
+    return _OPENS_WITH_SELF.match(without_lead_in(sentence)) is not None and not _asks(sentence)
 
 
 def _asks(sentence: str) -> bool:

@@ -23,7 +23,7 @@ _NOISE_FROM = 0.5
 _FOR_GOOD_FROM, _STANDING_FROM, _BARE_FROM = 0.1, 0.45, 0.7
 
 
-def sets_rule(text: str, probabilities: Callable[..., Mapping[str, float]]) -> bool:
+def is_standing_instruction(text: str, probabilities: Callable[..., Mapping[str, float]]) -> bool:
     """Spot a standing instruction. It goes into every prompt, so without a word like "always" it must be clear."""
     if not may_be_instruction(text) or question_in(text) or other_person_in(text):
         return False
@@ -34,7 +34,7 @@ def sets_rule(text: str, probabilities: Callable[..., Mapping[str, float]]) -> b
     roles = probabilities("sentences")
     if roles["chatter"] + roles["material"] >= _NOISE_FROM:
         return False
-    chance, as_sentence = probabilities("rules")["standing"], roles["instruction"]
+    chance, as_sentence = probabilities("instructions")["standing"], roles["instruction"]
     if is_for_good(text) and not _SPEAKER_ACTS.search(text):
         return max(chance, as_sentence) >= _FOR_GOOD_FROM
     if says_it_stands(text):

@@ -4,8 +4,8 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from memorist.models.kinds import MemoryKind
-from memorist.pipeline.rules.classifier import Sample
-from memorist.pipeline.rules.instructions import sets_rule
+from memorist.pipeline.rules.classifier import Sample, opens_with_self
+from memorist.pipeline.rules.instructions import is_standing_instruction
 from memorist.pipeline.rules.wording import is_request
 from memorist.storage.queries.memory_records import Status
 from memorist.text.endings import announces_ending, denies_ending
@@ -26,6 +26,8 @@ _USUAL_LIFE = {"state": timedelta(days=14), "appointment": timedelta(days=30)}
 _LAPSES_FROM = 0.55
 _CHANGE_FROM = 0.5
 _SENSITIVE_FROM = 0.3
+_PRIVATE_FROM = 0.33
+_FAINT_FROM = 0.12
 _ALLERGY_FROM = 0.4
 _IMPERSONAL_FROM = 0.8
 _PLAUSIBLE_FROM = 0.15
@@ -54,12 +56,6 @@ _SURELY_SENSITIVE = pattern(
     r"|depress(?:ion|ed)|bipolar|schizo\w+|suicid\w+|epilep\w+|diabet\w+|therapist|psychiatr\w+"
     r"|sober|sobriety|an alcoholic(?! \w)|alcoholism|(?:quit|stopped|gave up) drinking(?! \w))\b"
 )
-_CONFIDES = pattern(
-    r"(?:n'?t|\bnot|\bnever) (?:yet )?told (?:any(?:one|body)|a soul|my|our|the)\b|\bbetween (?:you and me|ourselves)\b"
-    r"|\b(?:no ?one|nobody)(?: \w+){0,3} knows\W*$|\bkeeps? (?:that|it|this) (?:\w+ )?(?:quiet|private|secret)\b"
-    r"|\b(?:doesn'?t|don'?t|does not) know about (?:it|this|that|any of)\b|\bin confidence\b"
-)
-_EVERYDAY = ("tech", "film", "books", "music", "pet", "vehicle", "hobby")
 _POSSESSIONS = ("study", "pet", "family", "partner", "vehicle", "tech", "job", "home", "diet")
 _POINTS_ELSEWHERE = pattern(r"^(?:[\w']+ ){0,3}(?:it|(?:one|that|this)(?= (?:in|for|since|at|on)\b|\W*$))\b")
 _LASTING_CHANGES = ("home", "job", "partner", "diet", "medicine", "name")
@@ -108,12 +104,12 @@ def labels_of(sample: Sample, said_at: datetime, *, may_instruct: bool, kind: Me
         subjects = [name for name in subjects if name not in REPLY_SUBJECTS] or ["other"]
     if chances[subjects[0]] < _SURE_FROM:
         subjects = list(dict.fromkeys(["other", *subjects]))
-    # An unknown word, such as the name of a tool, looks much like that of a drug.
-    private, everyday = (sum(chances[name] for name in names) for names in (SENSITIVE, _EVERYDAY))
-    is_private = private >= max(_SENSITIVE_FROM, everyday) or is_surely_sensitive or _CONFIDES.search(text) is not None
-    is_sensitive = sort != "instruction" and is_private
-    if is_sensitive and SENSITIVE.isdisjoint(subjects):
-        subjects.append(next(name for name in ranked if name in SENSITIVE))
+    # The subject tells an unknown drug or charge, and the wording tells a rift or a secret, which has no such subject.
+    privacy = (sum(chances[name] for name in SENSITIVE) + sample.probabilities("privacy")["private"]) / 2
+    is_sensitive = sort != "instruction" and (is_surely_sensitive or privacy >= _PRIVATE_FROM)
+    likeliest = next(name for name in ranked if name in SENSITIVE)
+    if is_sensitive and likeliest not in subjects and chances[likeliest] >= _FAINT_FROM:
+        subjects.append(likeliest)
     return Labels(
         _KINDS[sort],
         is_sensitive,
@@ -126,13 +122,15 @@ def labels_of(sample: Sample, said_at: datetime, *, may_instruct: bool, kind: Me
 def _sort_of(sample: Sample, subjects: dict[str, float], kind: MemoryKind | None, *, may_instruct: bool) -> str:
     """Choose one of the keys of `_KINDS`."""
     sorts, roles = sample.probabilities("kinds"), sample.probabilities("sentences")
-    if kind is None and may_instruct and sets_rule(sample.text, sample.probabilities):
+    if kind is None and may_instruct and is_standing_instruction(sample.text, sample.probabilities):
         return "instruction"
     allowed = {
         name: chance for name, chance in sorts.items() if _KINDS[name] == kind or (not kind and name != "instruction")
     }
     sort = max(allowed, key=allowed.__getitem__)
-    worth, sureness = roles["fact"] + roles["aside"] + roles["instruction"], max((subjects | {"other": 0}).values())
+    # "I am a collector" reads like the background of a piece of work, but that was ruled out when it was kept.
+    worth = roles["fact"] + roles["aside"] + roles["instruction"] + roles["material"] * opens_with_self(sample.text)
+    sureness = max((subjects | {"other": 0}).values())
     is_plain_task = sort == "task" and allowed[sort] >= _PLAIN_TASK_FROM and roles["chatter"] < _CLEAR_FROM
     is_clear = worth >= _CLEAR_FROM or is_plain_task or (worth >= _PLAUSIBLE_FROM and sureness >= _LAPSES_FROM)
     # A phrase such as "poor thing" has a subject too, but it says nothing of anyone.

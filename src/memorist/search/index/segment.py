@@ -150,7 +150,8 @@ class Segment:
     def narrowed(self, query: Query) -> Self:
         """Return a copy with only what this query needs, at a few dozen bytes a text."""
         whole = query.for_documents or query
-        vectors = [vector for vector in (query.vector, query.vector_with_names, whole.vector) if vector is not None]
+        given = query.vector, query.vector_with_names, query.needed_direction, whole.vector
+        vectors = [vector for vector in given if vector is not None]
         asked = [terms for terms in (query.terms, query.names, whole.terms) if terms is not None]
         wanted = np.isin(self.terms, np.concatenate([self.terms[:0], *asked]))
         return replace(

@@ -1,0 +1,78 @@
+"""Advice gets the facts that it depends on, among more facts than a prompt has room for."""
+
+import pytest
+
+from memorist.pipeline.rules.clauses import by_mood
+from tests.support.engines import Rig
+from tests.support.helpers import said
+
+THINGS = ["stamps", "old maps", "teapots", "fountain pens", "vinyl records", "comics", "chess sets", "postcards"]
+CROWD = [
+    pattern.format(thing)
+    for thing in THINGS
+    for pattern in (
+        "I collect {} from flea markets.",
+        "My neighbour sells {} online.",
+        "I read a blog about {}.",
+        "I keep my {} in the attic.",
+        "My aunt left me her {} years ago.",
+    )
+]
+
+
+def crowded(client, fact):
+    for number, text in enumerate([fact, *CROWD]):
+        run_id = client.conversations.append(f"chat-{number}", [said(text)], user_id="ann", remember=True).run_id
+    client.runs.wait(run_id)
+
+
+@pytest.mark.parametrize(
+    ("fact", "request_"),
+    [
+        ("I never learned to drive.", "Where could we go for a weekend away?"),
+        ("I work nights at the depot.", "When should I book the dentist?"),
+        ("We live on the sixth floor with no garden.", "Should we get a puppy?"),
+    ],
+)
+def test_a_fact_that_the_request_does_not_name_is_among_the_first_few(client, fact, request_):
+    crowded(client, fact)
+    assert fact in client.recall(request_, user_id="ann", limit=3).text
+
+
+def test_an_index_that_is_too_large_to_cache_gives_the_same_prompt(tmp_path):
+    prompts = []
+    for options in ({}, {"cache_bytes": 1}):
+        with Rig(tmp_path / f"{len(prompts)}.db", **options) as rig:
+            rig.client.conversations.append("c", [said(text) for text in CROWD], user_id="ann", remember=True)
+            rig.work()
+            prompts.append(rig.client.recall("What could I do this weekend?", user_id="ann", limit=5).text)
+    assert prompts[0] == prompts[1] != ""
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "When should I use a colon?",
+        "How do I get candle wax out of a tablecloth?",
+        "I have two CSV files with the same columns. What is the best way to find the rows that differ?",
+    ],
+)
+def test_a_question_with_one_answer_for_everyone_gets_no_profile(ann, question):
+    ann.says("I live in Leeds and work as a vet.")
+    assert ann.prompt(question) == ""
+
+
+def test_an_assistants_remark_is_not_quoted_before_every_pronoun(ann):
+    ann.says("How long do chickpeas take?", "About an hour after soaking.", "I cook them every Sunday for my team.")
+    assert [(memory.content, memory.in_reply_to) for memory in ann.memories()] == [
+        ("I cook them every Sunday for my team.", None)
+    ]
+
+
+def test_an_instruction_is_parted_from_its_private_reason(ann):
+    ann.says("i get migraines from long texts, could you always keep your answers brief")
+    assert "keep your answers brief" in (prompt := ann.prompt("Explain TCP")) and "migraines" not in prompt
+
+
+def test_please_as_a_verb_does_not_split_a_sentence():
+    assert by_mood(text := "That will please my mother no end.") == [(0, len(text))]
