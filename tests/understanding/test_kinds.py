@@ -269,6 +269,7 @@ def test_a_private_matter_or_a_request_does_not_come_along_with_its_neighbours(a
         ),
         (["Yesterday, I moved the piano."], "What did I move?", "piano"),
         (["I'm allergic to peanuts."], "How do I make energy bars?", "peanuts"),
+        (["Bear in mind that I type with one hand, so no shortcuts."], "How do I type?", "one hand"),
         (["I use a wheelchair."], "Book me a hotel in Rome", "wheelchair"),
         (["How do I talk to my daughter Lily?", "What happened?", "she quit ballet"], "Who quit ballet?", "Lily"),
     ],

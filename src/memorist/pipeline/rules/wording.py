@@ -10,6 +10,7 @@ _REQUESTS = pattern(LEAD_IN + ORDER)
 _LASTING = pattern(r"\b(?:i|my|mine|we|our|always|never|from now on|in future|going forward|by default)\b")
 _ASKS_TO_REMEMBER = pattern(
     rf"{LEAD_IN}(?:can|could|will|would) you (?:please )?(?:(?:remember|note) (?:that|i|my)|always|never)\b"
+    rf"|{LEAD_IN}(?:please )?(?:keep|bear) in mind,? (?:that )?(?:i|my)\b"
 )
 _TO_REMEMBER = pattern(r"\b(?:remind|remember|forget|note|list|calendar|to.?do)")
 _GOES_ON = pattern(r"[.?!…] ")
