@@ -63,6 +63,7 @@ def _written(task, weights):
         "subjects": [(row[-1], row[1]) for row in told + requests if row[0] != "followup" and row[1] != "-"],
         "privacy": [(text, privacy_of(subject)) for kind, subject, _, text in told if kind != "instruction"],
         "changes": [(text, change) for _, _, change, text in statements],
+        "instructions": [(text, "other") for _, _, text in requests],
         "needs": [(text, need) for need, _, text in requests],
         "sentences": [(text, "instruction" if kind == "instruction" else "fact") for kind, _, _, text in told],
     }

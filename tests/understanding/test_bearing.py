@@ -74,5 +74,13 @@ def test_an_instruction_is_parted_from_its_private_reason(ann):
     assert "keep your answers brief" in (prompt := ann.prompt("Explain TCP")) and "migraines" not in prompt
 
 
+@pytest.mark.parametrize(
+    "text", ["Can you tell me if there are any trains on Sunday?", "Could you give me the pin layout again?"]
+)
+def test_a_polite_request_for_content_is_no_instruction(ann, text):
+    ann.says(text)
+    assert ann.memories(kinds=["instruction"]) == []
+
+
 def test_please_as_a_verb_does_not_split_a_sentence():
     assert by_mood(text := "That will please my mother no end.") == [(0, len(text))]

@@ -15,7 +15,7 @@ from memorist.text.phrases import FIRST_PERSON, LEAD_IN, SELF, pattern
 from memorist.text.subjects import bits_of
 
 _FAINT, _NEAR = 0.2, 0.3
-_FEW, _FEW_FOR_A_QUESTION = 4, 10
+_FEW, _FEW_FOR_A_QUESTION = 6, 10
 _OPENS_WITH_SELF = pattern(rf"{LEAD_IN}(?!i (?:was )?wonder){SELF}")
 _CLEAR_MEMORY = 0.38
 _CLEAR_BESIDE_PLANS = 0.45
@@ -56,7 +56,7 @@ class Admission:
         asks_who = need.bits(_PLAIN_SUBJECT) & _WHO and not (need.is_about_past or need.asks_for_everything)
         if self._is_automatic and (asks_who or not need.recollects):
             # The profile has most of what advice or "Where do I live?" needs, so a few of the rest are enough.
-            most = _FEW_FOR_A_QUESTION if need.recollects else _FEW
+            most = _FEW_FOR_A_QUESTION if self._asks_back else _FEW
             judged = [passage for passage in passages if passage not in refused and self._is_understood(passage)]
             refused |= dict.fromkeys(sorted(judged, key=lambda passage: -passage.cosine)[most:], "outranked")
         return refused

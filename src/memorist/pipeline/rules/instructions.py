@@ -19,6 +19,13 @@ _WISHES = pattern(
     r"|(?:want|like|need|ask|expect|appreciate|any|every|all|each)(?: \w+){0,3} (?:you|u)\b"
     r"|so (?:never|always|keep|leave|don'?t|no more))"
 )
+_ASKS_FOR_CONTENT = pattern(
+    r"\b(?:can|could|would) (?:you|u) (?:\w+ ){0,2}?(?:tell me|give me|suggest|recommend|remind me wh)"
+    r"|^any (?:recommendations|suggestions|tips|ideas)\b"
+)
+_OF_ALL_ANSWERS = pattern(
+    r"\b(?:always|never|only|stop|every\w*|whenever|answers|replies|responses|default|future\W*$)"
+)
 _NOISE_FROM = 0.5
 _FOR_GOOD_FROM, _STANDING_FROM, _BARE_FROM = 0.1, 0.45, 0.7
 
@@ -26,6 +33,8 @@ _FOR_GOOD_FROM, _STANDING_FROM, _BARE_FROM = 0.1, 0.45, 0.7
 def is_standing_instruction(text: str, probabilities: Callable[..., Mapping[str, float]]) -> bool:
     """Spot a standing instruction. It goes into every prompt, so without a word like "always" it must be clear."""
     if not may_be_instruction(text) or question_in(text) or other_person_in(text):
+        return False
+    if _ASKS_FOR_CONTENT.search(text) and not (is_for_good(text) or _OF_ALL_ANSWERS.search(text)):
         return False
     if _NAMES_SELF.match(text):
         return True
