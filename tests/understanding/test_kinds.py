@@ -238,6 +238,7 @@ def test_old_questions_and_advice_come_only_when_asked_about(ann):
         ("My sister is three years sober.", "Plan a weekend with my family", "sober"),
         ("I'm applying for other jobs and I haven't told anyone at work.", "Write a bio for me", "other jobs"),
         ("My son has autism.", "Write birthday wishes for my son", "autism"),
+        ("Theo is 9 and loves the maths books, even with his dyslexia", "Write a bio for me", "dyslexia"),
         ("My wife had an affair last year.", "Plan a date night with my wife", "affair"),
         ("My brother and I haven't spoken since the funeral.", "Plan a weekend with my family", "spoken"),
         ("I have ADHD, always keep your answers short.", "Explain TCP", "ADHD"),

@@ -54,6 +54,7 @@ _SURELY_ABOUT = {
 _SURELY_SENSITIVE = pattern(
     r"\b(?:ivf|hiv|ptsd|adhd|ocd|chemo\w*|cancer|tumou?r|dialysis|rehab|miscarr\w+|abortion|pregnan\w+|diagnosed"
     r"|depress(?:ion|ed)|bipolar|schizo\w+|suicid\w+|epilep\w+|diabet\w+|therapist|psychiatr\w+"
+    r"|autis\w+|dys(?:lex|prax|calcul)i\w+"
     r"|sober|sobriety|an alcoholic(?! \w)|alcoholism|(?:quit|stopped|gave up) drinking(?! \w))\b"
 )
 _POSSESSIONS = ("study", "pet", "family", "partner", "vehicle", "tech", "job", "home", "diet")

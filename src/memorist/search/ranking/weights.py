@@ -62,9 +62,9 @@ AS_A_FACT = {"length": 0.0, "first_person": 0.1, "second_person": 0.0, "particul
 SENTENCE = {"cosine": 6.0, "keywords": 2.0, "length": 0.7, "question": -1.5, "passed_over": -1.5, "log_rank": -0.8}
 # A fact's score, against the user's other facts. It too is a logarithm of odds.
 BEARING = {"meaning": 4.0, "nearby_meaning": 3.0, "keywords": 1.4, "subject": 2.0, "direction": 1.0, "identity": 0.2}
-# Whether a fact about health may come up unasked. What was said beside a diagnosis is no reason to mention it, so its
-# neighbours do not count. The direction counts for less, since it favours weighty facts whatever the request.
-PLAIN_BEARING = {"meaning": 4.0, "keywords": 1.4, "direction": 0.5}
+# Whether a fact about health may come up unasked. A shared name, or what was said beside it, is no reason to mention a
+# diagnosis. The direction counts for less, since it favours weighty facts whatever the request.
+PLAIN_BEARING = {"meaning": 4.0, "direction": 0.5}
 CHUNK_KEYWORDS = 0.5
 """Against a weight of 1 for a chunk's meaning."""
 
