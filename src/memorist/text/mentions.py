@@ -23,9 +23,12 @@ _WORDS_IN_A_BARE_TIME = 4
 _ASKS_WHEN = re.compile(
     r"\b(?:when|how long|how many (?:day|week|month|year)s|(?:what|which) (?:day|date|month|year))\b", re.I
 )
+_REPLY = r"(?:answer|advice|idea|tip|list|suggestion|recommendation)s?"
+# "You need" is no past tense, and "explain your answer" is about the answer to come.
 _ABOUT_THE_ASSISTANT = re.compile(
-    r"\b(?:you (?:\w+ed|said|told|gave|wrote|made|sent)|did you"
-    r"|your (?:answer|advice|idea|tip|list|suggestion|recommendation)s?"
+    r"\b(?:you (?:\w+(?<!e)ed|agreed|said|told|gave|wrote|made|sent)|did you"
+    rf"|(?:was|were|of|about|from|repeat|remember|took|\w+(?<!e)ed) your {_REPLY}"
+    rf"|your (?:earlier|previous|last) {_REPLY}|your {_REPLY} (?:was|were|from|again|earlier)"
     r"|(?:our|previous|earlier|last) (?:chat|conversation|discussion)|we (?:talked|discussed))\b",
     re.I,
 )
