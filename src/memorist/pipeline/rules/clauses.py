@@ -1,7 +1,7 @@
 """Splits a sentence where it turns between telling and asking, and a list of facts into its facts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from memorist.text.phrases import (
@@ -48,7 +48,8 @@ _LEADS_TO_CLAUSE = pattern(
 _BEFORE_SUBJECT = pattern(rf"{LEAD_IN}(?:(?:since|as|because|given that|now that) )?(?={SELF})")
 
 _BETWEEN_FACTS = pattern(rf"(?:[,;] (?:and )?| and )(?={SELF})")
-_BEFORE_INSTRUCTION = pattern(r"(?:,? so|,) (?=(?:please )?(?:always|never|from now on|keep your)\b)")
+_AFTER_REASON = pattern(r"(?:,? so|,) ")
+_BEFORE_REASON = pattern(rf"(?:,? (?:because|since|as|cause|cuz|bc)|,) (?={SELF})")
 _BETWEEN_TASKS = pattern(r"[,;] (?:and |then )?| and (?=\w+ (?:the|my|an?|our|some)\b)")
 _OPENS_WITH_SELF = pattern(rf"{LEAD_IN}{SELF}")
 _TIES_CLAUSES = pattern(
@@ -80,17 +81,21 @@ def by_mood(sentence: str) -> list[Span]:
 
 
 def listed_facts(sentence: str) -> list[Span]:
-    """Split a list of three or more facts about the speaker, if each makes sense alone.
-
-    Also split a standing instruction from its reason, which may be too private for every prompt.
-    """
-    if _OPENS_WITH_SELF.match(sentence) and (gap := _BEFORE_INSTRUCTION.search(sentence)):
-        return _between([gap], len(sentence))
+    """Split a list of three or more facts about the speaker, if each makes sense alone."""
     spans = _between(_BETWEEN_FACTS.finditer(sentence), len(sentence))
     is_list = len(spans) > 2 and "\n" not in sentence and _OPENS_WITH_SELF.match(sentence)
     if is_list and not _TIES_CLAUSES.search(sentence) and all(" " in sentence[start:end] for start, end in spans):
         return spans
     return [(0, len(sentence))]
+
+
+def with_reasons(sentence: str) -> Iterator[tuple[Span, Span]]:
+    """Yield the ways to read a sentence as a point and the speaker's reason for it, in that order."""
+    if opening := _BEFORE_SUBJECT.match(sentence):
+        for gap in _AFTER_REASON.finditer(sentence, opening.end()):
+            yield (gap.end(), len(sentence)), (opening.end(), gap.start())
+    for gap in _BEFORE_REASON.finditer(sentence):
+        yield (0, gap.start()), (gap.end(), len(sentence))
 
 
 def listed_tasks(sentence: str) -> list[str]:

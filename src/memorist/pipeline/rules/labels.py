@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memorist.models.kinds import MemoryKind
 from memorist.pipeline.rules.classifier import Sample, opens_with_self
+from memorist.pipeline.rules.clauses import with_reasons
 from memorist.pipeline.rules.instructions import is_standing_instruction
 from memorist.pipeline.rules.wording import is_request
 from memorist.storage.queries.memory_records import Status
@@ -51,11 +52,18 @@ _SURELY_ABOUT = {
     ),
     "job": pattern(r"\bi(?: now)? work (?:at|as|for)\b"),
 }
-_SURELY_SENSITIVE = pattern(
+# The classifier misses these in a long statement, or among harmless words.
+_DIAGNOSIS = pattern(
     r"\b(?:ivf|hiv|ptsd|adhd|ocd|chemo\w*|cancer|tumou?r|dialysis|rehab|miscarr\w+|abortion|pregnan\w+|diagnosed"
     r"|depress(?:ion|ed)|bipolar|schizo\w+|suicid\w+|epilep\w+|diabet\w+|therapist|psychiatr\w+"
-    r"|autis\w+|dys(?:lex|prax|calcul)i\w+"
+    r"|autis\w+|dys(?:lex|prax|calcul)i\w+|parkinson'?s|alzheimer'?s|dementia|sclerosis|(?:heart|kidney|liver) failure"
+    r"|had a (?:stroke(?! of)|heart attack)|panic attacks?|eating disorder|anorexi\w+|bulimi\w+"
     r"|sober|sobriety|an alcoholic(?! \w)|alcoholism|(?:quit|stopped|gave up) drinking(?! \w))\b"
+)
+_CONFIDENCE = pattern(
+    r"\b(?:(?:had|having) an affair|cheat(?:ed|ing) on (?:me|him|her|my)|secretly|between you and me"
+    r"|(?:nobody|no one) (?:\w+ ){0,2}knows(?! (?:how|what|why|where|when|who))|(?:not|n'?t) told (?:anyone|anybody)"
+    r"|(?:is|am|was|'s|'m) in (?:prison|jail)|on parole|(?:was|got|been) arrested|(?:am|'m|went) bankrupt)\b"
 )
 _POSSESSIONS = ("study", "pet", "family", "partner", "vehicle", "tech", "job", "home", "diet")
 _POINTS_ELSEWHERE = pattern(r"^(?:[\w']+ ){0,3}(?:it|(?:one|that|this)(?= (?:in|for|since|at|on)\b|\W*$))\b")
@@ -89,9 +97,14 @@ def labels_of(sample: Sample, said_at: datetime, *, may_instruct: bool, kind: Me
     text, chances = sample.text, {"access": 0.0} | sample.probabilities("subjects")
     chances |= {name: 1 for name, words in _SURELY_ABOUT.items() if words.search(text)}
     chances |= {name: max(chances[name], _PLAUSIBLE_FROM) for name in relatives_in(text)}
-    if is_surely_sensitive := _SURELY_SENSITIVE.search(text) is not None:
+    if names_diagnosis := _DIAGNOSIS.search(text) is not None:
         chances["health"] = max(chances["health"], _SENSITIVE_FROM)
-    sort = _sort_of(sample, chances, kind, may_instruct=may_instruct and not is_surely_sensitive)
+    is_surely_sensitive = names_diagnosis or _CONFIDENCE.search(text) is not None
+    # The subject tells an unknown drug or charge, and the wording tells a rift or a secret, which has no such subject.
+    privacy = (sum(chances[name] for name in SENSITIVE) + sample.probabilities("privacy")["private"]) / 2
+    # An instruction goes into every prompt, so it must not hold a confidence.
+    confides = is_surely_sensitive or (privacy >= _CLEAR_FROM and any(with_reasons(text)))
+    sort = _sort_of(sample, chances, kind, may_instruct=may_instruct and not confides)
     is_change = announces_ending(text) or sample.probabilities("changes")["change"] >= _CHANGE_FROM
     is_change = is_change and not denies_ending(text)
     if is_change and not kind and sort != "instruction":
@@ -105,8 +118,6 @@ def labels_of(sample: Sample, said_at: datetime, *, may_instruct: bool, kind: Me
         subjects = [name for name in subjects if name not in REPLY_SUBJECTS] or ["other"]
     if chances[subjects[0]] < _SURE_FROM:
         subjects = list(dict.fromkeys(["other", *subjects]))
-    # The subject tells an unknown drug or charge, and the wording tells a rift or a secret, which has no such subject.
-    privacy = (sum(chances[name] for name in SENSITIVE) + sample.probabilities("privacy")["private"]) / 2
     is_sensitive = sort != "instruction" and (is_surely_sensitive or privacy >= _PRIVATE_FROM)
     likeliest = next(name for name in ranked if name in SENSITIVE)
     if is_sensitive and likeliest not in subjects and chances[likeliest] >= _FAINT_FROM:

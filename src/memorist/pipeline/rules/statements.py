@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from memorist.pipeline.rules import clauses, references
 from memorist.pipeline.rules.judge import Judge
@@ -21,6 +21,8 @@ _OPENS_WITH_SCOPE = pattern(rf"{LEAD_IN}(?:when|whenever|if|(?:any|every|each) ?
 _ABOUT_IT = pattern(r"its?\b")
 _LIST_NUMBER = re.compile(r"\d+[.)]")
 _ABOUT_SOMEONE = pattern(rf"\b(?:{SELF}|me\b|s?he\b)")
+_ABOUT_THE_SPEAKER = pattern(rf"{LEAD_IN}{SELF}")
+_ABOUT_THE_ANSWERS = pattern(r"\b(?:your?|u|it|them|that|this|those|i (?:want|like|prefer|mean|ask|say))\b")
 _LABELS_SECRET = pattern(
     r"\b(?:\w{1,3}|here|heres|this|that|with|your|password|passwd|passcode|passphrase|login|username|token|secret"
     r"|access|private|card|credit|debit|visa|number|code|social|security|account|wifi|expires?|expiry|\d+)\b"
@@ -91,9 +93,20 @@ def _goes_on(sentence: str) -> bool:
 def _statements_in(sentence: str, judge: Judge) -> Iterator[Span]:
     if not MARKER.search(sentence):
         for start, end in _told_in(sentence, judge):
-            yield from _shifted(clauses.listed_facts(sentence[start:end]), start)
+            told = sentence[start:end]
+            yield from _shifted(_instruction_and_reason(told, judge) or clauses.listed_facts(told), start)
     elif any(_says_more_than_secret(sentence[slice(*span)], judge) for span in clauses.around_secrets(sentence)):
         yield 0, len(sentence)
+
+
+def _instruction_and_reason(sentence: str, judge: Judge) -> list[Span]:
+    """Split a standing instruction from its reason, which may be too private for every prompt."""
+    for spans in islice(clauses.with_reasons(sentence), _MOST_CLAUSES):
+        point, reason = (sentence[slice(*span)] for span in spans)
+        stands_alone = not (_ABOUT_THE_ANSWERS.search(reason) or references.needs_referent(reason))
+        if stands_alone and not _ABOUT_THE_SPEAKER.match(point) and judge.is_instruction(point):
+            return sorted(spans)
+    return []
 
 
 def _says_more_than_secret(clause: str, judge: Judge) -> bool:
