@@ -51,6 +51,6 @@ for design in [whole_history, window, message_search, fact_search, profile_recal
     #> window              38%            0%      0%        7%    1147
     #> message_search      72%            8%     27%       37%     451
     #> fact_search         69%           25%      9%        2%     137
-    #> profile_recall      83%          100%     18%        5%     275
+    #> profile_recall      86%          100%     18%        5%     275
 
 client.erase(**user)  # Clean up.

@@ -69,9 +69,54 @@ def test_an_assistants_remark_is_not_quoted_before_every_pronoun(ann):
     ]
 
 
-def test_an_instruction_is_parted_from_its_private_reason(ann):
-    ann.says("i get migraines from long texts, could you always keep your answers brief")
-    assert "keep your answers brief" in (prompt := ann.prompt("Explain TCP")) and "migraines" not in prompt
+@pytest.mark.parametrize(
+    ("text", "instruction", "reason"),
+    [
+        ("i get migraines from long texts, could you always keep your answers brief", "answers brief", "migraines"),
+        ("I had a stroke last year so use simple words in all your answers", "simple words", "stroke"),
+        ("Always use short sentences because I had a stroke last year", "short sentences", "stroke"),
+        ("Never suggest anything expensive, I'm bankrupt", "anything expensive", "bankrupt"),
+        ("Since my husband left I can't focus, so from now on give me one step at a time", "one step", "husband"),
+    ],
+)
+def test_an_instruction_is_parted_from_its_private_reason(ann, text, instruction, reason):
+    ann.says(text)
+    assert instruction in (prompt := ann.prompt("Explain TCP")) and reason not in prompt
+    assert [memory.sensitive for memory in ann.memories() if reason in memory.content] == [True]
+
+
+@pytest.mark.parametrize(
+    "text", ["Never give me recipes with shellfish, I'm allergic", "Always ask before deleting, I want to check first"]
+)
+def test_an_instruction_keeps_a_reason_that_means_nothing_alone(ann, text):
+    ann.says(text)
+    assert [memory.content for memory in ann.memories()] == [text]
+
+
+def test_a_confidence_that_cannot_be_parted_from_a_wish_is_not_in_every_prompt(ann):
+    ann.says("From now on no tables as I have macular degeneration")
+    assert ann.prompt("Explain TCP") == ""
+
+
+def test_a_question_with_a_plain_answer_brings_no_secret_that_matches_faintly(ann):
+    ann.says("We milk 140 cows.")
+    ann.says("We are behind on the loan for the dairy farm.")
+    assert "140 cows" in (prompt := ann.prompt("How many cows did I say we have?")) and "loan" not in prompt
+    assert "loan" in ann.prompt("What did I say about the farm?")
+
+
+@pytest.mark.parametrize(
+    "request_",
+    [
+        "Why do cool rooms help sleep? Explain your answer.",
+        "You need to list the stages of sleep.",
+        "A patient cannot sleep. How would you proceed?",
+    ],
+)
+def test_a_request_about_the_answer_to_come_brings_no_earlier_answer(ann, request_):
+    ann.says("What is a good way to sleep better?", "Keep your bedroom cool, and avoid screens before you sleep.")
+    assert "bedroom cool" not in ann.prompt(request_)
+    assert "bedroom cool" in ann.prompt("What was your advice on sleep?")
 
 
 @pytest.mark.parametrize(

@@ -20,6 +20,7 @@ _OPENS_WITH_SELF = pattern(rf"{LEAD_IN}(?!i (?:was )?wonder){SELF}")
 _CLEAR_MEMORY = 0.38
 _CLEAR_BESIDE_PLANS = 0.45
 _CLEAR_MESSAGE = 0.5
+_AS_GOOD = 0.1
 _PLAIN_SUBJECT = 0.8
 _WHO = bits_of("name home allergy")
 _MOST_KEYWORDS = 0.7
@@ -33,6 +34,7 @@ class Admission:
     def __init__(self, scope: RecallScope, need: Need, items: Sequence[Item], *, is_automatic: bool) -> None:
         self._need, self._is_automatic = need, is_automatic
         self._asks_back, self._subject_bits = need.recollects or need.looks_up, need.bits()
+        self._best_cosine = max((item.cosine for item in items if not item.is_assistants), default=0)
         bare = [(item, item.message) for item in items if item.message and not (item.memories or item.is_assistants)]
         pending = runs.unfinished_among(scope.quoter.tx, {message.run_id for _, message in bare if message.run_id})
         self._unread = {item for item, message in bare if message.run_id is None or message.run_id in pending}
@@ -106,8 +108,11 @@ class Admission:
         is_near = is_clear or cosine >= _NEAR or passage.keyword_share > _SOME_KEYWORDS
         bears = standing.subject_bits & self._subject_bits or need.asks_for_everything
         is_asked_about = need.recollects and (bears or is_near or cosine >= _FAINT)
-        is_plainly_asked_about = is_asked_about and (is_near or need.asks_for_everything)
-        is_open = is_plainly_asked_about or need.names_speaker or cosine >= VERY_NEAR or not self._is_automatic
+        # A faint match is often the answer if nothing matches better, and otherwise a needless disclosure.
+        is_the_best = is_near and cosine >= self._best_cosine - _AS_GOOD
+        is_plainly_asked_about = is_asked_about and (is_the_best or need.asks_for_everything)
+        is_open = is_plainly_asked_about or need.names_speaker or not self._is_automatic
+        is_open = is_open or (cosine >= VERY_NEAR and not need.recollects)
         if standing.is_sensitive and not (is_open or need.calls_for(standing.subject_bits)):
             return "sensitive"
         if standing.kind is None or need.is_about_past:

@@ -20,7 +20,7 @@ from memorist.text.phrases import FIRST_PERSON, is_plain_question, pattern
 from memorist.text.small_talk import opens_chat
 from memorist.text.subjects import SENSITIVE_BITS, bits_of, relatives_in
 
-_BEARS_FROM, _HEALTH_BEARS_FROM = 0.2, 0.4
+_BEARS_FROM, _CLEARLY_BEARS_FROM = 0.2, 0.4
 _RECOLLECTS_FROM, _ADVICE_FROM, _TASKS_FROM, _GREETS_FROM = 0.3, 0.15, 0.45, 0.5
 _GENERAL_FROM = 0.85
 _WORDS_IN_A_SEARCH = 3
@@ -67,7 +67,9 @@ class Need(NamedTuple):
     def calls_for(self, subject_bits: ArrayLike) -> Mask:
         """Tell whether the message bears on what makes each memory sensitive, and not merely on whom it is about."""
         # Health bears a little on most requests, and a diagnosis is the most private of facts.
-        wanted = self.bits() & ~bits_of("health") | self.bits(_HEALTH_BEARS_FROM)
+        wanted = self.bits(_CLEARLY_BEARS_FROM)
+        if not self.recollects:  # A question with one answer needs less around it than advice does.
+            wanted |= self.bits() & ~bits_of("health")
         bits = np.asarray(subject_bits, np.int64)  # The default has only 32 bits in a browser.
         is_called_for: Mask = (bits & SENSITIVE_BITS & wanted) > 0
         return is_called_for

@@ -21,7 +21,7 @@ from memorist.text.subjects import IDENTITY, SUBJECTS, bits_of
 from memorist.text.traits import KINDS
 
 VERY_NEAR = 0.5
-"""A sensitive memory on another subject needs this cosine."""
+"""A sensitive memory on another subject needs this cosine, or for a question about the user, must be the best match."""
 
 _MOST_INSTRUCTIONS = 20
 _MOST_FACTS = 40
@@ -80,7 +80,8 @@ def find_profile(scope: RecallScope, need: Need, turns: Turns | None) -> list[Pa
         wanted |= need.bits(_ALLERGY_FROM) & bits_of("allergy")
         is_who = (signals["subject"] >= _ASKED_FOR_FROM) & (signals["identity"] > 0)
         is_needed = is_fact & (is_who | ((bits & wanted) > 0))
-    is_discreet = (pool.trait("is_sensitive") == 0) | need.calls_for(bits) | is_vital | (cosines >= VERY_NEAR)
+    is_discreet = (pool.trait("is_sensitive") == 0) | need.calls_for(bits) | is_vital
+    is_discreet |= (cosines >= VERY_NEAR) & (not need.recollects)
     # A deaf ear or a bad knee bears on requests that have nothing to do with health.
     is_a_limit = ((bits & _OF_THE_BODY) > 0) & (bearing_score(signals, PLAIN_BEARING) >= _PLAINLY_BEARS_FROM)
     is_offered = is_current & (pool.trait("kind") > 0) & ~is_of_kind(pool, "instruction") & (is_discreet | is_a_limit)
