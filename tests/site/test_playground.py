@@ -106,9 +106,16 @@ CHANGE_SAVE = """async change => {
     const saves = await site.load("../playground/saves");
     const save = await saves.read();
     const database = { ...save.database, ...change.database };
-    const changed = { ...save, ...change, database, revision: `${Math.random()}` };
+    const changed = { ...save, ...change, database, revision: `other-${Math.random()}` };
     await saves.write(changed, save.revision);
     return save;
+}"""
+REFUSE_OWN_SAVES = """() => {
+    put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (save, key) {
+        if (!save.revision.startsWith("other-")) throw Error();
+        return put.call(this, save, key);
+    };
 }"""
 
 
@@ -180,13 +187,12 @@ def test_a_save_that_cannot_be_opened_is_explained_and_kept_until_it_is_cleared(
 def test_a_change_that_is_not_saved_says_so_and_overwrites_nothing(page):
     warning = page.locator(".playground-warning")
     say(page, "I keep bees.")
-    page.evaluate(
-        "() => { put = IDBObjectStore.prototype.put; IDBObjectStore.prototype.put = () => { throw Error(); }; }"
-    )
+    page.evaluate(REFUSE_OWN_SAVES)
     say(page, "I row on Sundays.")
     expect(warning).to_contain_text("cannot save your data")
-    page.evaluate("() => { IDBObjectStore.prototype.put = put; }")
+    # The other tab saves first, since this one tries again at each request of its console.
     page.evaluate(CHANGE_SAVE, {})
+    page.evaluate("() => { IDBObjectStore.prototype.put = put; }")
     assert say(page, "I row on Sundays.")["Known already"] == ["I row on Sundays."]
     expect(warning).to_contain_text("Another tab has changed the playground")
     assert "I row" not in page.evaluate(CHANGE_SAVE, {})["chat"]
