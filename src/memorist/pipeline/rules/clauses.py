@@ -51,7 +51,7 @@ _BETWEEN_FACTS = pattern(rf"(?:[,;] (?:and )?| and )(?={SELF})")
 _AFTER_REASON = pattern(r"(?:,? so|,) ")
 _BEFORE_REASON = pattern(rf"(?:,? (?:because|since|as|cause|cuz|bc)|,) (?={SELF})")
 _BETWEEN_TASKS = pattern(r"[,;] (?:and |then )?| and (?=\w+ (?:the|my|an?|our|some)\b)")
-_OPENS_WITH_SELF = pattern(rf"{LEAD_IN}{SELF}")
+OPENS_WITH_SELF = pattern(rf"{LEAD_IN}{SELF}")
 _TIES_CLAUSES = pattern(
     r"\b(?:it|its|there|then|them|they|their|he|she|him|his|her|that|this|which|when|if|because|since|so|but|said"
     r"|think|thought|dreamt?|yesterday|today|last|ago)\b"
@@ -83,7 +83,7 @@ def by_mood(sentence: str) -> list[Span]:
 def listed_facts(sentence: str) -> list[Span]:
     """Split a list of three or more facts about the speaker, if each makes sense alone."""
     spans = _between(_BETWEEN_FACTS.finditer(sentence), len(sentence))
-    is_list = len(spans) > 2 and "\n" not in sentence and _OPENS_WITH_SELF.match(sentence)
+    is_list = len(spans) > 2 and "\n" not in sentence and OPENS_WITH_SELF.match(sentence)
     if is_list and not _TIES_CLAUSES.search(sentence) and all(" " in sentence[start:end] for start, end in spans):
         return spans
     return [(0, len(sentence))]

@@ -21,7 +21,6 @@ _OPENS_WITH_SCOPE = pattern(rf"{LEAD_IN}(?:when|whenever|if|(?:any|every|each) ?
 _ABOUT_IT = pattern(r"its?\b")
 _LIST_NUMBER = re.compile(r"\d+[.)]")
 _ABOUT_SOMEONE = pattern(rf"\b(?:{SELF}|me\b|s?he\b)")
-_ABOUT_THE_SPEAKER = pattern(rf"{LEAD_IN}{SELF}")
 _ABOUT_THE_ANSWERS = pattern(r"\b(?:your?|u|it|them|that|this|those|i (?:want|like|prefer|mean|ask|say))\b")
 _LABELS_SECRET = pattern(
     r"\b(?:\w{1,3}|here|heres|this|that|with|your|password|passwd|passcode|passphrase|login|username|token|secret"
@@ -104,7 +103,7 @@ def _instruction_and_reason(sentence: str, judge: Judge) -> list[Span]:
     for spans in islice(clauses.with_reasons(sentence), _MOST_CLAUSES):
         point, reason = (sentence[slice(*span)] for span in spans)
         stands_alone = not (_ABOUT_THE_ANSWERS.search(reason) or references.needs_referent(reason))
-        if stands_alone and not _ABOUT_THE_SPEAKER.match(point) and judge.is_instruction(point):
+        if stands_alone and not clauses.OPENS_WITH_SELF.match(point) and judge.is_instruction(point):
             return sorted(spans)
     return []
 
