@@ -129,3 +129,16 @@ def test_a_polite_request_for_content_is_no_instruction(ann, text):
 
 def test_please_as_a_verb_does_not_split_a_sentence():
     assert by_mood(text := "That will please my mother no end.") == [(0, len(text))]
+
+
+def test_a_doubtful_update_discloses_no_secret(ann):
+    ann.says("I flew for 31 years.")
+    ann.says("I had an affair with a pilot for years.")
+    assert "31 years" in (prompt := ann.prompt("How many years did I say I flew?")) and "affair" not in prompt
+    assert "affair" in ann.prompt("What did I say about the pilot?")
+
+
+def test_a_question_gets_the_private_end_of_the_fact_that_it_asks_for(ann):
+    ann.says("I work at Acme as a welder.")
+    ann.says("I quit my job at Acme because of my depression.")
+    assert "quit my job" in ann.prompt("Where do I work?")

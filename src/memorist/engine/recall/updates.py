@@ -12,7 +12,7 @@ from memorist.engine.recall.loading import load_memories
 from memorist.engine.recall.needs import Need
 from memorist.engine.recall.selection import RecallScope
 from memorist.models.recall import Verdict
-from memorist.text.endings import NAME
+from memorist.text.endings import NAME, announces_ending
 from memorist.text.terms import content_words
 
 _ECHO_SHARE = 0.5
@@ -25,6 +25,7 @@ class Updates:
         self._need = need
         self._revised = [memory for item in items for memory in item.memories if memory.standing.revised_by]
         self._later = {part.memory.row: part for part in passages if part.memory and part.text == part.memory.content}
+        self._admitted = set(self._later)
         self._outdated: dict[Item, Item] = {}
         self.refused: dict[Passage, Verdict] = {}
         self._echoed = {part: self._sharing_words(part) for part in passages if not (part.memory or part.part_of)}
@@ -55,7 +56,7 @@ class Updates:
             elif any(map(self._is_indiscreet, updates)) and not memory.standing.is_sensitive:
                 self.refused[passage] = "sensitive"
             else:
-                passage.updates = updates
+                passage.updates = [update for update in updates if is_over or not self._is_needless_secret(update)]
                 is_outdated = is_over or (memory.standing.has_lapsed and not self._need.is_about_past)
                 if is_outdated and not passage.item.is_outdated:
                     passage.item = self._outdated.setdefault(passage.item, replace(passage.item, is_outdated=True))
@@ -93,6 +94,13 @@ class Updates:
         if standing is None or not standing.is_sensitive or self._need.recollects:
             return False
         return not self._need.calls_for(standing.subject_bits)
+
+    def _is_needless_secret(self, update: Passage) -> bool:
+        """Tell whether only a doubtful link would bring a sensitive memory into the answer to a question."""
+        if not (self._need.recollects and (memory := update.memory) and memory.standing.is_sensitive):
+            return False
+        is_asked_for = memory.row in self._admitted or self._need.calls_for(memory.standing.subject_bits)
+        return not (is_asked_for or announces_ending(memory.content))
 
     def _echoed_by(self, passage: Passage) -> MemoryText | None:
         """Find the revised memory that a sentence of a message repeats, if it was said before the revision."""
